@@ -1,0 +1,28 @@
+import { errorCode, errorMessage, InputError } from '@mathlens/compute/errors';
+import { Command, CommanderError } from 'commander';
+
+/** Each command loads its packages only when it runs, which keeps the start quick. */
+const commands: ((program: Command) => void)[] = [];
+
+/** Runs the command line and returns its exit status. */
+export async function run(args: string[]): Promise<number> {
+  const program = new Command('mathlens')
+    .description('Find out which layers of an encoder hold the operator trees of formulas.')
+    .exitOverride();
+  for (const add of commands) add(program);
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error) => {
+    if (errorCode(error) !== 'EPIPE') throw error;
+    process.exit();
+  });
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return Number(process.exitCode ?? 0);
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode;
+    const refusedBySystem = error instanceof Error && 'syscall' in error;
+    if (!(error instanceof InputError) && !refusedBySystem) throw error;
+    console.error(`mathlens: ${errorMessage(error)}`);
+    return 1;
+  }
+}

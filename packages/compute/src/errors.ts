@@ -1,0 +1,16 @@
+/**
+ * A fault that the user can mend. Its message names the file, the place and the mend, and the
+ * command line prints it without a stack trace.
+ */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/** The `code` of a system error, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,41 @@
+import { readFile } from 'node:fs/promises';
+import { errorCode, errorMessage, InputError } from './errors.ts';
+import { writeAtomically } from './files.ts';
+
+/** Every file that mathlens stores begins with its format's name and version. */
+export interface StoredFormat {
+  format: string;
+  version: number;
+}
+
+export async function readJson(path: string): Promise<unknown> {
+  try {
+    return JSON.parse((await readFile(path, 'utf8')).replace(/^\uFEFF/, ''));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') throw new InputError(`${path} does not exist.`);
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new InputError(`${path} is not valid JSON: ${errorMessage(error)}.`);
+  }
+}
+
+/** Refuses a file of another kind, or one from a later release. */
+export function checkFormat(path: string, found: unknown, expected: StoredFormat): void {
+  const { format, version } = (found ?? {}) as Partial<Record<keyof StoredFormat, unknown>>;
+  if (format !== expected.format) throw new InputError(`${path} is not a ${expected.format} file.`);
+  if (Number(version) !== expected.version) {
+    throw new InputError(
+      `${path} has version ${String(version)} of ${expected.format}, and this release reads version ${expected.version}. Upgrade mathlens.`,
+    );
+  }
+}
+
+export function writeStored(path: string, format: StoredFormat, content: object): Promise<void> {
+  return writeAtomically(path, `${JSON.stringify({ ...format, ...content }, null, 1)}\n`);
+}
+
+export async function readStored<T>(path: string, format: StoredFormat): Promise<T> {
+  const content = await readJson(path);
+  checkFormat(path, content, format);
+  const entries = Object.entries(content as object);
+  return Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(format, key))) as T;
+}
