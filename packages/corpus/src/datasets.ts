@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { InputError } from '@mathlens/compute/errors';
+import type { Progress } from '@mathlens/compute/progress';
+import { readStored } from '@mathlens/compute/stored';
+import { checkCopy, localCopy, type ManifestFile } from './local-copy.ts';
+
+/** The data sets that are corpora of formulas. */
+export const datasetNames = ['math-se', 'arqmath', 'arqmath-topics', 'sample'] as const;
+export type DatasetName = (typeof datasetNames)[number];
+
+const allNames: readonly string[] = [...datasetNames, 'ps-proofwiki', 'proofwiki-topics'];
+
+export interface DatasetManifest {
+  title: string;
+  description: string;
+  licence: string;
+  credit: string;
+  modelWritten: boolean;
+  /** The folder of a mirror that holds the files, where it is not the data set's name. */
+  mirrorFolder?: string;
+  /** The files that are read as the corpus, where not all are. */
+  corpus?: string[];
+  files: ManifestFile[];
+}
+
+/** The folder that holds a data set's manifest. */
+export function datasetFolder(name: string): string {
+  if (!allNames.includes(name)) {
+    throw new InputError(
+      `There is no data set named "${name}". Choose from ${allNames.join(', ')}.`,
+    );
+  }
+  return fileURLToPath(new URL(`../../../datasets/${name}`, import.meta.url));
+}
+
+export async function datasetManifest(name: string): Promise<DatasetManifest> {
+  const path = join(datasetFolder(name), 'manifest.json');
+  return readStored(path, { format: 'mathlens-dataset', version: 1 });
+}
+
+/** The path of a checked copy: from the MATHLENS_DATA mirror, or else downloaded into the cache. */
+export async function datasetFile(
+  name: string,
+  file: string,
+  progress?: Progress,
+): Promise<string> {
+  const manifest = await datasetManifest(name);
+  const listed = manifest.files.find(({ path }) => path === file);
+  if (!listed) throw new InputError(`The data set ${name} has no file ${file}.`);
+  const { url } = listed;
+  if (url) return localCopy(manifest.mirrorFolder ?? name, { ...listed, url }, progress);
+  const path = join(datasetFolder(name), file);
+  await checkCopy(path, listed, 'Restore it, or name your edited copy as a path.');
+  return path;
+}
