@@ -21,7 +21,8 @@ export async function readJson(path: string): Promise<unknown> {
 /** Refuses a file of another kind, or one from a later release. */
 export function checkFormat(path: string, found: unknown, expected: StoredFormat): void {
   const { format, version } = (found ?? {}) as Partial<Record<keyof StoredFormat, unknown>>;
-  if (format !== expected.format) throw new InputError(`${path} is not a ${expected.format} file.`);
+  if (format !== expected.format)
+    throw new InputError(`${path} is not in the format ${expected.format}.`);
   if (Number(version) !== expected.version) {
     throw new InputError(
       `${path} has version ${String(version)} of ${expected.format}, and this release reads version ${expected.version}. Upgrade mathlens.`,

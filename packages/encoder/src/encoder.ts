@@ -1,0 +1,202 @@
+import {
+  compile,
+  graphDigest,
+  runtimeVersion,
+  type Definition,
+  type EngineOptions,
+  type Program,
+  type Progress,
+} from '@mathlens/compute';
+import { InputError } from '@mathlens/compute/errors';
+import { sha256 } from '@mathlens/compute/files';
+import { inBatches } from '@mathlens/compute/packing';
+import * as tf from '@tensorflow/tfjs';
+import { layoutFor, packBatches, tokenCount, type Batch, type Layout } from './batches.ts';
+import type { EncoderConfig } from './config.ts';
+import type { Checkpoint } from './model.ts';
+import { pieceAligner, type Pieces } from './tokenizer.ts';
+import { hiddenStates, tokenVectors, type PackedRows } from './transformer.ts';
+import { weightShapes, type Weights } from './weights.ts';
+
+export type Precision = 'float32' | 'float16';
+
+/** [tokens, width]. A `Uint16Array` holds the bits of `float16` numbers. */
+export type Vectors = Float32Array | Uint16Array;
+
+export interface EmbedOptions extends EngineOptions {
+  progress?: Progress;
+}
+
+/** A run of consecutive formulas, few enough for all their layers to fit in memory. */
+export interface Part {
+  /** The number of tokens in each formula. */
+  lengths: number[];
+  /** A hash of all that the vectors depend on: weights, graph, runtime and input. */
+  key: string;
+  /** The vectors of each layer. */
+  compute(): Promise<Vectors[]>;
+}
+
+const formulasPerPart = 1000;
+const largestHalf = 65504;
+
+/** Without `weights` they are inputs, which is enough to tell one graph from another. */
+function definitionOf(
+  config: EncoderConfig,
+  layout: Layout,
+  precision: Precision,
+  weights?: Weights,
+): Definition {
+  const shapes = weightShapes(config);
+  const grid = { shape: [layout.rows, layout.length], type: 'int32' as const };
+  const open = weights ? [] : [...shapes].map(([name, shape]) => [name, { shape }]);
+  const layers = Array.from({ length: config.blocks + 1 }, (_, layer) => String(layer));
+  return {
+    inputs: {
+      pieces: grid,
+      positions: grid,
+      segments: grid,
+      slots: grid,
+      ...Object.fromEntries(open),
+    },
+    halfOutputs: precision === 'float16' ? layers : [],
+    compute(inputs) {
+      const weight = (name: string): tf.Tensor =>
+        inputs[name] ?? tf.tensor(weights!.get(name)!, shapes.get(name));
+      const packed = inputs as unknown as PackedRows<tf.Tensor>;
+      const vectors = tokenVectors(hiddenStates(config, weight, packed), packed.slots);
+      const largest = tf.stack(vectors.map((layer) => tf.max(tf.abs(layer))));
+      // A maximum may pass over NaN. A sum does not, and the last layer inherits every other's.
+      return { ...Object.fromEntries(vectors.entries()), largest, sum: tf.sum(vectors.at(-1)!) };
+    },
+  };
+}
+
+async function alignAll(
+  checkpoint: Checkpoint,
+  formulas: readonly (readonly string[])[],
+): Promise<Pieces[]> {
+  const { name, config } = checkpoint;
+  const align = pieceAligner(await checkpoint.tokenizerFiles(), name);
+  const limit = config.positions - config.firstPosition;
+  return formulas.map((tokens) => {
+    const pieces = align(tokens);
+    if (pieces.ids.length > limit) {
+      throw new InputError(
+        `The formula "${tokens.join(' ').slice(0, 60)}…" has ${tokens.length} tokens in ${pieces.ids.length} pieces, and ${name} reads at most ${limit} pieces. Leave it out, or lower the limit on tokens.`,
+      );
+    }
+    if (!pieces.ids.every((id) => id < config.vocabulary)) {
+      throw new InputError(
+        `The tokenizer of ${name} gives "${tokens.join(' ')}" a piece that the model has no embedding for. They do not belong together.`,
+      );
+    }
+    return pieces;
+  });
+}
+
+async function runBatch(
+  program: Program,
+  batch: Batch,
+  name: string,
+  precision: Precision,
+): Promise<Vectors[]> {
+  const { largest, sum, ...layers } = await program.run({ ...batch.input });
+  if (!Number.isFinite(sum![0])) {
+    throw new InputError(`${name} gives vectors that are not numbers. Its weights are damaged.`);
+  }
+  const layer = largest!.findIndex((value) => value > largestHalf);
+  if (precision === 'float16' && layer >= 0) {
+    throw new InputError(
+      `Layer ${layer} of ${name} has values beyond ${largestHalf}, too large for float16.`,
+    );
+  }
+  return Object.values(layers) as Vectors[];
+}
+
+/**
+ * Hands the formulas to `visit` part by part. The weights are loaded only when a part is first
+ * computed, so a visitor that already has every part's vectors costs no more than tokenizing.
+ */
+export async function visitParts(
+  checkpoint: Checkpoint,
+  formulas: readonly (readonly string[])[],
+  { precision, progress, threads }: EmbedOptions & { precision: Precision },
+  visit: (part: Part) => Promise<void>,
+): Promise<void> {
+  const { name, config } = checkpoint;
+  const aligned = await alignAll(checkpoint, formulas);
+  const layout = layoutFor(aligned);
+  const graph = graphDigest(definitionOf(config, layout, precision));
+  const identity = [(await checkpoint.info()).revision, graph, runtimeVersion];
+  const array = precision === 'float16' ? Uint16Array : Float32Array;
+  let program: Program | undefined;
+
+  async function compute(
+    batches: Batch[],
+    tokens: number,
+    report: (share: number) => void,
+  ): Promise<Vectors[]> {
+    program ??= await compile(definitionOf(config, layout, precision, await checkpoint.weights()), {
+      threads,
+    });
+    const { width } = config;
+    const layers = Array.from({ length: config.blocks + 1 }, () => new array(tokens * width));
+    for (const [index, batch] of batches.entries()) {
+      report(index / batches.length);
+      const packed = await runBatch(program, batch, name, precision);
+      layers.forEach((layer, at) => {
+        for (const [from, to, count] of batch.moves) {
+          layer.set(packed[at]!.subarray(from * width, (from + count) * width), to * width);
+        }
+      });
+    }
+    return layers;
+  }
+
+  const label = `Embedding with ${name}`;
+  try {
+    for (const [index, part] of inBatches(aligned, formulasPerPart).entries()) {
+      const batches = packBatches(part, layout, config.firstPosition);
+      const lengths = part.map(tokenCount);
+      const tokens = lengths.reduce((total, length) => total + length, 0);
+      const inputs = batches.map(({ input, moves }) => [
+        Object.values(input).map((values: Int32Array) => sha256(new Uint8Array(values.buffer))),
+        moves,
+      ]);
+      const report = (share: number): void =>
+        progress?.(label, index * formulasPerPart + share * part.length, aligned.length);
+      const key = sha256(JSON.stringify([identity, inputs]));
+      await visit({ lengths, key, compute: () => compute(batches, tokens, report) });
+    }
+    progress?.(label, aligned.length, aligned.length);
+  } finally {
+    await program?.release();
+  }
+}
+
+/** Cuts a part's vectors into one view for each formula. */
+export function byFormula<T extends Vectors>(
+  vectors: T,
+  lengths: readonly number[],
+  width: number,
+): T[] {
+  let end = 0;
+  return lengths.map((length) => vectors.subarray(end, (end += length * width)) as T);
+}
+
+/** The token vectors of formulas given as tokens, in memory: `result[layer][formula]`. */
+export async function embed(
+  checkpoint: Checkpoint,
+  formulas: readonly (readonly string[])[],
+  options: EmbedOptions = {},
+): Promise<Float32Array[][]> {
+  const { blocks, width } = checkpoint.config;
+  const layers = Array.from({ length: blocks + 1 }, (): Float32Array[] => []);
+  await visitParts(checkpoint, formulas, { ...options, precision: 'float32' }, async (part) => {
+    (await part.compute()).forEach((vectors, layer) => {
+      layers[layer]!.push(...byFormula(vectors as Float32Array, part.lengths, width));
+    });
+  });
+  return layers;
+}

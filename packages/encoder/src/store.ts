@@ -1,0 +1,93 @@
+import { join } from 'node:path';
+import { errorCode, InputError } from '@mathlens/compute/errors';
+import { cacheRoot, sha256, withLock } from '@mathlens/compute/files';
+import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
+import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
+import { byFormula, visitParts, type EmbedOptions } from './encoder.ts';
+import type { Checkpoint, ModelInfo } from './model.ts';
+
+/** Says where in the store the vectors of a list of formulas are. */
+export interface EmbeddingManifest {
+  model: ModelInfo;
+  /** In the formulas' order. `lengths` are their numbers of tokens. */
+  parts: { key: string; lengths: number[] }[];
+}
+
+const shardFormat: StoredFormat = { format: 'mathlens-embedding-shard', version: 1 };
+
+const partFolder = (key: string): string => join(cacheRoot(), 'embeddings', key);
+const shardPath = (key: string, layer: number): string =>
+  join(partFolder(key), `layer-${layer}.safetensors`);
+
+/** A shard's vectors, or nothing when it is missing or damaged. */
+async function readShard(key: string, layer: number): Promise<Uint16Array | undefined> {
+  const path = shardPath(key, layer);
+  try {
+    const { metadata, bytes } = await openTensors(path);
+    checkFormat(path, metadata, shardFormat);
+    const content = await bytes('vectors');
+    const inPlace = metadata.key === key && metadata.layer === String(layer);
+    return inPlace && metadata.sha256 === sha256(new Uint8Array(content))
+      ? new Uint16Array(content)
+      : undefined;
+  } catch (error) {
+    if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+function writeShard(
+  key: string,
+  layer: number,
+  vectors: Uint16Array,
+  width: number,
+): Promise<void> {
+  const metadata = {
+    format: shardFormat.format,
+    version: String(shardFormat.version),
+    key,
+    layer: String(layer),
+    sha256: sha256(new Uint8Array(vectors.buffer)),
+  };
+  const tensors = { vectors: { dtype: 'F16' as const, shape: [vectors.length / width, width] } };
+  return writeTensors(shardPath(key, layer), { tensors, metadata }, (put) =>
+    put('vectors', 0, vectors),
+  );
+}
+
+/** Makes sure that the store holds every layer of these formulas, and computes what it lacks. */
+export async function storeEmbeddings(
+  checkpoint: Checkpoint,
+  formulas: readonly (readonly string[])[],
+  options: EmbedOptions = {},
+): Promise<EmbeddingManifest> {
+  const model = await checkpoint.info();
+  const parts: EmbeddingManifest['parts'] = [];
+  await visitParts(checkpoint, formulas, { ...options, precision: 'float16' }, (part) => {
+    const { key, lengths } = part;
+    parts.push({ key, lengths });
+    return withLock(partFolder(key), async () => {
+      let computed: Uint16Array[] | undefined;
+      for (let layer = 0; layer <= model.blocks; layer++) {
+        if (await readShard(key, layer)) continue;
+        computed ??= (await part.compute()) as Uint16Array[];
+        await writeShard(key, layer, computed[layer]!, model.width);
+      }
+    });
+  });
+  return { model, parts };
+}
+
+/** The `float16` vectors of each formula, or nothing when a shard is missing or damaged. */
+export async function loadLayer(
+  manifest: EmbeddingManifest,
+  layer: number,
+): Promise<Uint16Array[] | undefined> {
+  const formulas: Uint16Array[] = [];
+  for (const { key, lengths } of manifest.parts) {
+    const vectors = await readShard(key, layer);
+    if (!vectors) return undefined;
+    formulas.push(...byFormula(vectors, lengths, manifest.model.width));
+  }
+  return formulas;
+}

@@ -1,0 +1,88 @@
+import { gelu, layerNorm } from '@mathlens/compute';
+import * as tf from '@tensorflow/tfjs';
+import type { EncoderConfig } from './config.ts';
+
+/** Rows that each hold several formulas end to end. All are [rows, length]. */
+export interface PackedRows<T> {
+  pieces: T;
+  /** Each formula counts its own positions. */
+  positions: T;
+  /** Pieces see each other only where this number is the same. */
+  segments: T;
+  /** The place in the row where the vector of a piece's token goes, or −1. */
+  slots: T;
+}
+
+const sameAs = (column: tf.Tensor, row: tf.Tensor): tf.Tensor =>
+  tf.cast(tf.equal(tf.expandDims(column, -1), tf.expandDims(row, -2)), 'float32');
+
+/** BERT and RoBERTa. Returns every layer's piece vectors, each [rows × length, width]. */
+export function hiddenStates(
+  config: EncoderConfig,
+  weight: (name: string) => tf.Tensor,
+  input: PackedRows<tf.Tensor>,
+): tf.Tensor[] {
+  const { width, heads } = config;
+  const [rows, length] = input.pieces.shape as [number, number];
+  const linear = (name: string, x: tf.Tensor): tf.Tensor =>
+    tf.add(tf.matMul(x, weight(`${name}.weight`), false, true), weight(`${name}.bias`));
+  const normalised = (name: string, x: tf.Tensor): tf.Tensor =>
+    layerNorm(
+      x,
+      weight(`${name}.LayerNorm.weight`),
+      weight(`${name}.LayerNorm.bias`),
+      config.epsilon,
+    );
+  const withResidual = (name: string, x: tf.Tensor, residual: tf.Tensor): tf.Tensor =>
+    normalised(name, tf.add(linear(`${name}.dense`, x), residual));
+  const embedded = (table: string, ids: tf.Tensor): tf.Tensor =>
+    tf.gather(weight(`embeddings.${table}_embeddings.weight`), tf.reshape(ids, [-1]));
+  // [rows, 1, length, length]: 0 within a formula, and far below any score across two
+  const mask = tf.expandDims(tf.mul(tf.sub(sameAs(input.segments, input.segments), 1), 1e9), 1);
+
+  function attention(name: string, x: tf.Tensor): tf.Tensor {
+    // [rows, heads, length, width / heads]
+    const part = (role: string): tf.Tensor =>
+      tf.transpose(
+        tf.reshape(linear(`${name}.${role}`, x), [rows, length, heads, -1]),
+        [0, 2, 1, 3],
+      );
+    const scores = tf.mul(
+      tf.matMul(part('query'), part('key'), false, true),
+      Math.sqrt(heads / width),
+    );
+    const mixed = tf.matMul(tf.softmax(tf.add(scores, mask)), part('value'));
+    return tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), [-1, width]);
+  }
+
+  const typed = tf.add(
+    embedded('word', input.pieces),
+    embedded('token_type', tf.zeros([1], 'int32')),
+  );
+  const states = [normalised('embeddings', tf.add(typed, embedded('position', input.positions)))];
+  for (let block = 0; block < config.blocks; block++) {
+    const [at, x] = [`encoder.layer.${block}`, states[block]!];
+    const attended = withResidual(
+      `${at}.attention.output`,
+      attention(`${at}.attention.self`, x),
+      x,
+    );
+    const inner = gelu(linear(`${at}.intermediate.dense`, attended));
+    states.push(withResidual(`${at}.output`, inner, attended));
+  }
+  return states;
+}
+
+/** A token's vector is the mean of its pieces'. Each result is [rows, length, width]. */
+export function tokenVectors(states: tf.Tensor[], slots: tf.Tensor): tf.Tensor[] {
+  const [rows, length] = slots.shape as [number, number];
+  const places = tf.tensor(
+    Int32Array.from({ length }, (_, place) => place),
+    [1, length],
+    'int32',
+  );
+  // [rows, token, piece]
+  const members = sameAs(places, slots);
+  const means = tf.div(members, tf.maximum(tf.sum(members, -1, true), 1));
+  return states.map((state) => tf.matMul(means, tf.reshape(state, [rows, length, -1])));
+}

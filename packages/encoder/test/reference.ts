@@ -1,0 +1,28 @@
+import { openTensors } from '@mathlens/compute/safetensors';
+import { embed, openCheckpoint } from '../src/index.ts';
+import { pieceAligner } from '../src/tokenizer.ts';
+
+/** Sets our pieces and vectors beside those in a file from `encoder_reference.py`. */
+export async function compareWithPython(source, path, formulasWithStates = Infinity) {
+  const expected = await openTensors(path);
+  const formulas = JSON.parse(expected.metadata.tokens);
+  const checkpoint = await openCheckpoint(source);
+  const align = pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name);
+  const layers = await embed(checkpoint, formulas.slice(0, formulasWithStates));
+  const errors = [];
+  for (const [layer, vectors] of layers.entries()) {
+    const theirs = await expected.floats(`layer.${layer}`);
+    let [at, largest] = [0, 0];
+    for (const formula of vectors) {
+      for (const value of formula) largest = Math.max(largest, Math.abs(value - theirs[at++]));
+    }
+    errors.push(at === theirs.length ? largest : NaN);
+  }
+  return {
+    pieces: formulas.map(align),
+    theirPieces: JSON.parse(expected.metadata.pieces),
+    layers: layers.length,
+    theirLayers: expected.tensors.size,
+    largestError: Math.max(...errors),
+  };
+}

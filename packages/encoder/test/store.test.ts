@@ -1,0 +1,58 @@
+import { copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fromHalf } from '@mathlens/compute/safetensors';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { fixture, scratchFolder } from '../../../test/scratch.ts';
+import { embed, loadLayer, openCheckpoint, storeEmbeddings } from '../src/index.ts';
+
+const formulas = [['a', '+', '\\alpha'], ['x'], ['f', '(', '12', ')']];
+const checkpoint = await openCheckpoint({ folder: fixture('tiny-bert') });
+const shard = ({ parts }, layer) =>
+  join(process.env.MATHLENS_CACHE, 'embeddings', parts[0].key, `layer-${layer}.safetensors`);
+
+beforeEach(() => void vi.stubEnv('MATHLENS_CACHE', scratchFolder()));
+
+test('stored vectors are the float32 ones, rounded', async () => {
+  const stored = await loadLayer(await storeEmbeddings(checkpoint, formulas), 2);
+  const exact = (await embed(checkpoint, formulas))[2];
+  expect(stored.map((bits) => [...fromHalf(bits)])).toEqual(
+    exact.map((vectors) => [...vectors].map((value) => expect.closeTo(value, 2))),
+  );
+});
+
+test('the weights are loaded once, by two runs at once and a later one', async () => {
+  const watched = { ...checkpoint, weights: vi.fn(checkpoint.weights) };
+  const run = () => storeEmbeddings(watched, formulas);
+  const [first, second] = await Promise.all([run(), run()]);
+  expect([second, await run()]).toEqual([first, first]);
+  expect(watched.weights).toHaveBeenCalledTimes(1);
+});
+
+test('the key follows the weights and the formulas', async () => {
+  const key = async (seed, tokens) => {
+    const model = await openCheckpoint({ untrained: { blocks: 1, width: 16, seed } });
+    return (await storeEmbeddings(model, [tokens])).parts[0].key;
+  };
+  const keys = [
+    await key(1, ['1', '2']),
+    await key(2, ['1', '2']),
+    await key(1, ['1', '3']),
+    await key(1, ['12']),
+  ];
+  expect(new Set(keys).size).toBe(4);
+});
+
+test.each([
+  ['deleted', (path) => rmSync(path)],
+  ['cut short', (path) => truncateSync(path, statSync(path).size - 2)],
+  ['emptied', (path) => truncateSync(path, 0)],
+  ['changed', (path) => writeFileSync(path, readFileSync(path).fill(7, statSync(path).size - 2))],
+  ['swapped for another layer', (path) => copyFileSync(path.replace('layer-1', 'layer-0'), path)],
+])('a shard that was %s is noticed and made again', async (_, damage) => {
+  const manifest = await storeEmbeddings(checkpoint, formulas);
+  const whole = await loadLayer(manifest, 1);
+  damage(shard(manifest, 1));
+  expect(await loadLayer(manifest, 1)).toBeUndefined();
+  await storeEmbeddings(checkpoint, formulas);
+  expect(await loadLayer(manifest, 1)).toEqual(whole);
+});

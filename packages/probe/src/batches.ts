@@ -1,0 +1,72 @@
+import { packRows } from '@mathlens/compute/packing';
+import type { Grid } from './distance-probe.ts';
+
+/** A formula's tree, with its tokens' vectors in one layer. */
+export interface Example {
+  heads: readonly number[];
+  /** [tokens, width]. A `Uint16Array` holds the bits of `float16` numbers. */
+  vectors: Float32Array | Uint16Array;
+}
+
+/** Where a formula lies in a grid: its first token, and the corner of its block of pairs. */
+export interface Place {
+  item: number;
+  token: number;
+  corner: number;
+}
+
+/** Packs formulas into the shortest rows that hold the longest one, in steps of 32 tokens. */
+export function arrange(examples: readonly Example[]): { grid: Grid; places: Place[] } {
+  const lengths = examples.map(({ heads }) => heads.length);
+  const length = 32 * Math.ceil(Math.max(...lengths) / 32);
+  const rows = packRows(lengths, length);
+  const places = rows.flatMap((row, index) =>
+    row.map(({ item, start }) => {
+      const token = index * length + start;
+      return { item, token, corner: token * length + start };
+    }),
+  );
+  return { grid: { rows: rows.length, length }, places };
+}
+
+export function packVectors(
+  examples: readonly Example[],
+  { grid, places }: { grid: Grid; places: Place[] },
+  width: number,
+): Example['vectors'] {
+  const array = examples[0]!.vectors instanceof Uint16Array ? Uint16Array : Float32Array;
+  const packed = new array(grid.rows * grid.length * width);
+  for (const { item, token } of places) packed.set(examples[item]!.vectors, token * width);
+  return packed;
+}
+
+/** The gold distances in a grid, and weights that make their summed errors the batch's loss. */
+export function packTargets(
+  distances: readonly Uint16Array[],
+  { grid: { rows, length }, places }: { grid: Grid; places: Place[] },
+): { gold: Float32Array; shares: Float32Array } {
+  const gold = new Float32Array(rows * length * length);
+  const shares = new Float32Array(gold.length);
+  for (const { item, corner } of places) {
+    const matrix = distances[item]!;
+    const size = Math.sqrt(matrix.length);
+    for (let i = 0, at = corner; i < size; i++, at += length) {
+      gold.set(matrix.subarray(i * size, (i + 1) * size), at);
+      shares.fill(1 / (matrix.length * places.length), at, at + size);
+    }
+  }
+  return { gold, shares };
+}
+
+/** One formula's block of a grid's pairs. */
+export function blockOf(
+  pairs: Float32Array,
+  corner: number,
+  size: number,
+  length: number,
+): Float32Array {
+  const block = new Float32Array(size * size);
+  for (let i = 0, at = corner; i < size; i++, at += length)
+    block.set(pairs.subarray(at, at + size), i * size);
+  return block;
+}

@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { adamScalars } from '@mathlens/compute';
+import { normalValues, seededRandom, shuffled } from '@mathlens/compute/random';
+import { treeDistances } from '@mathlens/latex';
+import { describe, expect, test } from 'vitest';
+import { fixture, scratchFolder } from '../../../test/scratch.ts';
+import { probeEngine } from '../src/engine.ts';
+import { chainBaseline, readProbe, score, trainProbes, writeProbe } from '../src/index.ts';
+import { distanceLoss } from '../src/metrics.ts';
+import { judge } from '../src/schedule.ts';
+
+const { metrics, training } = JSON.parse(readFileSync(fixture('probe.json'), 'utf8'));
+const near = ({ uuas, dspr }) => ({
+  uuas: expect.closeTo(uuas, 12),
+  dspr: expect.closeTo(dspr, 12),
+});
+
+describe('scores', () => {
+  test.each(['distinct', 'tied'])('of %s distances equal those from SciPy', (kind) => {
+    const predictions = metrics.heads.map((heads, i) => ({
+      heads,
+      distances: metrics[kind].distances[i],
+    }));
+    expect(score(predictions)).toEqual(near(metrics[kind]));
+  });
+
+  test('of the chain equal those from SciPy', () => {
+    expect(chainBaseline(metrics.heads.map((heads) => ({ heads })))).toEqual(near(metrics.chain));
+  });
+
+  test('are null where no formula counts', () => {
+    expect(chainBaseline([{ heads: [2, 0, 2] }])).toEqual({ uuas: 1, dspr: null });
+    expect(chainBaseline([{ heads: [0] }])).toEqual({ uuas: null, dspr: null });
+  });
+});
+
+test('losses and Adam steps equal those from PyTorch', async () => {
+  const { width, rank, start, rates } = training;
+  const batch = training.examples.map(({ heads, vectors }) => ({
+    heads,
+    vectors: Float32Array.from(vectors),
+    gold: treeDistances(heads),
+  }));
+  const engine = probeEngine({ width, rank, precision: 'float32' }, { threads: 1 });
+  const zeros = new Float32Array(start.length);
+  let state = { weights: Float32Array.from(start), momentum: zeros, energy: zeros };
+  for (const [step, rate] of rates.entries()) {
+    const loss = distanceLoss(
+      await engine.predict(state.weights, batch),
+      batch.map(({ gold }) => gold),
+    );
+    expect(loss).toBeCloseTo(training.losses[step], 5);
+    state = await engine.step(state, batch, adamScalars(rate, step + 1));
+  }
+  expect([...state.weights]).toEqual(training.end.map((value) => expect.closeTo(value, 6)));
+});
+
+test.each([
+  [[], { rateFactor: 1, best: 0, stop: false }],
+  [[3, 2, 1], { rateFactor: 1, best: 2, stop: false }],
+  [[3, 4, 3.5, 2], { rateFactor: expect.closeTo(0.01, 9), best: 3, stop: false }],
+  [[1, 0.99999, 0.99998, 0.99997, 0.99996], { rateFactor: 1, best: 0, stop: false }],
+  [[1, 0.99999, 0.99998, 0.99997, 0.99996, 0.99995], { rateFactor: 1, best: 0, stop: true }],
+])('the schedule after dev losses %j', (losses, verdict) => {
+  expect(judge(losses)).toEqual(verdict);
+});
+
+describe('planted trees', () => {
+  const [signal, width] = [12, 24];
+  const mixing = normalValues(width * width, width ** -0.5, seededRandom('mixing'));
+
+  /** A unit step along an axis of its own for each edge, beside noise, all mixed linearly. */
+  function planted(random) {
+    const size = 6 + Math.floor(random() * 7);
+    const order = shuffled([...Array(size).keys()], random);
+    const axes = shuffled([...Array(signal).keys()], random);
+    const [heads, points] = [[], []];
+    order.forEach((token, at) => {
+      const parent = at ? order[Math.floor(random() * at)] : -1;
+      heads[token] = parent + 1;
+      points[token] = normalValues(width, 2, random).map((noise, axis) =>
+        axis >= signal ? noise : (points[parent]?.[axis] ?? 0) + Number(axis === axes[at]),
+      );
+    });
+    return { heads, points };
+  }
+
+  function splits(reorder) {
+    const random = seededRandom('trees');
+    const mixed = (point) =>
+      [...point].map((_, row) =>
+        point.reduce((sum, value, axis) => sum + value * mixing[row * width + axis], 0),
+      );
+    const examples = (count) =>
+      Array.from({ length: count }, () => {
+        const { heads, points } = planted(random);
+        return { heads, vectors: Float32Array.from(reorder(points, random).flatMap(mixed)) };
+      });
+    return { train: examples(1000), dev: examples(100), test: examples(100) };
+  }
+
+  const train = (data, seeds, maxEpochs = 40) =>
+    trainProbes(data, { seeds, threads: 1, settings: { rank: 24, learningRate: 0.02, maxEpochs } });
+  const inOrder = splits((points) => points);
+
+  test('are recovered', async () => {
+    const [{ run }] = await train(inOrder, [1]);
+    expect(run.test.uuas).toBeGreaterThan(0.9);
+    expect(run.test.dspr).toBeGreaterThan(0.9);
+    expect(run.dev.loss).toBe(run.devLosses[run.bestEpoch - 1]);
+  });
+
+  test('are not recovered from shuffled vectors', async () => {
+    const [{ run }] = await train(splits(shuffled), [1]);
+    // Chance is 2/n for an edge, and the zero on each row's diagonal gives DSpr about 0.3.
+    expect(run.test.uuas).toBeLessThan(0.3);
+    expect(run.test.dspr).toBeLessThan(0.4);
+  });
+
+  test('give each seed its own repeatable probe, which a file keeps', async () => {
+    const [first, second] = await train(inOrder, [1, 2], 2);
+    expect(await train(inOrder, [2], 2)).toEqual([second]);
+    expect(first.probe).not.toEqual(second.probe);
+    const path = join(scratchFolder(), 'probe.safetensors');
+    await writeProbe(path, first.probe);
+    expect(await readProbe(path)).toEqual(first.probe);
+  });
+
+  test('need vectors that fit, in every split', async () => {
+    await expect(train({ ...inOrder, dev: [] }, [1])).rejects.toThrow('at least one dev formula');
+    const test = [{ heads: [0, 1], vectors: new Float32Array(width) }];
+    await expect(train({ ...inOrder, test }, [1])).rejects.toThrow('Every token needs one vector');
+  });
+});
