@@ -1,8 +1,9 @@
 import { errorCode, errorMessage, InputError } from '@mathlens/compute/errors';
 import { Command, CommanderError } from 'commander';
+import { addFormulasCommand } from './formulas-command.ts';
 
 /** Each command loads its packages only when it runs, which keeps the start quick. */
-const commands: ((program: Command) => void)[] = [];
+const commands: ((program: Command) => void)[] = [addFormulasCommand];
 
 /** Runs the command line and returns its exit status. */
 export async function run(args: string[]): Promise<number> {

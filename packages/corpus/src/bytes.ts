@@ -64,3 +64,17 @@ export async function* gunzipped(bytes: Bytes, name: string): AsyncGenerator<Buf
     throw new InputError(`${name} is a damaged gzip file (${errorMessage(error)}). Copy it again.`);
   }
 }
+
+/** All the bytes at once, for the formats that cannot be read from front to back. */
+export async function gathered(bytes: Bytes, name: string): Promise<Buffer<ArrayBuffer>> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of bytes) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > 2 ** 29) {
+      throw new InputError(`${name} has over 512 MB, too much to read from a stream. Unpack it.`);
+    }
+  }
+  return Buffer.concat(chunks);
+}

@@ -37,8 +37,14 @@ async function* widthUndone(bytes: Bytes): AsyncGenerator<Buffer> {
   const encoding = wideEncoding(Buffer.concat(head));
   if (!encoding) return yield* whole;
   const decoder = (await import('iconv-lite')).default.getDecoder(encoding);
-  for await (const chunk of whole) yield Buffer.from(decoder.write(chunk));
-  yield Buffer.from(decoder.end() ?? '');
+  let half = '';
+  for await (const chunk of whole) {
+    // A chunk may end between the two halves of a surrogate pair.
+    const text = half + decoder.write(chunk);
+    half = /[\uD800-\uDBFF]/.test(text.slice(-1)) ? text.slice(-1) : '';
+    yield Buffer.from(half ? text.slice(0, -1) : text);
+  }
+  yield Buffer.from(half + (decoder.end() ?? ''));
 }
 
 async function* wholeLines(bytes: Bytes, name: string): AsyncGenerator<Buffer> {

@@ -1,0 +1,78 @@
+import type { Progress } from '@mathlens/compute/progress';
+import { LatexError, type OperatorTree } from '@mathlens/latex';
+import { documentsIn } from './documents.ts';
+import { formulasOf } from './formats.ts';
+import { noFormulas, NotFormulas, type Found } from './found.ts';
+import { hashOf, hashSet } from './hash-set.ts';
+import { parserWith, readMacrosFile } from './parsing.ts';
+import { listed } from './source.ts';
+
+export interface ReadOptions {
+  progress?: Progress;
+  /** Told why a file in a folder or an archive was passed over. */
+  onSkipped?: (message: string) => void;
+}
+
+export async function* findFormulas(
+  paths: readonly string[],
+  { progress, onSkipped }: ReadOptions,
+): AsyncGenerator<Found> {
+  for await (const document of documentsIn(paths, progress)) {
+    try {
+      yield* formulasOf(document);
+    } catch (error) {
+      if (document.named || !(error instanceof NotFormulas)) throw error;
+      onSkipped?.(error.message);
+    }
+  }
+}
+
+/**
+ * Streams the formulas of files, folders and archives in their order, repeats included. Each is
+ * one line, without its delimiters.
+ */
+export async function* readFormulas(
+  paths: readonly string[],
+  options: ReadOptions = {},
+): AsyncGenerator<string> {
+  for await (const { formulas } of findFormulas(paths, options)) yield* formulas;
+}
+
+/** Streams each formula the first time that it occurs, in batches. Having none is an error. */
+export async function* readDistinctFormulas(
+  paths: readonly string[],
+  options: ReadOptions & { onUnclosed?: (count: number) => void } = {},
+): AsyncGenerator<string[]> {
+  const isNew = hashSet();
+  let any = false;
+  for await (const { formulas, unclosed } of findFormulas(paths, options)) {
+    if (unclosed > 0) options.onUnclosed?.(unclosed);
+    const fresh = formulas.filter((formula) => isNew(hashOf(formula)));
+    if (fresh.length === 0) continue;
+    any = true;
+    yield fresh;
+  }
+  if (!any) throw noFormulas(listed(paths));
+}
+
+/**
+ * The trees of all formulas in input order, repeats included, and the formulas that do not parse.
+ * `macros` is the path of a macros file. Having no formulas is an error.
+ */
+export async function readOperatorTrees(
+  paths: readonly string[],
+  options: ReadOptions & { macros?: string } = {},
+): Promise<{ trees: OperatorTree[]; rejected: { latex: string; reason: string }[] }> {
+  const parser = parserWith(await readMacrosFile(options.macros));
+  const trees: OperatorTree[] = [];
+  const rejected: { latex: string; reason: string }[] = [];
+  for await (const { formulas, gold, macros } of findFormulas(paths, options)) {
+    for (const [index, latex] of formulas.entries()) {
+      const tree = gold?.[index] ?? parser(latex, macros);
+      if (tree instanceof LatexError) rejected.push({ latex, reason: tree.reason });
+      else trees.push(tree);
+    }
+  }
+  if (trees.length + rejected.length === 0) throw noFormulas(listed(paths));
+  return { trees, rejected };
+}
