@@ -63,7 +63,7 @@ export async function* tarMembers(source: Bytes, name: string): AsyncGenerator<M
   try {
     for await (const entry of extract) {
       // Ending a member's iterator early would destroy the whole archive, so it is only ever stepped.
-      const chunks = entry[Symbol.asyncIterator]();
+      const chunks = entry[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
       const next = (): Promise<IteratorResult<Buffer>> =>
         chunks.next().catch((error: unknown) => Promise.reject(damaged(name, error)));
       if (entry.header.type === 'file') {

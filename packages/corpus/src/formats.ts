@@ -72,7 +72,7 @@ function readerFor(name: string, head: string): Reader {
   }
   if (/^\s*\\(documentclass|documentstyle|begin\{document\})/m.test(head)) return texFormulas;
   if (/^(tex|ltx)$/.test(extension)) {
-    const delimited = /\$|\\[([]|\\(begin|section|input|usepackage)\b/.test(head);
+    const delimited = /(?<!\\)(\$|\\[([])|\\(begin|section|input|usepackage)\b/.test(head);
     return delimited || isProse(lines) ? texFormulas : lineFormulas;
   }
 

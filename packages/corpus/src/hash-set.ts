@@ -10,21 +10,32 @@ function avalanche(value: number): number {
   return value ^ (value >>> 16);
 }
 
+const noKey: Hash = { high: 0x9e3779b9, low: 0x7f4a7c15 };
+const lineFeed = 10;
+
 /**
- * Two multiply-and-shift lanes that feed each other. A hash from `node:crypto` costs about a
- * microsecond a call, which is more than reading the formula.
+ * Hashes texts as if they were joined by line feeds, in two multiply-and-shift lanes that feed each
+ * other. A call to `node:crypto` would cost more than reading the formula.
  */
-export function hashOf(text: string, key: Hash = { high: 0x9e3779b9, low: 0x7f4a7c15 }): Hash {
+export function hashOfTokens(tokens: readonly { text: string }[], key = noKey): Hash {
   let high = key.high | 0;
   let low = key.low | 0;
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ text.charCodeAt(at), 0xcc9e2d51);
-    high = Math.imul(high + low, 0x1b873593);
-    high ^= high >>> 15;
-    low = (((low << 13) | (low >>> 19)) + high) | 0;
+  let length = 0;
+  for (let index = 0; index < tokens.length; index++) {
+    const { text } = tokens[index]!;
+    for (let at = index > 0 ? -1 : 0; at < text.length; at++, length++) {
+      low = Math.imul(low ^ (at < 0 ? lineFeed : text.charCodeAt(at)), 0xcc9e2d51);
+      high = Math.imul(high + low, 0x1b873593);
+      high ^= high >>> 15;
+      low = (((low << 13) | (low >>> 19)) + high) | 0;
+    }
   }
-  high = avalanche(high + avalanche(low ^ text.length));
+  high = avalanche(high + avalanche(low ^ length));
   return { high: high >>> 0, low: avalanche(low + high) >>> 0 };
+}
+
+export function hashOf(text: string, key?: Hash): Hash {
+  return hashOfTokens([{ text }], key);
 }
 
 const shardBits = 8;

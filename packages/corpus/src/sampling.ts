@@ -4,7 +4,7 @@ import { seededRandom } from '@mathlens/compute/random';
 import { LatexError, tokenize } from '@mathlens/latex';
 import { bottomK } from './bottom-k.ts';
 import { noFormulas, unclosedReason, type Found } from './found.ts';
-import { hashOf, hashSet } from './hash-set.ts';
+import { hashOf, hashOfTokens, hashSet } from './hash-set.ts';
 import { parserWith, readMacrosFile, type Parser } from './parsing.ts';
 import { findFormulas } from './reading.ts';
 import { demand, split, withDefaults } from './sample-settings.ts';
@@ -91,14 +91,13 @@ async function draw(
     if (tree instanceof LatexError) return lengthFault(tokenCount(latex)) ?? tree.reason;
     const fault = lengthFault(tree.tokens.length);
     if (fault) return fault;
-    const tokens = tree.tokens.map(({ text }) => text);
-    const key = tokens.join('\n');
-    const hash = hashOf(key, seedKey);
+    const hash = hashOfTokens(tree.tokens, seedKey);
     const rank = hash.high * 2 ** 21 + (hash.low >>> 11);
     if (lowest.admits(rank)) {
+      const tokens = tree.tokens.map(({ text }) => text);
       // A copy, because a piece of a string keeps the whole chunk that it was cut from in memory.
       const formula = structuredClone(gold ? { latex, tokens, heads: gold.heads } : { latex });
-      lowest.offer(rank, key, { formula, macros: found.macros });
+      lowest.offer(rank, tokens.join('\n'), { formula, macros: found.macros });
     }
     return isNew(hash) ? undefined : 'duplicate';
   }

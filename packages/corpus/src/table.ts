@@ -29,6 +29,11 @@ export function columnName(cell: string): string {
     .replace(/[\s-]+/g, '_');
 }
 
+/** A cell may read "title" or "answer" too, as in ARQMath's `type` column. */
+function isData(cells: string[]): boolean {
+  return /^\d+$/.test(cells[0]!) || cells.some((cell) => /^\d{5,}$|\\|\$.*\$/.test(cell));
+}
+
 /** Finds the row that names one of the `wanted` columns, below any title, and its delimiter. */
 export function findHeader(head: string, wanted: readonly string[]): Header | undefined {
   const candidates = head.split('\n', titleLinesAtMost).flatMap((text, index) => {
@@ -36,7 +41,7 @@ export function findHeader(head: string, wanted: readonly string[]): Header | un
     return delimiters.flatMap((delimiter) => {
       const cells = Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [];
       const columns = cells.map(columnName);
-      if (!columns.some((column) => wanted.includes(column))) return [];
+      if (!columns.some((column) => wanted.includes(column)) || isData(columns)) return [];
       return [{ delimiter, columns, line: index + 1 }];
     });
   });

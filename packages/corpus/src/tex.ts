@@ -44,7 +44,7 @@ const options = String.raw`(?:\s*\[[^\]]*\])*\s*`;
 /** A definition up to the brace that opens its body. The groups are a macro's name, in two spellings. */
 const definitionStart = new RegExp(
   [
-    String.raw`\\(?:(?:new|renew|provide)command|DeclareMathOperator|DeclareRobustCommand)\*?(${braced}|${command})${options}(?=\{)`,
+    String.raw`\\(?:(?:new|renew|provide)command|Declare(?:MathOperator|RobustCommand))\*?(${braced}|${command})${options}(?=\{)`,
     String.raw`\\[gex]?def(${command})[^{}\n]*\s*(?=\{)`,
     String.raw`\\(?:re)?newenvironment\*?${braced}${options}(?=\{)`,
   ].join('|'),
