@@ -25,7 +25,9 @@ function settle(lexemes: Lexeme[], { index, sure }: Candidate, end: number): voi
   const before = at(lexemes, index - 1);
   const doubled = before.kind === 'bracket' && before.name === token.name && before.role !== 'open';
   if (sure && token.name !== '\\mid' && startsOperand(next) && next.role !== 'bar' && !doubled) {
-    if (before.level !== Level.list && before.level !== Level.cell) throw unclosed(token);
+    const restricts = before.name === '{' && at(lexemes, index - 2).name === '_';
+    if (before.level !== Level.list && before.level !== Level.cell && !restricts)
+      throw unclosed(token);
   }
   if (next.role === 'script' && !sure) token.role = 'evaluation';
   else {
@@ -58,7 +60,7 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
       const closes =
         match &&
         lexemes[match.index]!.name === token.name &&
-        !/\\l[vV]ert|gl/.test(token.text) &&
+        !(operandFollows && /\\l[vV]ert|gl/.test(token.text)) &&
         (!due || !operandFollows || holdsOnlyDot || /\\r[vV]ert|gr/.test(token.text)) &&
         (match.sure || !(inAngles || (token.name === '\\mid' && operandFollows)));
       if (closes && match.index === index - 1 && lastClosed >= 0 && !match.sure) {
@@ -111,7 +113,8 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
         if (token.name === '<' && at(lexemes, index - 1).name !== '<')
           open.push({ index, sure: due });
       }
-      due = wantsOperand(token);
+      // A dot with nothing before it stands for an argument, as in P(\cdot|B).
+      due = wantsOperand(token) && !(due && token.level === Level.product && next.role === 'bar');
     }
   }
   dropWhile(() => true);

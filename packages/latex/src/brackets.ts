@@ -45,6 +45,7 @@ function fits(open: Lexeme, close: Lexeme, scope: Scope): boolean {
     return closerOf(open) === close.name && !close.text.startsWith('\\right');
   }
   if (CLOSERS.get(open.name) === close.name) return true;
+  if (open.name === '\\lfloor' && close.name === '\\rceil') return true;
   return (
     scope.commas > 0 &&
     /^(?:[([\]]|\\langle)$/.test(open.name) &&
@@ -52,7 +53,7 @@ function fits(open: Lexeme, close: Lexeme, scope: Scope): boolean {
   );
 }
 
-function endsOperand(lexemes: Lexeme[], index: number): boolean {
+function isOperandEnd(lexemes: Lexeme[], index: number): boolean {
   const { role } = at(lexemes, index);
   return (
     (role !== 'infix' && role !== 'open' && role !== 'end') ||
@@ -66,7 +67,7 @@ function reverse(lexemes: Lexeme[], index: number, scope: Scope): void {
   const open = at(lexemes, scope.open);
   const next = at(lexemes, index + 1);
   const operandFollows = startsOperand(next) || isSign(next);
-  const afterOperand = endsOperand(lexemes, index - 1);
+  const afterOperand = isOperandEnd(lexemes, index - 1);
   if (token.name === ']') {
     const closes = afterOperand ? fits(open, token, scope) : open.name === '[' && !open.strict;
     if (!closes && operandFollows) token.role = 'open';
@@ -79,6 +80,36 @@ function reverse(lexemes: Lexeme[], index: number, scope: Scope): void {
     )
       token.role = 'close';
   }
+}
+
+/** Whether the bar at `index` ends a bra, as in `|0\rangle\langle 0|+|1\rangle\langle 1|`. */
+function endsBra(lexemes: Lexeme[], index: number, { open, commas, loose }: Scope): boolean {
+  if (commas > 0 || loose.length > 1 || !isOperandEnd(lexemes, index - 1)) return false;
+  const { name, role } = at(lexemes, index + 1);
+  const afterKet = at(lexemes, open - 1).name === '\\rangle';
+  return name === '+' || name === '=' || name === '\\otimes' || (afterKet && role === 'infix');
+}
+
+/**
+ * Leaves out the braces that cut across brackets, as in `{(a})` or `{\big(}a{\big)}`. They are
+ * invisible, so the brackets show what is meant. Braces around an argument always stay.
+ */
+export function withoutCrossingBraces(lexemes: Lexeme[]): Lexeme[] {
+  const open: { brace: Lexeme; depth: number }[] = [];
+  let crossing: Set<Lexeme> | undefined;
+  let depth = 0;
+  for (const token of lexemes) {
+    if (token.role !== 'open' && token.role !== 'close') continue;
+    if (!token.strict) depth += token.role === 'open' ? 1 : -1;
+    else if (token.name === '{') open.push({ brace: token, depth });
+    else if (token.name === '}') {
+      const before = open.pop();
+      if (!before || before.depth === depth) continue;
+      if (before.brace.isArgument) depth = before.depth;
+      else (crossing ??= new Set()).add(before.brace).add(token);
+    }
+  }
+  return crossing ? lexemes.filter((token) => !crossing.has(token)) : lexemes;
 }
 
 /** Pairs every bracket but the bars, which need to know where operands stand. */
@@ -124,6 +155,7 @@ export function pairBrackets(lexemes: Lexeme[]): void {
       if (token.level === Level.list || scope.commas === 0) scope.commas++;
     } else if (token.role === 'bar' || token.name === '<' || token.name === '>') {
       scope.loose.push(index);
+      if (token.role === 'bar' && endsBra(lexemes, index, scope)) endBra();
     }
   }
   while (scope.open >= 0) if (!endBra()) throw unclosed(lexemes[scope.open]!);

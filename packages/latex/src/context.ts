@@ -1,6 +1,8 @@
 import { pairBars } from './bars.ts';
 import {
   at,
+  endsOperand,
+  makeInfix,
   isSign,
   isVariable,
   Level,
@@ -9,6 +11,7 @@ import {
   startsOperand,
   type Lexeme,
 } from './lexeme.ts';
+import { readStatements } from './statements.ts';
 
 const CONNECTIVES = new Map<string, number>([
   ['and', Level.and],
@@ -21,10 +24,21 @@ const CONNECTIVES = new Map<string, number>([
     .map((word): [string, number] => [word, Level.list]),
 ]);
 
+const LEADS = new Set('let find suppose assume minimize maximize prove show'.split(' '));
+
+/** Symbols that stand for an operation of the author's own when they lie between operands. */
+const INVENTED = new Set(
+  String.raw`@ # \# \spadesuit \heartsuit \diamondsuit \clubsuit \bigstar \Diamond \bigcirc \triangledown`.split(
+    ' ',
+  ),
+);
+
 /** Tokens whose reading depends on their neighbours. */
 const AMBIGUOUS = new Set(
-  String.raw`{ . , ; : \not \overset \underset \mathop \operatorname \mod \bmod \pmod \pod \wedge
-  \vee \triangle \cdot ( \perp \&`.split(/\s+/),
+  String.raw`{ . , ; : \not \overset \underset \mathop \mathrm \operatorname \mod \bmod \pmod \pod \wedge
+  \vee \triangle \cdot ( \& \sim \land \lor ?`
+    .split(/\s+/)
+    .concat(...INVENTED),
 );
 
 /**
@@ -46,21 +60,12 @@ export function readContext(lexemes: Lexeme[], start: number, end: number): void
   for (let index = start; index < end; index = skipAtom(lexemes, index, end)) {
     if (lexemes[index]!.role !== 'script' && lexemes[index]!.role !== 'mark') items.push(index);
   }
-  for (let k = items.length - 1; k >= 0; k--) readOperator(lexemes, items, k, end);
-  readBuilder(lexemes, items, start);
-  let from = 0;
-  for (let k = 0; k <= items.length; k++) {
-    const { level, name } = at(lexemes, items[k] ?? -1);
-    const parts = level > 0 && level <= Level.and && name !== '\\wedge' && name !== '\\vee';
-    if (k < items.length && !parts) continue;
-    if (k - from > 1) readStatement(lexemes, items.slice(from, k), end);
-    from = k + 1;
+  for (let k = items.length - 1; k >= 0; k--) {
+    readOperator(lexemes, items, k, end);
+    readConnective(lexemes, items, k, end);
   }
-}
-
-function makeInfix(token: Lexeme, level: number): void {
-  token.role = 'infix';
-  token.level = level;
+  readBuilder(lexemes, items, start);
+  readStatements(lexemes, items, end);
 }
 
 /** The one token, scripts aside, that the argument at `index` holds. */
@@ -71,23 +76,23 @@ function soleToken(lexemes: Lexeme[], index: number): Lexeme {
   return after === token.partner && after > index + 1 ? soleToken(lexemes, index + 1) : token;
 }
 
-function endsOperand({ role }: Lexeme): boolean {
-  return !/^(?:infix|function|big|prefix|quantifier|end)$/.test(role);
-}
-
 function readOperator(lexemes: Lexeme[], items: number[], k: number, end: number): void {
   const index = items[k]!;
   const token = lexemes[index]!;
   if (token.role === 'letter' || token.role === 'number') return;
   const before = at(lexemes, items[k - 1] ?? -1);
   const next = at(lexemes, items[k + 1] ?? -1);
-  if (token.name === '.' || token.level === Level.list) {
+  if (token.name === '.' || token.name === '?' || token.level === Level.list) {
     const isLast =
       next.role === 'end' ||
       next.role === 'stop' ||
       (next.role === 'infix' && next.level <= Level.cell);
     const opens = before.role === 'end' || (before.role === 'infix' && before.level <= Level.list);
-    if (isLast && !opens && token.role === 'infix') {
+    if (
+      isLast &&
+      at(lexemes, index + 1).kind !== 'script' &&
+      (token.name === '?' ? endsOperand(before) : !opens && token.role === 'infix')
+    ) {
       token.role = 'stop';
       token.level = Level.none;
     }
@@ -98,6 +103,16 @@ function readOperator(lexemes: Lexeme[], items: number[], k: number, end: number
         dot.level = Level.none;
       }
     }
+  } else if (next.name === '>' && next.role === 'infix' && token.role === 'infix') {
+    if (token.name !== '-' && token.name !== '=') return;
+    token.level = token.name === '=' ? Level.implication : Level.relation;
+    if (before.name === '<' && before.role === 'infix') before.level = token.level;
+  } else if (token.name === '\\sim') {
+    const isLogic = ({ level }: Lexeme): boolean =>
+      level >= Level.implication && level <= Level.and;
+    const leads =
+      before.role === 'end' ? isLogic(at(lexemes, items[k + 2] ?? -1)) : isLogic(before);
+    if (leads && startsOperand(next)) Object.assign(token, { role: 'prefix', level: Level.none });
   } else if (token.name === '\\not') {
     if (next.role === 'infix' && items[k + 1] === index + 1) makeInfix(token, next.level);
     else if (next.name === '{' && soleToken(lexemes, index + 1).role === 'infix')
@@ -127,16 +142,45 @@ function readOperator(lexemes: Lexeme[], items: number[], k: number, end: number
     else if (inner.role === 'big' && (token.name !== '{' || startsOperand(next)))
       token.role = 'big';
     else if (token.text.endsWith('*')) token.role = 'big';
-  } else if (
-    (token.role === 'text' && endsOperand(before)) ||
-    (token.role === 'text' && before.level === Level.list)
-  ) {
-    const word = at(lexemes, index + 2)
+  } else if (INVENTED.has(token.name)) {
+    const isOperand = ({ role }: Lexeme): boolean =>
+      role === 'letter' || role === 'number' || role === 'open';
+    // 2\#A is twice a count.
+    const isCount = token.name === '\\#' && before.role === 'number' && next.role !== 'number';
+    if (isOperand(before) && isOperand(next) && !isCount) makeInfix(token, Level.product);
+  }
+}
+
+/** The first word of the `\text{…}` at `index`, or all of `\mathrm{…}` or `{\rm …}`. */
+function firstWord(lexemes: Lexeme[], index: number): string {
+  const [token, second] = [lexemes[index]!, at(lexemes, index + 1)];
+  if (token.role === 'text' && second.name === '{') {
+    return at(lexemes, index + 2)
       .name.toLowerCase()
       .replace(/[.,:]$/, '');
-    const level = at(lexemes, index + 1).name === '{' ? CONNECTIVES.get(word) : undefined;
-    const operandFollows = startsOperand(next) || isSign(next);
-    if (level && operandFollows) makeInfix(token, before.level === Level.list ? Level.list : level);
+  }
+  const isUpright = token.name === '{' ? second.name === '\\rm' : token.name === '\\mathrm';
+  const close = token.name === '{' ? token.partner : second.partner;
+  if (!isUpright || close < index + 4 || close > index + 12) return '';
+  return lexemes
+    .slice(index + 2, close)
+    .map(({ text }) => text)
+    .join('');
+}
+
+/** Words such as "if" and "or" join two statements, or lead one. */
+function readConnective(lexemes: Lexeme[], items: number[], k: number, end: number): void {
+  const index = items[k]!;
+  const word = firstWord(lexemes, index);
+  if (!word || items[k + 1] !== skipAtom(lexemes, index, end)) return;
+  const before = at(lexemes, items[k - 1] ?? -1);
+  const next = lexemes[items[k + 1]!]!;
+  // The inches of 5\text{ in}-1 are a unit.
+  if (!startsOperand(next) && !(isSign(next) && word !== 'in')) return;
+  const level = CONNECTIVES.get(word);
+  if (level && endsOperand(before)) makeInfix(lexemes[index]!, level);
+  else if ((level || LEADS.has(word)) && before.level <= Level.colon) {
+    if (before.role === 'end' || before.role === 'infix') lexemes[index]!.role = 'lead';
   }
 }
 
@@ -166,130 +210,4 @@ function readBuilder(lexemes: Lexeme[], items: number[], start: number): void {
     if (isArgument && !hasLogic) chosen = bars[0];
   }
   if (chosen) chosen.level = Level.builder;
-}
-
-function isRelation({ role, level }: Lexeme): boolean {
-  return role === 'infix' && level === Level.relation;
-}
-
-function holdsRelation(lexemes: Lexeme[], open: number): boolean {
-  const end = lexemes[open]!.partner;
-  for (let index = open + 1; index < end; index = skipAtom(lexemes, index, end)) {
-    if (isRelation(lexemes[index]!) || lexemes[index]!.role === 'quantifier') return true;
-  }
-  return false;
-}
-
-/** `\pmod n`, `\mod n`, `\text{mod } n`, or any of them or `mod n` in brackets. */
-function isModulus(lexemes: Lexeme[], index: number): boolean {
-  if (lexemes[index]!.name === '(') index++;
-  const { name } = at(lexemes, index);
-  if (/^\\(?:[pb]?mod|pod)$/.test(name)) return true;
-  const spelt = lexemes.slice(index, index + 5).map((token) => token.text);
-  return /^(?:\{?\\(?:text\w*|mbox|mathrm|operatorname|rm)\{?\(?)?mod/.test(spelt.join(''));
-}
-
-/** Reads a run of items with no separator or connective among them. */
-function readStatement(lexemes: Lexeme[], items: number[], end: number): void {
-  const tokens = items.map((index) => lexemes[index]!);
-  readWedges(tokens);
-  readRatios(tokens);
-  const lastRelation = tokens.findLastIndex(isRelation);
-  let related = false;
-  let quantified = false;
-  for (let k = 0; k < tokens.length; k++) {
-    const token = tokens[k]!;
-    const index = items[k]!;
-    const before = at(tokens, k - 1);
-    const next = at(tokens, k + 1);
-    if (isRelation(token)) related = true;
-    else if (token.role === 'quantifier') {
-      token.startsClause = endsOperand(before);
-      quantified = true;
-      related = false;
-    } else if (token.level > 0 && token.level < Level.clause) related = quantified = false;
-    else if (!endsOperand(before)) continue;
-    else if (token.name === '.' && token.role === 'infix') {
-      const parts = related && k < lastRelation && (next.space > 0 || next.role === 'text');
-      if (quantified || parts || (next.role === 'infix' && next.level < Level.sum)) {
-        token.level = Level.list;
-        related = quantified = false;
-      }
-    } else if (!related) continue;
-    else if ((token.role !== 'letter' || token.name === 'm') && isModulus(lexemes, index)) {
-      const isCongruence =
-        tokens[lastRelation]!.name !== '=' ||
-        /^(?:\(|\\p)/.test(token.name) ||
-        token.name === '\\mod';
-      if (k > lastRelation && isCongruence) token.startsClause = true;
-    } else if (token.role === 'text' && k < lastRelation && startsOperand(next)) {
-      const words = at(lexemes, index + 1).partner - index - 2;
-      if (words > 1) {
-        makeInfix(token, Level.list);
-        related = false;
-      }
-    } else if (startsOperand(token)) {
-      const wide = token.space >= (quantified ? 1 : 4);
-      const isLast = k === tokens.length - 1 && token.partner + 1 >= end - 1;
-      const isAside =
-        token.name === '(' &&
-        k > lastRelation &&
-        ((wide && isLast) ||
-          ((quantified || token.space > 1 || before.role === 'number') &&
-            holdsRelation(lexemes, index)));
-      const isRemark = token.role === 'text' && token.space >= 6;
-      if (isAside || isRemark || (wide && (k < lastRelation || quantified))) {
-        token.startsClause = true;
-        related = false;
-      }
-    }
-  }
-}
-
-/** `\wedge` and `\vee` join statements in `x>0\wedge y>0`, and terms in `a\wedge b=-b\wedge a`. */
-function readWedges(tokens: Lexeme[]): void {
-  // For each stretch between them: 0 without a relation, 1 with an equation, 2 with another.
-  const strengths = [0];
-  const wedges: Lexeme[] = [];
-  for (const token of tokens) {
-    if (token.role === 'infix' && (token.name === '\\wedge' || token.name === '\\vee')) {
-      wedges.push(token);
-      strengths.push(0);
-    } else if (isRelation(token) || token.role === 'quantifier') {
-      const comparesTerms =
-        /^(?:[=:]|\\(?:equiv|le|ge|ne|to|leftrightarrow|mapsto|cong|simeq|vdash|models))$/.test(
-          token.name,
-        );
-      strengths[wedges.length] = Math.max(strengths[wedges.length]!, comparesTerms ? 1 : 2);
-    }
-  }
-  wedges.forEach((wedge, index) => {
-    const [left, right] = [strengths[index]!, strengths[index + 1]!];
-    if ((left > 0 && right > 0) || left === 2) return;
-    wedge.level = wedge.name === '\\wedge' ? Level.product : Level.sum;
-  });
-}
-
-/** The colons of `a:b=c:d` and `x=2:3` bind more tightly than the equals sign. */
-function readRatios(tokens: Lexeme[]): void {
-  const colons: Lexeme[] = [];
-  let shape = '';
-  let numeric = false;
-  tokens.forEach((token, k) => {
-    if (token.level === Level.colon) {
-      const [before, next] = [at(tokens, k - 1), at(tokens, k + 1)];
-      if (next.name === '=' || before.name === '=') {
-        token.level = Level.relation;
-        shape += '?';
-        return;
-      }
-      colons.push(token);
-      shape += ':';
-      numeric ||= before.role === 'number' && next.role === 'number';
-    } else if (isRelation(token)) shape += token.name === '=' ? '=' : '?';
-    else if (token.role === 'quantifier') shape += '?';
-  });
-  if (colons.length > 0 && !shape.includes('?') && (numeric || shape.includes(':=:'))) {
-    for (const colon of colons) colon.level = Level.ratio;
-  }
 }

@@ -2,8 +2,18 @@ import { limits, tooDeep } from './errors.ts';
 import { at, type Lexeme } from './lexeme.ts';
 import type { Application, Atom, Expression, Sequence } from './tree.ts';
 
+/** The grammar is recursive and its files are not: inner rules reach the outer ones through this. */
+export interface Rules {
+  parseRange(cursor: Cursor, start: number, end: number): Expression | null;
+  parseExpression(cursor: Cursor, minimum: number): Expression | null;
+  continueExpression(cursor: Cursor, left: Expression | null, minimum: number): Expression | null;
+  parseSigned(cursor: Cursor, minimum: number): Expression | null;
+  parseApplication(cursor: Cursor): Expression;
+}
+
 /** The parser's place among the tokens of the innermost group. */
 export interface Cursor {
+  rules: Rules;
   lexemes: Lexeme[];
   index: number;
   end: number;
@@ -26,15 +36,15 @@ export function descend(cursor: Cursor): void {
 }
 
 export function takeAtom(cursor: Cursor): Atom {
-  const { role, name, start, end } = cursor.lexemes[cursor.index]!;
-  return { type: role === 'number' ? 'number' : 'symbol', start, end, name, token: cursor.index++ };
+  const { role, name, start, end, index } = cursor.lexemes[cursor.index++]!;
+  return { type: role === 'number' ? 'number' : 'symbol', start, end, name, token: index };
 }
 
 /** Adds the next `count` tokens to the spelling of `atom`. */
 export function extendAtom(cursor: Cursor, atom: Atom, count: number): void {
   for (; count > 0; count--) {
     atom.end = Math.max(atom.end, peek(cursor).end);
-    (atom.rest ??= []).push(cursor.index++);
+    (atom.rest ??= []).push(cursor.lexemes[cursor.index++]!.index);
   }
 }
 

@@ -1,12 +1,27 @@
 import { readContext } from './context.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { LatexError } from './errors.ts';
-import { parseCommand, parseGroup, parseProduct, parseScripts } from './factors.ts';
-import { isSign, Level, startsOperand } from './lexeme.ts';
+import {
+  parseCommand,
+  parseGroup,
+  parseProduct,
+  parseScripts,
+  startsIndexedName,
+} from './factors.ts';
+import { isSign, Level, startsOperand, type Lexeme } from './lexeme.ts';
+import { parseApplication } from './operators.ts';
 import type { Atom, Expression } from './tree.ts';
 
+const rules = { parseRange, parseExpression, continueExpression, parseSigned, parseApplication };
+
+/** The tree of tokens whose brackets are paired. Null if there are none. */
+export function parseLexemes(lexemes: Lexeme[]): Expression | null {
+  const cursor = { rules, lexemes, index: 0, end: lexemes.length, depth: 0, integrals: 0, big: '' };
+  return parseRange(cursor, 0, lexemes.length);
+}
+
 /** Reads all of `start..end`, which is the formula or the inside of a pair of brackets. */
-export function parseRange(cursor: Cursor, start: number, end: number): Expression | null {
+function parseRange(cursor: Cursor, start: number, end: number): Expression | null {
   const { end: outerEnd, integrals, big } = cursor;
   if (end - start > 1 || cursor.lexemes[start]?.role === 'bar')
     readContext(cursor.lexemes, start, end);
@@ -28,11 +43,11 @@ function missingOperand(cursor: Cursor): LatexError {
 }
 
 /** Reads operators of `minimum` level or tighter. Null if there is nothing to read. */
-export function parseExpression(cursor: Cursor, minimum: number): Expression | null {
+function parseExpression(cursor: Cursor, minimum: number): Expression | null {
   return continueExpression(cursor, parseSigned(cursor, minimum), minimum);
 }
 
-export function continueExpression(
+function continueExpression(
   cursor: Cursor,
   left: Expression | null,
   minimum: number,
@@ -81,9 +96,13 @@ function parseChain(cursor: Cursor, first: Expression | null, level: number): Ex
   do {
     const operator = parseOperator(cursor);
     const next = peek(cursor);
-    if (level >= Level.union && next.role === 'infix' && next.level > level && !isSign(next)) {
-      const isPlaceholder = !startsOperand(peek(cursor, 1)) || /^\\b?mod$/.test(next.name);
-      if (!isPlaceholder) throw missingOperand(cursor);
+    if (
+      level >= Level.union &&
+      next.role === 'infix' &&
+      next.level > level &&
+      !isUnary(next, level + 1)
+    ) {
+      if (startsOperand(peek(cursor, 1))) throw missingOperand(cursor);
     }
     const operand = parseExpression(cursor, level + 1);
     operators.push(operator);
@@ -111,6 +130,10 @@ const LIGATURES = new Map(
     '<<': '\\ll',
     '>>': '\\gg',
     '=>': '\\implies',
+    '<=>': '\\iff',
+    '->': '\\to',
+    '<->': '\\leftrightarrow',
+    '+/-': '\\pm',
     '||': '\\parallel',
     '//': '//',
     '**': '**',
@@ -135,40 +158,37 @@ function parseOperator(cursor: Cursor): Expression {
   } else operator = takeLigature(cursor);
   // After a separator, a script belongs to what follows.
   const takesScripts = token.level > Level.colon || token.level === Level.implication;
-  return takesScripts && !startsPrescript(cursor) ? parseScripts(cursor, operator) : operator;
-}
-
-/** `x = ^nC_r`: unlike `A\otimes_R B`, a sum or an equation seldom has a script of its own. */
-function startsPrescript(cursor: Cursor): boolean {
-  return (
-    peek(cursor).role === 'script' &&
-    /^[-+]$/.test(peek(cursor, -1).name) &&
-    peek(cursor).name === '^'
-  );
+  return takesScripts && !startsIndexedName(cursor, cursor.index)
+    ? parseScripts(cursor, operator)
+    : operator;
 }
 
 function takeLigature(cursor: Cursor): Atom {
   const atom = takeAtom(cursor);
   const next = peek(cursor);
   if (next.role !== 'infix') return atom;
-  const spelling = atom.name + next.name;
-  const name = LIGATURES.get(spelling) ?? (atom.name === '\\not' ? spelling : undefined);
+  const two = atom.name + next.name;
+  const three =
+    peek(cursor, 1).role === 'infix' ? LIGATURES.get(two + peek(cursor, 1).name) : undefined;
+  const name = three ?? LIGATURES.get(two) ?? (atom.name === '\\not' ? two : undefined);
   if (!name) return atom;
-  const headedBySecond = atom.name === '\\not' || atom.name === ':';
-  extendAtom(cursor, atom, 1);
-  if (headedBySecond) atom.rest = [atom.token++];
+  extendAtom(cursor, atom, three ? 2 : 1);
+  if (two === ':=') [atom.token, atom.rest] = [next.index, [atom.token]];
   atom.name = name;
   return atom;
 }
 
+/** Infix operators that may also stand before their only operand. */
+function isUnary(token: Lexeme, minimum: number): boolean {
+  if (isSign(token) || token.name === '\\mod' || token.name === '\\bmod') return true;
+  return minimum > Level.union && /^(?:\*|\\star|\\wedge|\\frown)$/.test(token.name);
+}
+
 /** A product, or a sign or `\mod` with the term that follows it. */
-export function parseSigned(cursor: Cursor, minimum: number): Expression | null {
+function parseSigned(cursor: Cursor, minimum: number): Expression | null {
   const token = peek(cursor);
   if (token.role !== 'infix') return parseProduct(cursor);
-  const isNegation =
-    token.name === '\\sim' && minimum > Level.implication && minimum <= Level.colon;
-  const isPrefix = isSign(token) || isNegation || token.name === '\\mod' || token.name === '\\bmod';
-  if (!isPrefix) {
+  if (!isUnary(token, minimum)) {
     // The dot of f\circ\cdot or 1+\cdot stands for an argument.
     const isPlaceholder =
       token.level === Level.product && minimum > Level.sum && !startsOperand(peek(cursor, 1));

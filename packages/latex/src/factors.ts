@@ -1,17 +1,11 @@
 import { isCall } from './calls.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { LatexError } from './errors.ts';
-import { parseExpression, parseRange } from './expressions.ts';
+
 import { at, Level, skipScripts, startsOperand, takesOption, type Lexeme } from './lexeme.ts';
 import { takeNumber } from './numbers.ts';
-import {
-  atDifferential,
-  parseBig,
-  parseFunction,
-  parsePrefix,
-  parseQuantifier,
-} from './operators.ts';
-import type { Command, Expression, Group, Script } from './tree.ts';
+import { atDifferential } from './differentials.ts';
+import type { Command, Expression, Group, Script, Scripted } from './tree.ts';
 import { meanings } from './vocabulary.ts';
 
 /** Whether the next token adds a factor to the product before it. */
@@ -53,6 +47,9 @@ export function parseFactor(cursor: Cursor, calls = true): Expression {
     } else if (token.role === 'postfix') factor = apply('postfix', takeAtom(cursor), factor);
     else if (calls && token.role === 'open' && !token.startsClause && isCall(cursor, factor)) {
       factor = apply('call', factor, parseGroup(cursor));
+    } else if (token.role === 'open' && continuesIndices(cursor, factor)) {
+      const carrier = parseGroup(cursor);
+      factor = { ...scripted(factor, readScripts(cursor), factor.start), carrier };
     } else break;
     descend(cursor);
   }
@@ -69,9 +66,27 @@ function precedesBase({ lexemes, end }: Cursor, index: number): boolean {
   );
 }
 
+/** Whether the scripts at `index` start `_2F_1`, `^nC_r` or `^nP_r`. */
+export function startsIndexedName({ lexemes, end }: Cursor, index: number): boolean {
+  const base = skipScripts(lexemes, index, end);
+  return /^[FCP]$/.test(at(lexemes, base, end).name) && at(lexemes, base + 1, end).name === '_';
+}
+
 /** In `a\,_2F_1` the space parts the script from what is before it. */
 function startsPrescript(cursor: Cursor): boolean {
-  return peek(cursor).space > 0 && precedesBase(cursor, cursor.index);
+  return peek(cursor).space > 0 && startsIndexedName(cursor, cursor.index);
+}
+
+/** The `{}` of `R^a{}_b` only moves the next index to the right. */
+function continuesIndices(cursor: Cursor, factor: Expression): boolean {
+  const isEmpty =
+    peek(cursor).name === '{' && peek(cursor, 1).name === '}' && !peek(cursor).startsClause;
+  return (
+    isEmpty &&
+    factor.type === 'scripted' &&
+    peek(cursor, 2).role === 'script' &&
+    !startsIndexedName(cursor, cursor.index + 2)
+  );
 }
 
 function parsePrimary(cursor: Cursor): Expression {
@@ -94,13 +109,16 @@ function parsePrimary(cursor: Cursor): Expression {
     case 'switch':
       return parseSwitch(cursor);
     case 'function':
-      return parseFunction(cursor);
     case 'big':
-      return parseBig(cursor);
     case 'quantifier':
-      return parseQuantifier(cursor);
     case 'prefix':
-      return parsePrefix(cursor);
+      return cursor.rules.parseApplication(cursor);
+    case 'lead': {
+      const words = token.name === '{' ? parseGroup(cursor) : parseCommand(cursor);
+      const statement = cursor.rules.parseExpression(cursor, Level.or);
+      return statement ? apply('prefix', words, statement) : words;
+    }
+
     case 'script':
       if (precedesBase(cursor, cursor.index)) return parsePrescripts(cursor);
       return scripted(null, readScripts(cursor), token.start);
@@ -124,7 +142,7 @@ export function parseGroup(cursor: Cursor): Group {
   const opener = peek(cursor);
   const close = opener.partner;
   const closer = cursor.lexemes[close]!;
-  const body = parseRange(cursor, open + 1, close);
+  const body = cursor.rules.parseRange(cursor, open + 1, close);
   cursor.index = close + 1;
   const type = opener.kind === 'environment' ? 'environment' : 'group';
   const end = Math.max(closer.end, body?.end ?? 0);
@@ -133,8 +151,8 @@ export function parseGroup(cursor: Cursor): Group {
     start: opener.start,
     end,
     brackets: [opener.name, closer.name],
-    open,
-    close,
+    open: opener.index,
+    close: closer.index,
     body,
   };
 }
@@ -156,8 +174,8 @@ function parseArgument(cursor: Cursor, owner: Lexeme): Expression {
 
 export function parseCommand(cursor: Cursor): Command {
   const command = peek(cursor);
-  const token = cursor.index++;
-  const { name, start } = command;
+  const { name, start, index: token } = command;
+  cursor.index++;
   const isText = command.kind === 'command' && isTextCommand(name) && peek(cursor).name === '{';
   const args = isText ? readWords(cursor) : [];
   const count = command.arity + Number(takesOption(command) && peek(cursor).text === '[');
@@ -184,7 +202,7 @@ function parseSwitch(cursor: Cursor): Expression {
   const style = takeAtom(cursor);
   const hasOperand = startsOperand(peek(cursor));
   const operand = isFirst
-    ? parseExpression(cursor, Level.builder)
+    ? cursor.rules.parseExpression(cursor, Level.builder)
     : hasOperand && parseFactor(cursor, false);
   if (!operand) return style;
   const { start, name, token } = style;
@@ -212,13 +230,13 @@ function readScripts(cursor: Cursor): Script[] {
       throw new LatexError('double-script', token.start, problem);
     }
     seen += token.name;
-    const marker = cursor.index++;
-    scripts.push({ place, marker, value: parseArgument(cursor, token) });
+    cursor.index++;
+    scripts.push({ place, marker: token.index, value: parseArgument(cursor, token) });
   }
   return scripts;
 }
 
-function scripted(base: Expression | null, scripts: Script[], start: number): Expression {
+function scripted(base: Expression | null, scripts: Script[], start: number): Scripted {
   const end = Math.max(base?.end ?? 0, scripts.at(-1)!.value.end);
   return { type: 'scripted', start, end, base, scripts };
 }

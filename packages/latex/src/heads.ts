@@ -1,10 +1,19 @@
+import type { Token } from './lexeme.ts';
 import type { Chain, Expression, Scripted } from './tree.ts';
 
-/** The head of each of `count` tokens, counted from 1 with 0 at the root. */
-export function tokenHeads(root: Expression, count: number): number[] {
-  const heads = new Array<number>(count).fill(-1);
+/** The head of each token, counted from 1 with 0 at the root. */
+export function tokenHeads(root: Expression, tokens: Token[]): number[] {
+  const heads = new Array<number>(tokens.length).fill(-1);
   heads[standIn(root, heads)] = 0;
+  if (heads.includes(-1)) hangCrossingBraces(heads, tokens);
   return heads;
+}
+
+/** Braces that cut across brackets are not in the semantic tree. Each hangs on the token inside it. */
+function hangCrossingBraces(heads: number[], tokens: Token[]): void {
+  heads.forEach((head, index) => {
+    if (head < 0) heads[index] = index + (tokens[index]!.text.startsWith('{') ? 2 : 0);
+  });
 }
 
 /** Hangs `node` on the token `parent`. Brackets hang there too, beside what they enclose. */

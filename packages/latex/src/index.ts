@@ -1,3 +1,4 @@
+export { ConlluError, readConllu, toConllu } from './conllu.ts';
 export { LatexError, limits, type LatexErrorReason } from './errors.ts';
 export { treeDistances } from './heads.ts';
 export type { Token, TokenKind } from './lexeme.ts';

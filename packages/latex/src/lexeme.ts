@@ -1,16 +1,18 @@
-export type TokenKind =
-  | 'letter'
-  | 'number'
-  | 'symbol'
-  | 'word'
-  | 'operator'
-  | 'relation'
-  | 'separator'
-  | 'function'
-  | 'command'
-  | 'script'
-  | 'bracket'
-  | 'environment';
+export const TOKEN_KINDS = [
+  'letter',
+  'number',
+  'symbol',
+  'word',
+  'operator',
+  'relation',
+  'separator',
+  'function',
+  'command',
+  'script',
+  'bracket',
+  'environment',
+] as const;
+export type TokenKind = (typeof TOKEN_KINDS)[number];
 
 /**
  * A visible token. `text` has no white space. `start` and `end` are half-open offsets into the
@@ -35,6 +37,7 @@ export type Role =
   | 'function'
   | 'big'
   | 'quantifier'
+  | 'lead' // words that introduce a statement: \text{if}
   | 'prefix' // takes one factor: \partial, \neg
   | 'infix'
   | 'postfix'
@@ -61,12 +64,13 @@ export const Level = {
   colon: 9,
   clause: 10,
   relation: 11,
-  ratio: 12,
-  union: 13,
-  intersection: 14,
-  sum: 15,
-  product: 16,
-  factor: 17,
+  enumeration: 12,
+  ratio: 13,
+  union: 14,
+  intersection: 15,
+  sum: 16,
+  product: 17,
+  factor: 18,
 } as const;
 
 export interface Meaning {
@@ -80,7 +84,11 @@ export interface Meaning {
 
 /** A token with what the parser knows of it. Context may change `role` and `level`. */
 export interface Lexeme extends Token, Meaning {
-  /** The width of the spacing commands before it: 1 for `\,`, 2 for `\ `, 6 for `\quad`. */
+  /** Its place among the formula's tokens. */
+  index: number;
+  /** Whether it is, or opens, the argument of a command or script. */
+  isArgument: boolean;
+  /** The width of the spacing commands before it: -1 for `\!`, 1 for `\,`, 2 for `\ `, 6 for `\quad`. */
   space: number;
   /** The index of the bracket that pairs with it, or -1. */
   partner: number;
@@ -101,6 +109,8 @@ export function lexeme(text: string, start: number, end: number, meaning: Meanin
     role: meaning.role,
     level: meaning.level,
     arity: meaning.arity,
+    index: 0,
+    isArgument: false,
     space: 0,
     partner: -1,
     strict: false,
@@ -162,4 +172,14 @@ export function skipScripts(lexemes: Lexeme[], index: number, end: number): numb
 /** Whether an argument in square brackets may come first, as in `\sqrt[3]`. */
 export function takesOption({ name, arity }: Meaning): boolean {
   return arity > 0 && (name === '\\sqrt' || name === '\\cfrac' || name.startsWith('\\x'));
+}
+
+export function makeInfix(token: Lexeme, level: number): void {
+  token.role = 'infix';
+  token.level = level;
+}
+
+/** Whether an operand may end with the item that this token starts. */
+export function endsOperand({ role }: Lexeme): boolean {
+  return !/^(?:infix|function|big|prefix|quantifier|lead|end)$/.test(role);
 }

@@ -46,7 +46,7 @@ const OPTION = /\s*\[[^\][]{0,200}\]/y;
 const ENVIRONMENT = /\s*\{\s*[A-Za-z]+\s*\*?\s*\}/y;
 const WITH_COLUMNS = /\{(?:[a-z]*array|tabular|alignat\*?|alignedat)\}/;
 const POSITION = /\s*\[[tbclr]\]/y;
-const DOTS = /\.(?:\s*\.)+/y;
+const DOTS = /\.(?:(?:\s|\\[,; ])*\.)+/y;
 const SUPERSCRIPTS = /[⁰¹²³⁴-⁹⁺⁻ⁿⁱ]+/y;
 const SUBSCRIPTS = /[₀-₉₊₋ₐ-ₜᵢⱼ]+/y;
 
@@ -102,7 +102,8 @@ function emit(lexer: Lexer, end: number, meaning: Meaning, text?: string): Lexem
   const start = lexer.position;
   const token = lexeme(text ?? lexer.source.slice(start, end), start, end, meaning);
   token.space = lexer.space;
-  lexer.lexemes.push(token);
+  token.isArgument = lexer.owed > 0;
+  token.index = lexer.lexemes.push(token) - 1;
   lexer.position = end;
   lexer.space = 0;
   if (lexer.owed > 0) lexer.owed--;
@@ -187,7 +188,7 @@ function numberOrDots(lexer: Lexer): void {
   if (source[position] === '.') {
     end = matchEnd(DOTS, source, position);
     if (end > position) {
-      emit(lexer, end, meanings.get('\\ldots')!, source.slice(position, end).replace(/\s/g, ''));
+      emit(lexer, end, meanings.get('\\ldots')!, source.slice(position, end).replace(/[^.]/g, ''));
       return;
     }
     const before = lexer.lexemes.at(-1);
@@ -213,7 +214,10 @@ function command(lexer: Lexer): void {
   let end = commandEnd(source, position);
   if (end === position + 1) return skip(lexer, end, 2);
   let text = source.slice(position, end);
-  if (text === '\\operatorname' && source[end] === '*') text = source.slice(position, ++end);
+  if (text === '\\operatorname' && source[skipBlanks(source, end)] === '*') {
+    text += '*';
+    end = skipBlanks(source, end) + 1;
+  }
   const meaning = meanings.get(text);
   if (meaning) {
     const inert = lexer.mode === 'text' && meaning.role !== 'text';

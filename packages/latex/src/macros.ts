@@ -201,6 +201,19 @@ function macroLimit(use: Traced): LatexError {
   return new LatexError('macro-limit', use.starts[0]!, problem);
 }
 
+const ONE_TOKEN = /^\s*(?:\\[A-Za-z]+|\\?.)\s*$/;
+const LAST_COMMAND = /(\\[A-Za-z]+)\s*$/;
+const HALF_FRACTION =
+  /\\(?:[dtc]?frac|[dt]?binom)(?![A-Za-z])\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^\s\\{}])\s*$/;
+
+/** TeX takes all of a macro as one argument in `\hat\a` and `\frac\a\b`. */
+function owesArgument(before: string): boolean {
+  const tail = before.slice(-100);
+  return (
+    (meanings.get(LAST_COMMAND.exec(tail)?.[1] ?? '')?.arity ?? 0) > 0 || HALF_FRACTION.test(tail)
+  );
+}
+
 function usesAny(latex: string, macros: Macros): boolean {
   for (let start = latex.indexOf('\\'); start >= 0;) {
     const end = commandEnd(latex, start);
@@ -252,7 +265,13 @@ export function expandMacros(latex: string, given?: Macros): Traced | undefined 
       continue;
     }
     const use = traced(text.slice(start, end), input.starts[start]!, input.ends[end - 1]!);
-    const expansion = substitute(macro, use, frames);
+    const isArgument =
+      macro.parameters === 0 && !ONE_TOKEN.test(macro.body) && owesArgument(output.text);
+    const expansion = substitute(
+      isArgument ? { ...macro, body: `{${macro.body}}` } : macro,
+      use,
+      frames,
+    );
     produced += expansion.text.length;
     // Nested macros copy their arguments again and again, so the work has a bound of its own.
     const tooMuch = output.text.length > limits.length || produced > 10 * limits.length;

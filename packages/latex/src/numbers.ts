@@ -2,6 +2,9 @@ import { extendAtom, peek, takeAtom, type Cursor } from './cursor.ts';
 import type { Lexeme } from './lexeme.ts';
 import type { Atom } from './tree.ts';
 
+/** Accents that mark the repeating digits of `0.\overline{3}`. */
+const REPEATING = /^\\(?:overline|bar|dot)$/;
+
 function isTriple({ role, text }: Lexeme): boolean {
   return role === 'number' && /^\d{3}(?:\.\d+)?$/.test(text);
 }
@@ -49,7 +52,13 @@ export function takeNumber(cursor: Cursor): Atom {
     } else if (next.name === '{' && /^[,.]$/.test(peek(cursor, 1).name)) {
       count = peek(cursor, 2).name === '}' && peek(cursor, 3).role === 'number' ? 4 : 0;
     }
-    if (count === 0) return atom;
+    if (count === 0) {
+      if (next.name === '.' && REPEATING.test(peek(cursor, 1).name)) {
+        atom.name += '.';
+        extendAtom(cursor, atom, 1);
+      }
+      return atom;
+    }
     const digits = peek(cursor, count - 1);
     const isDecimal =
       count === 4 && (peek(cursor, 1).name === '.' || !isTriple(digits) || atom.name === '0');

@@ -1,5 +1,5 @@
 import { apply, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
-import { continueExpression, parseExpression, parseSigned } from './expressions.ts';
+import { atDifferential, INTEGRALS, skipD, sumEndsInDifferential } from './differentials.ts';
 import {
   continuesProduct,
   parseCommand,
@@ -7,8 +7,23 @@ import {
   parseGroup,
   parseScripts,
 } from './factors.ts';
-import { at, isSign, isVariable, Level, skipAtom, skipScripts, startsOperand } from './lexeme.ts';
+import { at, isSign, isVariable, Level, skipScripts, startsOperand } from './lexeme.ts';
+import { holdsRelation } from './statements.ts';
 import type { Expression } from './tree.ts';
+
+/** An operator that stands before what it acts on, with what it acts on. */
+export function parseApplication(cursor: Cursor): Expression {
+  switch (peek(cursor).role) {
+    case 'big':
+      return parseBig(cursor);
+    case 'quantifier':
+      return parseQuantifier(cursor);
+    case 'prefix':
+      return parsePrefix(cursor);
+    default:
+      return applyFunction(cursor, parseName(cursor));
+  }
+}
 
 /** The name of a function or big operator, with its scripts. */
 function parseName(cursor: Cursor): Expression {
@@ -18,7 +33,8 @@ function parseName(cursor: Cursor): Expression {
 }
 
 function signedOperandFollows(cursor: Cursor): boolean {
-  return isSign(peek(cursor)) && startsOperand(peek(cursor, 1));
+  const operand = peek(cursor, 1);
+  return isSign(peek(cursor)) && startsOperand(operand) && operand.role !== 'big';
 }
 
 function enclosesArgument(cursor: Cursor): boolean {
@@ -31,11 +47,6 @@ function enclosesArgument(cursor: Cursor): boolean {
 }
 
 /** `\sin 2x` takes the factors up to the next function; `\sin(x)y` takes only its brackets. */
-export function parseFunction(cursor: Cursor): Expression {
-  const name = parseName(cursor);
-  return applyFunction(cursor, name);
-}
-
 function applyFunction(cursor: Cursor, name: Expression): Expression {
   if (enclosesArgument(cursor)) {
     // Braces are invisible, so \log{x}^2 is \log x^2.
@@ -43,7 +54,7 @@ function applyFunction(cursor: Cursor, name: Expression): Expression {
     return apply('call', name, isBraced ? parseFactor(cursor) : parseGroup(cursor));
   }
   if (signedOperandFollows(cursor) && peek(cursor, 1).role !== 'function') {
-    return apply('call', name, parseSigned(cursor, Level.factor)!);
+    return apply('call', name, cursor.rules.parseSigned(cursor, Level.factor)!);
   }
   if (!continuesProduct(cursor)) return name;
   const isNamed = (): boolean => /^(?:function|big|text|quantifier)$/.test(peek(cursor).role);
@@ -51,7 +62,7 @@ function applyFunction(cursor: Cursor, name: Expression): Expression {
   const takesBrackets = (): boolean =>
     peek(cursor, -1).role === 'number' || peek(cursor, -1).name === '\\pi';
   const factors = [parseArgumentFactor(cursor)];
-  while (!isClosed && continuesProduct(cursor) && !isNamed() && peek(cursor).space < 1) {
+  while (!isClosed && continuesProduct(cursor) && !isNamed()) {
     if ((peek(cursor).role === 'open' && !takesBrackets()) || atDifferential(cursor)) break;
     factors.push(parseArgumentFactor(cursor));
   }
@@ -66,53 +77,9 @@ function parseArgumentFactor(cursor: Cursor): Expression {
   );
 }
 
-export function parsePrefix(cursor: Cursor): Expression {
+function parsePrefix(cursor: Cursor): Expression {
   const operator = parseName(cursor);
   return continuesProduct(cursor) ? apply('prefix', operator, parseFactor(cursor)) : operator;
-}
-
-const UPRIGHT_D = /^(?:\\(?:math\w+|text\w*|operatorname|mbox|rm)|[{}])*d\}*$/;
-
-/** The index after the `d` at `index`, in any of its spellings; `index` if there is none. */
-function skipD({ lexemes, end }: Cursor, index: number): number {
-  const token = at(lexemes, index, end);
-  if (token.role === 'letter') return token.name === 'd' ? index + 1 : index;
-  if (token.unknown) return /^\\(?:d|dd|rd|ud|dif|diff)$/.test(token.name) ? index + 1 : index;
-  const after = token.role === 'switch' ? index + 2 : skipAtom(lexemes, index, end);
-  if (after - index < 2 || after - index > 8) return index;
-  const spelling = lexemes.slice(index, after).map(({ text }) => text);
-  return UPRIGHT_D.test(spelling.join('')) ? after : index;
-}
-
-/** Whether a `d` and its variable, or both in one pair of braces, stand at `index`. */
-export function atDifferential(cursor: Cursor, index = cursor.index): boolean {
-  const { lexemes, end } = cursor;
-  let after = skipD(cursor, index);
-  if (after === index) return isBracedDifferential(cursor, index);
-  if (at(lexemes, after, end).name === '^') after = skipAtom(lexemes, after, end);
-  const variable = at(lexemes, after, end);
-  if (variable.name === '(') {
-    // The d of \int d(x,y)\,d\mu is a metric.
-    return !startsOperand(at(lexemes, variable.partner + 1, end));
-  }
-  return (
-    startsOperand(variable) &&
-    variable.name !== 'd' &&
-    variable.role !== 'number' &&
-    variable.role !== 'big'
-  );
-}
-
-/** `\mathrm{dx}`, `\text{dx}` or `{dx}`. */
-function isBracedDifferential({ lexemes, end }: Cursor, index: number): boolean {
-  const token = at(lexemes, index, end);
-  const open =
-    token.arity === 1 && /^\\(?:math|text|operatorname)/.test(token.name) ? index + 1 : index;
-  const { name, partner } = at(lexemes, open, end);
-  if (name !== '{') return false;
-  const first = lexemes[open + 1]!;
-  if (first.role === 'word') return partner === open + 2 && /^d[a-z]$/.test(first.name);
-  return partner === open + 3 && first.name === 'd' && isVariable(lexemes[open + 2]!);
 }
 
 function parseDifferential(cursor: Cursor): Expression {
@@ -128,35 +95,10 @@ function parseDifferential(cursor: Cursor): Expression {
   d = parseScripts(cursor, d);
   if (!startsOperand(peek(cursor))) return d;
   // The brackets of dx\,(1+x) are a factor of the integrand.
-  return apply('differential', d, parseFactor(cursor, peek(cursor, 1).space < 1));
+  return apply('differential', d, parseArgumentFactor(cursor));
 }
 
-/** Whether a differential ends the sum that starts at the cursor, as in `\int x+1\,dx`. */
-function sumEndsInDifferential(cursor: Cursor): boolean {
-  const { lexemes, end } = cursor;
-  for (let index = cursor.index; index < end; index = skipAtom(lexemes, index, end)) {
-    const { role, level, name, startsClause } = lexemes[index]!;
-    if ((role === 'infix' && level < Level.sum) || startsClause || INTEGRALS.has(name)) break;
-    if (atDifferential(cursor, index)) return true;
-  }
-  return false;
-}
-
-/** How many differentials each integral sign takes from an integral around it. */
-const INTEGRALS = new Map(
-  Object.entries({
-    int: 1,
-    oint: 1,
-    fint: 1,
-    iint: 2,
-    oiint: 2,
-    iiint: 3,
-    iiiint: 4,
-    idotsint: 9,
-  }).map(([name, count]) => [`\\${name}`, count]),
-);
-
-export function parseBig(cursor: Cursor): Expression {
+function parseBig(cursor: Cursor): Expression {
   const { name } = peek(cursor);
   const operator = parseName(cursor);
   const isExtremum = /^\\(?:max|min|sup|inf)$/.test(name);
@@ -177,7 +119,7 @@ export function parseBig(cursor: Cursor): Expression {
   cursor.integrals += Number(awaits);
   let body: Expression | null = null;
   if (continuesProduct(cursor) || (!leads && signedOperandFollows(cursor))) {
-    body = parseExpression(
+    body = cursor.rules.parseExpression(
       cursor,
       awaits && sumEndsInDifferential(cursor) ? Level.sum : Level.product,
     );
@@ -214,7 +156,7 @@ function leadingVariables({ lexemes, index, end }: Cursor): number {
 }
 
 /** A quantifier heads its variables with their range, and a statement that follows directly. */
-export function parseQuantifier(cursor: Cursor): Expression {
+function parseQuantifier(cursor: Cursor): Expression {
   const sign = takeAtom(cursor);
   if (peek(cursor).name === '!' || sign.name === '\\not') {
     sign.name =
@@ -231,8 +173,15 @@ export function parseQuantifier(cursor: Cursor): Expression {
     operands.push(parseFactor(cursor, false));
     operators.push(takeAtom(cursor));
   }
-  const first = parseFactor(cursor, false);
-  const last = continueExpression(cursor, first, Level.relation)!;
+  // The brackets of \exists f(x)>0 are a call, and those of \exists x(x>0) are the body.
+  const { name, partner } = peek(cursor, 1);
+  const first = parseFactor(
+    cursor,
+    name === '(' &&
+      at(cursor.lexemes, partner + 1, cursor.end).level === Level.relation &&
+      !holdsRelation(cursor.lexemes, cursor.index + 1),
+  );
+  const last = cursor.rules.continueExpression(cursor, first, Level.relation)!;
   operands.push(last);
   const variables: Expression =
     operators.length === 0
@@ -248,7 +197,7 @@ export function parseQuantifier(cursor: Cursor): Expression {
   let body: Expression | null = null;
   if (startsOperand(peek(cursor))) {
     peek(cursor).startsClause = false;
-    body = parseExpression(cursor, Level.relation);
+    body = cursor.rules.parseExpression(cursor, Level.relation);
   }
   return {
     type: 'binding',

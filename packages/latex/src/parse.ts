@@ -1,24 +1,24 @@
-import { pairBrackets } from './brackets.ts';
+import { pairBrackets, withoutCrossingBraces } from './brackets.ts';
 import { LatexError } from './errors.ts';
-import { parseRange } from './expressions.ts';
+import { parseLexemes } from './expressions.ts';
 import { tokenHeads } from './heads.ts';
 import { readLexemes, toToken, type ParseOptions } from './tokens.ts';
 import type { OperatorTree, SemanticTree } from './tree.ts';
 
 /** The formula's semantic tree. Throws a `LatexError` if it has none. */
 export function parse(latex: string, options?: ParseOptions): SemanticTree {
-  const lexemes = readLexemes(latex, options);
+  const all = readLexemes(latex, options);
+  const lexemes = withoutCrossingBraces(all);
   pairBrackets(lexemes);
-  const cursor = { lexemes, index: 0, end: lexemes.length, depth: 0, integrals: 0, big: '' };
-  const root = parseRange(cursor, 0, lexemes.length);
+  const root = parseLexemes(lexemes);
   if (!root) throw new LatexError('empty-formula', 0, 'the formula has no visible token');
   const unknownCommands: string[] = [];
   for (const { unknown, name } of lexemes) if (unknown) unknownCommands.push(name);
-  return { latex, tokens: lexemes.map(toToken), root, unknownCommands };
+  return { latex, tokens: all.map(toToken), root, unknownCommands };
 }
 
 /** The tree whose nodes are the formula's visible tokens. Throws a `LatexError` if it has none. */
 export function operatorTree(latex: string, options?: ParseOptions): OperatorTree {
   const { tokens, root, unknownCommands } = parse(latex, options);
-  return { latex, tokens, heads: tokenHeads(root, tokens.length), unknownCommands };
+  return { latex, tokens, heads: tokenHeads(root, tokens), unknownCommands };
 }

@@ -31,7 +31,7 @@ const definitions = [
   \def\cont#1{\operatorname{cont}\left(#1\right)} \def\intlimits#1#2#3{\left[#1\right]_{#2}^{#3}}
   \def\leadstoandfrom{\iff} \def\ds{\displaystyle}`,
   // On ProofWiki these take what follows them as an argument, and put it in brackets.
-  ...'Img Preimg Dom Cdm Rng Aut Inn Orb Stab Fix Gal Card Char GL SL'
+  ...'Img Preimg Dom Cdm Rng Aut Inn Orb Stab Fix Gal Char GL SL'
     .split(' ')
     .map((name) => `\\def\\${name}#1{\\operatorname{${name}}\\left(#1\\right)}`),
 ];

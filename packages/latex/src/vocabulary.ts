@@ -76,7 +76,7 @@ define(
 );
 define('infix', 'operator', 'lor vee~∨ veebar~⊻', Level.or);
 define('infix', 'operator', 'land wedge~∧ barwedge~⊼ And', Level.and);
-define('infix', 'separator', ':~colon~：~∶', Level.colon);
+define('infix', 'separator', ':~colon~vcentcolon~：~∶', Level.colon);
 define(
   'infix',
   'relation',
@@ -115,7 +115,7 @@ define(
 define(
   'infix',
   'operator',
-  'cup~∪ setminus~smallsetminus~backslash~∖ sqcup~⊔ uplus~⊎ amalg~⨿ vartriangle',
+  'cup~∪ setminus~smallsetminus~backslash~∖ sqcup~⊔ uplus~⊎ amalg~⨿ vartriangle mod',
   Level.union,
 );
 define('infix', 'operator', 'cap~∩ sqcap~⊓', Level.intersection);
@@ -130,7 +130,7 @@ define(
   'operator',
   `times~×~✕ cdot~cdotp~centerdot~⋅~·~∙ /~slash~∕~⁄ div~÷ circ~∘~◦ *~ast~∗ star~⋆ bullet~• .~ldotp
   otimes~⊗ odot~⊙ oslash~⊘ boxtimes~⊠ boxdot circledast~⊛ circledcirc ltimes~⋉ rtimes~⋊ wr~≀
-  diamond~⋄ bmod mod restriction~upharpoonright~↾ smile~smallsmile~⌣ frown~smallfrown~⌢ diagup
+  diamond~⋄ bmod restriction~upharpoonright~↾ smile~smallsmile~⌣ frown~smallfrown~⌢ diagup
   diagdown curlyvee curlywedge lrcorner~⌟ llcorner~⌞`,
   Level.product,
 );
@@ -161,7 +161,7 @@ define(
   overleftrightarrow underrightarrow underleftarrow dot ddot dddot ddddot check~widecheck breve
   acute grave mathring overbrace underbrace overparen~wideparen~overarc utilde sqrt boxed cancel
   bcancel sout pmod pod substack mathord mathopen mathclose mathpunct mathinner smash rlap llap
-  mathclap mathrlap mathllap vcenter ensuremath matrix pmatrix cases array eqalign displaylines
+  mathclap mathrlap mathllap vcenter matrix pmatrix cases array eqalign displaylines
   shoveleft shoveright lefteqn slashed abs norm bra ket braket`,
   0,
   1,
@@ -204,7 +204,7 @@ export const spacing = new Map<string, number>(
   scriptscriptstyle limits nolimits displaylimits nonumber notag hline hdashline toprule midrule
   bottomrule tiny Tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge strut
   mathstrut relax protect allowbreak nobreak displaybreak linebreak qedhere hfil centering noindent
-  smallskip medskip bigskip xspace`
+  smallskip medskip bigskip xspace ensuremath`
       .split(/\s+/)
       .map((name): [string, number] => [name, 0]),
   ].map(([name, width]) => [`\\${name}`, width]),
