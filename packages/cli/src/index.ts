@@ -1,9 +1,17 @@
-import { errorCode, errorMessage, InputError } from '@mathlens/compute/errors';
+import { errorCode, errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import { Command, CommanderError } from 'commander';
+import { addEmbedCommand } from './embed-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
+import { addProbeCommand } from './probe-command.ts';
+import { addStartCommand } from './start-command.ts';
 
 /** Each command loads its packages only when it runs, which keeps the start quick. */
-const commands: ((program: Command) => void)[] = [addFormulasCommand];
+const commands: ((program: Command) => void)[] = [
+  addStartCommand,
+  addProbeCommand,
+  addEmbedCommand,
+  addFormulasCommand,
+];
 
 /** Runs the command line and returns its exit status. */
 export async function run(args: string[]): Promise<number> {
@@ -21,8 +29,7 @@ export async function run(args: string[]): Promise<number> {
     return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode;
-    const refusedBySystem = error instanceof Error && 'syscall' in error;
-    if (!(error instanceof InputError) && !refusedBySystem) throw error;
+    if (!isUsersFault(error)) throw error;
     console.error(`mathlens: ${errorMessage(error)}`);
     return 1;
   }

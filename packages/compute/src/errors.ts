@@ -14,3 +14,8 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Whether an error needs only its message: bad input, or a refusal by the operating system. */
+export function isUsersFault(error: unknown): boolean {
+  return error instanceof InputError || (error instanceof Error && 'syscall' in error);
+}

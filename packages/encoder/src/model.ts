@@ -22,6 +22,8 @@ export type ModelSource =
 /** What results record of a model. */
 export interface ModelInfo {
   name: string;
+  /** The hub id, which stays when results give the model another name. */
+  id?: string;
   origin: 'hub' | 'folder' | 'untrained';
   /** The hub's commit, or else a SHA-256 of the model's content. */
   revision: string;
@@ -43,8 +45,11 @@ export interface Checkpoint {
   info(): Promise<ModelInfo>;
   tokenizerFiles(): Promise<TokenizerFiles>;
   weights(): Promise<Weights>;
+  /** Fetches every file now, so that nothing later needs the hub. */
+  fetch(): Promise<void>;
 }
 
+type Identity = Pick<ModelInfo, 'id' | 'origin' | 'revision'>;
 type FindFile = (file: string) => Promise<string | undefined>;
 
 const modelFiles = ['config.json', 'model.safetensors', 'tokenizer.json', 'tokenizer_config.json'];
@@ -62,11 +67,7 @@ export function modelName(source: ModelSource): string {
   return 'id' in source ? source.id : basename(resolve(source.folder));
 }
 
-function infoOf(
-  name: string,
-  config: EncoderConfig,
-  from: Pick<ModelInfo, 'origin' | 'revision'>,
-): ModelInfo {
+function infoOf(name: string, config: EncoderConfig, from: Identity): ModelInfo {
   const { architecture, blocks, width } = config;
   return { name, ...from, architecture, blocks, width };
 }
@@ -74,7 +75,7 @@ function infoOf(
 async function fromFiles(
   name: string,
   find: FindFile,
-  identify: () => Promise<Pick<ModelInfo, 'origin' | 'revision'>>,
+  identify: () => Promise<Identity>,
 ): Promise<Checkpoint> {
   async function required(file: string): Promise<string> {
     const path = await find(file);
@@ -85,7 +86,7 @@ async function fromFiles(
   }
   const config = await readConfig(await required('config.json'), name);
   let info: Promise<ModelInfo> | undefined;
-  return {
+  const checkpoint: Checkpoint = {
     name,
     config,
     info: () => (info ??= identify().then((from) => infoOf(name, config, from))),
@@ -98,7 +99,12 @@ async function fromFiles(
       return { definition, settings: settings ? await readJson(settings) : {} };
     },
     weights: async () => readWeights(await required('model.safetensors'), config),
+    async fetch() {
+      await checkpoint.tokenizerFiles();
+      await required('model.safetensors');
+    },
   };
+  return checkpoint;
 }
 
 async function fromHub(id: string, revision: string, progress?: Progress): Promise<Checkpoint> {
@@ -112,7 +118,7 @@ async function fromHub(id: string, revision: string, progress?: Progress): Promi
   }
   const commit = await resolveRevision(id, revision);
   const find: FindFile = (file) => hubFile({ id, commit, file }, progress);
-  return fromFiles(id, find, async () => ({ origin: 'hub', revision: commit }));
+  return fromFiles(id, find, async () => ({ id, origin: 'hub', revision: commit }));
 }
 
 function fromFolder(folder: string): Promise<Checkpoint> {
@@ -143,6 +149,7 @@ function fromSeed(untrained: UntrainedSettings): Checkpoint {
     },
     tokenizerFiles: async () => ({ definition: characterTokenizer, settings: {} }),
     weights,
+    fetch: async () => {},
   };
 }
 
@@ -157,16 +164,14 @@ export async function openCheckpoint(
 
 /** The layers to work on: all of them, or those asked for once they are known to exist. */
 export function chosenLayers(
-  { name, config }: Checkpoint,
+  { name, blocks }: Pick<ModelInfo, 'name' | 'blocks'>,
   asked: 'all' | readonly number[],
 ): number[] {
-  if (asked === 'all') return Array.from({ length: config.blocks + 1 }, (_, layer) => layer);
-  const wrong = asked.find(
-    (layer) => !Number.isInteger(layer) || layer < 0 || layer > config.blocks,
-  );
+  if (asked === 'all') return Array.from({ length: blocks + 1 }, (_, layer) => layer);
+  const wrong = asked.find((layer) => !Number.isInteger(layer) || layer < 0 || layer > blocks);
   if (wrong !== undefined) {
     throw new InputError(
-      `${name} has no layer ${wrong}. Its layers are 0 (the embedding output) to ${config.blocks}.`,
+      `${name} has no layer ${wrong}. Its layers are 0 (the embedding output) to ${blocks}.`,
     );
   }
   return [...new Set(asked)].sort((a, b) => a - b);

@@ -85,7 +85,7 @@ test('an export holds every formula in input order, across parts', async () => {
 
 describe('a clear error for', () => {
   test('a layer out of range', async () => {
-    const checkpoint = await tinyBert();
+    const checkpoint = await (await tinyBert()).info();
     expect(chosenLayers(checkpoint, [2, 0, 2])).toEqual([0, 2]);
     expect(() => chosenLayers(checkpoint, [3])).toThrow(
       'tiny-bert has no layer 3. Its layers are 0',

@@ -1,0 +1,52 @@
+import { InputError } from '@mathlens/compute/errors';
+import type { Precision } from '@mathlens/encoder';
+import { Option, type Command } from 'commander';
+import { sourceOf, withModelOptions, type ModelOptions } from './model-options.ts';
+import { stderrProgress } from './printing.ts';
+
+const help = `
+The file has the tensors layer.0 (the embedding output) to layer.N, each [tokens, width], with the
+formulas in input order. Its metadata lists each formula's tokens.
+
+Example:
+  mathlens embed --model google-bert/bert-base-cased --formulas formulas.txt --out vectors.safetensors`;
+
+const rejectionsShown = 5;
+
+async function embed(options: ModelOptions & { dtype: Precision }): Promise<void> {
+  const { readOperatorTrees } = await import('@mathlens/corpus');
+  const { exportEmbeddings, openCheckpoint } = await import('@mathlens/encoder');
+  const progress = stderrProgress();
+  const checkpoint = await openCheckpoint(await sourceOf(options), progress);
+  const { trees, rejected } = await readOperatorTrees(options.formulas, {
+    macros: options.macros,
+    progress,
+    onSkipped: (message) => console.error(`Skipped: ${message}`),
+  });
+  for (const { latex, reason } of rejected.slice(0, rejectionsShown))
+    console.error(`Left out (${reason}): ${latex}`);
+  if (trees.length === 0)
+    throw new InputError(`No formula in ${options.formulas.join(', ')} parses.`);
+  const formulas = trees.map(({ tokens }) => tokens.map(({ text }) => text));
+  await exportEmbeddings(checkpoint, formulas, {
+    path: options.out,
+    precision: options.dtype,
+    threads: options.threads,
+    progress,
+  });
+  const left = rejected.length ? ` Left out, because they do not parse: ${rejected.length}.` : '';
+  console.error(`Formulas written to ${options.out}: ${trees.length}.${left}`);
+}
+
+export function addEmbedCommand(program: Command): void {
+  withModelOptions(program.command('embed'))
+    .description('Write the token vectors of every layer of a model to a safetensors file')
+    .requiredOption('--out <file>', 'the safetensors file to write')
+    .addOption(
+      new Option('--dtype <type>', 'how numbers are stored')
+        .choices(['float32', 'float16'])
+        .default('float32'),
+    )
+    .addHelpText('after', help)
+    .action(embed);
+}

@@ -1,0 +1,75 @@
+import type { ProbeSettings } from '@mathlens/probe/settings';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { sourceOf, wholeNumber, withModelOptions, type ModelOptions } from './model-options.ts';
+import { stderrProgress } from './printing.ts';
+import { printResults } from './results.ts';
+
+interface ProbeOptions
+  extends ModelOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
+  layers?: 'all' | number[];
+  seeds?: number[];
+  train?: number;
+  dev?: number;
+  test?: number;
+  minTokens?: number;
+  maxTokens?: number;
+}
+
+const help = `
+Without --train, --dev and --test, up to 7,000 formulas are drawn and split 5:1:1.
+
+Example:
+  mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results`;
+
+function numberList(text: string): number[] {
+  return text.split(',').flatMap((part) => {
+    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
+    const length = Number(last) - Number(first) + 1;
+    if (!(length >= 1 && length <= 1000))
+      throw new InvalidArgumentError('Give a list such as 0,4-8.');
+    return Array.from({ length }, (_, index) => Number(first) + index);
+  });
+}
+
+async function probe(options: ProbeOptions): Promise<void> {
+  const { runExperiment } = await import('@mathlens/nx-plugin');
+  const { formulas, macros, train, dev, test, minTokens, maxTokens, layers, seeds, out, threads } =
+    options;
+  await runExperiment(
+    {
+      version: 1,
+      title: 'Structural probes',
+      data: { formulas, macros, train, dev, test, minTokens, maxTokens },
+      models: [await sourceOf(options)],
+      layers,
+      seeds,
+      probe: { solver: options.solver, rank: options.rank, maxEpochs: options.maxEpochs },
+    },
+    { out, threads, progress: stderrProgress() },
+  );
+  await printResults(out);
+}
+
+export function addProbeCommand(program: Command): void {
+  withModelOptions(program.command('probe'))
+    .description('Measure how well each layer of a model holds operator trees')
+    .requiredOption('--out <folder>', 'where the results, the report and the probes go')
+    .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
+      text === 'all' ? text : numberList(text),
+    )
+    .option('--seeds <list>', 'one probe is trained for each (default: 1,2,3)', numberList)
+    .option('--train <n>', 'formulas to train on', wholeNumber)
+    .option('--dev <n>', 'formulas to choose the epoch and the layer on', wholeNumber)
+    .option('--test <n>', 'formulas to score on', wholeNumber)
+    .option('--min-tokens <n>', 'the shortest formula (default: 3)', wholeNumber)
+    .option('--max-tokens <n>', 'the longest formula (default: 64)', wholeNumber)
+    .addOption(new Option('--solver <name>', 'how probes are trained').choices(['reference']))
+    .option('--rank <n>', 'dimensions that a probe projects into (default: 768)', wholeNumber)
+    .option(
+      '--max-epochs <n>',
+      'the most passes over the train formulas (default: 40)',
+      wholeNumber,
+    )
+    .addHelpText('after', help)
+    .action(probe);
+}

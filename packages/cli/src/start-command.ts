@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { printResults } from './results.ts';
+import { stderrProgress } from './printing.ts';
+
+const folderOf = (name: string): string => join('pipelines', name);
+
+async function start(name: string | undefined): Promise<void> {
+  const { fetchModels, runThroughNx } = await import('@mathlens/nx-plugin/start');
+  const obstacle = await fetchModels(folderOf(name ?? 'starter'), stderrProgress());
+  const fallback = obstacle && !name;
+  const notice = `The starter's model could not be fetched from the hub: ${obstacle}\nThe offline experiment runs in its place, with an untrained encoder as a control.`;
+  if (fallback) console.error(`${notice}\n`);
+  const project = name ?? (fallback ? 'offline' : 'starter');
+  process.exitCode = await runThroughNx(project);
+  if (process.exitCode !== 0) return;
+  await printResults(join(folderOf(project), 'out'));
+  // Nx's log has pushed the first notice off the screen by now.
+  if (fallback) console.error(`\n${notice}`);
+}
+
+export function addStartCommand(program: Command): void {
+  program
+    .command('start')
+    .description('Run an experiment of this workspace through Nx, and print its tables')
+    .argument('[name]', 'a folder under pipelines/; by default starter, or offline without the hub')
+    .addHelpText('after', '\nExample:\n  mathlens start math-se')
+    .action(start);
+}

@@ -1,0 +1,111 @@
+import { InputError } from '@mathlens/compute/errors';
+import { readText } from '@mathlens/corpus/text';
+import { closest, distance } from 'fastest-levenshtein';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import type { z } from 'zod';
+import { experimentJsonSchema, experimentSchema, type Experiment } from './schema.ts';
+
+type Issue = z.core.$ZodIssue;
+type Path = PropertyKey[];
+
+interface Fault {
+  path: Path;
+  message: string;
+}
+
+interface JsonSchema {
+  properties?: Record<string, JsonSchema>;
+  items?: JsonSchema;
+  anyOf?: JsonSchema[];
+}
+
+function keysAt(path: Path, schema: JsonSchema | undefined = experimentJsonSchema()): string[] {
+  const forms = schema.anyOf ?? [schema];
+  if (path.length === 0) return forms.flatMap((form) => Object.keys(form.properties ?? {}));
+  return forms.flatMap((form) =>
+    keysAt(path.slice(1), form.items ?? form.properties?.[String(path[0])] ?? {}),
+  );
+}
+
+const dotted = (path: Path): string =>
+  path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('')
+    .replace(/^\./, '');
+
+/** Of a union's forms, only one that the value resembles has something useful to say. */
+function flattened(issue: Issue): Issue[] {
+  if (issue.code !== 'invalid_union') return [issue];
+  const mismatch = ({ code, path }: Issue): boolean =>
+    path.length === 0 && /^invalid_(type|value)$/.test(code);
+  const near = issue.errors.find((issues) => !issues.some(mismatch));
+  return (
+    near?.flatMap((inner) => flattened({ ...inner, path: [...issue.path, ...inner.path] })) ?? [
+      issue,
+    ]
+  );
+}
+
+function faultOf(issues: Issue[]): Fault {
+  const all = issues.flatMap(flattened);
+  // A misspelt key also makes the right one missing, so it is the cause to name.
+  const issue = all.find(({ code }) => code === 'unrecognized_keys') ?? all[0]!;
+  const { path } = issue;
+  if (issue.code === 'unrecognized_keys') {
+    const [key, known] = [issue.keys[0]!, keysAt(path)];
+    const guess = closest(key, known);
+    const mend =
+      distance(key, guess) <= Math.max(2, key.length / 3)
+        ? `Did you mean "${guess}"?`
+        : `The keys here are ${known.join(', ')}.`;
+    return { path: [...path, key], message: `unknown key "${dotted([...path, key])}". ${mend}` };
+  }
+  if (issue.input === undefined && path.length > 0 && issue.code !== 'custom') {
+    return { path, message: `"${dotted(path)}" is missing.` };
+  }
+  const message = issue.message.replace(/^Invalid (input|option): /, '');
+  return { path, message: path.length ? `${dotted(path)}: ${message}.` : `${message}.` };
+}
+
+/** Where a key stands, or else the nearest thing around it. */
+function offsetOf(document: Document, path: Path): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+}
+
+/** Fills in the defaults. `where` says, for a message, where the value at a path came from. */
+export function checkExperiment(
+  content: unknown,
+  where: (path: Path) => string = () => '',
+): Experiment {
+  const { data, error } = experimentSchema.safeParse(content, { reportInput: true });
+  if (!error) return data;
+  const { path, message } = faultOf(error.issues);
+  throw new InputError(where(path) + message);
+}
+
+/** Reads an experiment file. `shownAs` is its name in messages. */
+export async function readExperiment(file: string, shownAs: string = file): Promise<Experiment> {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(await readText(file), { lineCounter, prettyErrors: false });
+  const at = (offset: number): string => `${shownAs}, line ${lineCounter.linePos(offset).line}: `;
+  const [syntax] = document.errors;
+  if (syntax) throw new InputError(`${at(syntax.pos[0])}${syntax.message}.`);
+  if (!isMap(document.contents)) {
+    throw new InputError(
+      `${shownAs} holds no experiment. It needs keys such as version, data and models.`,
+    );
+  }
+  let content: unknown;
+  try {
+    content = document.toJS();
+  } catch (error) {
+    if (!(error instanceof ReferenceError)) throw error;
+    throw new InputError(`${shownAs}: ${error.message}.`);
+  }
+  return checkExperiment(content, (path) => at(offsetOf(document, path)));
+}

@@ -1,0 +1,21 @@
+import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
+import { fingerprintPaths } from '@mathlens/corpus/fingerprint';
+import { openCheckpoint } from '@mathlens/encoder/model';
+import { locatedModel, type Outside } from './task.ts';
+
+/** A text that changes whenever the thing does. `argument` is as `inputsOf` encodes it. */
+export async function fingerprint(argument: string): Promise<string> {
+  const [base, outside] = JSON.parse(Buffer.from(argument, 'base64url').toString()) as [
+    string,
+    Outside,
+  ];
+  try {
+    if ('paths' in outside)
+      return await fingerprintPaths(outside.paths.map((path) => resolve(base, path)));
+    return (await (await openCheckpoint(locatedModel(outside.model, base))).info()).revision;
+  } catch {
+    // This matches no cache entry, so the task runs, meets the same fault and reports it.
+    return randomUUID();
+  }
+}

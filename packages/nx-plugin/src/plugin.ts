@@ -1,0 +1,72 @@
+import { basename, dirname, join } from 'node:path';
+import { InputError } from '@mathlens/compute/errors';
+import type { CreateNodesContext, CreateNodesResultArray, TargetConfiguration } from '@nx/devkit';
+import type { ExecutorOptions } from './executor.ts';
+import { readExperiment } from './experiment.ts';
+import { inputsOf } from './inputs.ts';
+import { planExperiment } from './plan.ts';
+import { stageNames } from './run.ts';
+import type { Task } from './task.ts';
+
+type Targets = Record<string, TargetConfiguration<ExecutorOptions>>;
+
+const executor = '@mathlens/nx-plugin:stage';
+
+function targetOf(task: Task, workspaceRoot: string, root: string): Targets[string] {
+  return {
+    executor,
+    options: { work: JSON.stringify({ stage: task.stage, settings: task.settings }) },
+    cache: true,
+    dependsOn: task.dependsOn,
+    inputs: inputsOf(task, workspaceRoot, root),
+    outputs: task.outputs.map((output) => `{projectRoot}/out/${output}`),
+    // An encoder takes all the cores, and much of the memory.
+    parallelism: task.stage !== 'embed',
+    metadata: { description: task.description },
+  };
+}
+
+/** `nx run-many -t embed` and the like run all of a stage's tasks. */
+function parentTargets(tasks: Task[]): Targets {
+  const parents = tasks
+    .filter(({ name, stage }) => name !== stage)
+    .map(({ stage }) => [
+      stage,
+      {
+        executor: 'nx:noop',
+        dependsOn: tasks.filter((task) => task.stage === stage).map(({ name }) => name),
+        metadata: { description: `Run every ${stage} task` },
+      },
+    ]);
+  return Object.fromEntries(parents);
+}
+
+async function targetsOf(file: string, workspaceRoot: string): Promise<Targets> {
+  const root = dirname(file);
+  try {
+    const experiment = await readExperiment(join(workspaceRoot, file), file);
+    const tasks = await planExperiment(experiment, join(workspaceRoot, root));
+    const targets = tasks.map((task) => [task.name, targetOf(task, workspaceRoot, root)]);
+    return { ...Object.fromEntries(targets), ...parentTargets(tasks) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // Throwing here would stop Nx for every other experiment too.
+    const fault = error.message.includes(file) ? error.message : `${file}: ${error.message}`;
+    const refusal = { executor, options: { fault }, metadata: { description: fault } };
+    return Object.fromEntries(stageNames.map((stage) => [stage, refusal]));
+  }
+}
+
+/** Makes a project of each experiment file, named after its folder. */
+export function createProjects(
+  files: readonly string[],
+  { workspaceRoot }: CreateNodesContext,
+): Promise<CreateNodesResultArray> {
+  return Promise.all(
+    files.map(async (file) => {
+      const root = dirname(file);
+      const project = { name: basename(root), targets: await targetsOf(file, workspaceRoot) };
+      return [file, { projects: { [root]: project } }] as const;
+    }),
+  );
+}

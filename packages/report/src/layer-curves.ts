@@ -1,0 +1,60 @@
+import * as Plot from '@observablehq/plot';
+import { html, type Html } from './html.ts';
+import { baselineStroke, legend, plot, strokeOf } from './plots.ts';
+import { chainName, metricNames, modelLabel } from './probing-tables.ts';
+import { metrics, type Metric, type ModelResult, type ProbingResults } from './results.ts';
+
+function curve({ layers, best }: ModelResult, metric: Metric, series: number): Plot.Markish[] {
+  const points = layers.flatMap(({ layer, test }) => {
+    const { mean, deviation } = test[metric];
+    return mean === null
+      ? []
+      : [{ layer, mean, low: mean - (deviation ?? 0), high: mean + (deviation ?? 0) }];
+  });
+  const line = strokeOf(series);
+  const place = { x: 'layer', y: 'mean' };
+  const chosen = points.filter(({ layer }) => layer === best[metric]?.layer);
+  return [
+    Plot.areaY(points, { x: 'layer', y1: 'low', y2: 'high', fill: line.stroke, fillOpacity: 0.18 }),
+    Plot.line(points, { ...place, ...line, strokeWidth: 2 }),
+    Plot.dot(points, { ...place, fill: line.stroke, r: 2.5 }),
+    Plot.dot(chosen, { ...place, stroke: line.stroke, r: 7 }),
+  ];
+}
+
+function metricPlot({ models, chain }: ProbingResults, metric: Metric): Html {
+  const layers = [...new Set(models.flatMap((model) => model.layers.map(({ layer }) => layer)))];
+  const baseline = chain.test[metric];
+  return plot({
+    ariaLabel: `Test ${metricNames[metric]} of each layer`,
+    inset: 10,
+    x: {
+      label: 'Layer',
+      labelAnchor: 'center',
+      labelArrow: false,
+      tickFormat: 'd',
+      ticks: layers.filter((layer) => layers.length <= 13 || layer % 2 === 0),
+    },
+    y: { label: metricNames[metric], labelArrow: false, grid: true, nice: true, ticks: 6 },
+    marks: [
+      Plot.ruleY(baseline === null ? [] : [baseline], { ...baselineStroke, strokeWidth: 1.5 }),
+      ...models.flatMap((model, series) => curve(model, metric, series)),
+    ],
+  });
+}
+
+export function layerCurves(results: ProbingResults): Html {
+  const names = results.models.map(({ model }, series) => ({
+    name: modelLabel(model),
+    ...strokeOf(series),
+  }));
+  const band = results.seeds.length > 1 ? 'A band is one standard deviation over seeds.' : '';
+  return html`<figure>
+    ${legend([...names, { name: chainName, ...baselineStroke }])}
+    <div class="side-by-side">${metrics.map((metric) => metricPlot(results, metric))}</div>
+    <figcaption>
+      Test scores. Layer 0 is the embedding output. A ring marks the layer that is best on dev.
+      ${band}
+    </figcaption>
+  </figure>`;
+}

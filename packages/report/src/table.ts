@@ -1,0 +1,28 @@
+import { stringify } from 'csv-stringify/sync';
+
+/** A table for people to read. The first `labels` columns name a row, and the rest are figures. */
+export interface Table {
+  header: string[];
+  rows: string[][];
+  labels?: number;
+}
+
+export function tableText({ header, rows, labels = 1 }: Table): string {
+  const widths = header.map((_, column) =>
+    Math.max(...[header, ...rows].map((row) => row[column]!.length)),
+  );
+  const padded = (cell: string, column: number): string =>
+    column < labels ? cell.padEnd(widths[column]!) : cell.padStart(widths[column]!);
+  return [header, ...rows].map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
+}
+
+/** A spreadsheet would run a cell that begins like a formula, so such text gets an apostrophe. */
+export function csvText(records: readonly object[]): string {
+  return stringify([...records], { header: true, escape_formulas: true });
+}
+
+export function figure(value: number | null | undefined): string {
+  return value === null || value === undefined ? 'n/a' : value.toFixed(3);
+}
+
+export const count = (value: number): string => value.toLocaleString('en-US');

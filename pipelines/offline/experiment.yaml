@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
+version: 1
+title: An untrained control on the built-in sample
+description: This run needs no network. Its encoder has random weights.
+data:
+  dataset: sample
+models:
+  - untrained: { blocks: 4, width: 128, seed: 0 }
+layers: all
+seeds: [1, 2, 3]
+probe:
+  solver: reference
+  rank: 128
