@@ -52,7 +52,9 @@ async function* wholeLines(bytes: Bytes, name: string): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of bytes) {
     if (chunk.includes(0)) {
-      throw new InputError(`${name} is not a text file. Save it as text in UTF-8.`);
+      throw new InputError(
+        `${name} is not a text file: it holds a NUL byte. Save it as text in UTF-8.`,
+      );
     }
     // A carriage return at the very end may be half of a line end.
     const end =

@@ -16,7 +16,7 @@ export interface Document {
 }
 
 const extensions = new Set(
-  'csv tsv tab json jsonl ndjson parquet xml html htm tex ltx md markdown txt conllu zip tar tgz'.split(
+  'csv tsv tab json jsonl ndjson parquet xml html htm tex ltx md markdown txt conllu conllx conll zip tar tgz'.split(
     ' ',
   ),
 );

@@ -21,7 +21,7 @@ export interface Selection {
 export function selectFields(names: readonly string[]): Selection {
   const formula = formulaFields.find((field) => names.includes(field));
   if (formula) return { indices: [names.indexOf(formula)], add: addCell };
-  const indices = names.flatMap((name, index) => (textFields.includes(name) ? [index] : []));
+  const indices = textFields.map((field) => names.indexOf(field)).filter((index) => index >= 0);
   return { indices, add: addText };
 }
 

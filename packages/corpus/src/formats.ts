@@ -1,10 +1,10 @@
-import { InputError } from '@mathlens/compute/errors';
 import { peek } from './bytes.ts';
 import { decode, joined, linesOf, type TextChunks } from './decoding.ts';
 import type { Document } from './documents.ts';
 import { knownFields, noKnownField } from './fields.ts';
 import { extensionOf } from './folders.ts';
-import { addCell, nothingFound, type Found } from './found.ts';
+import { addCell, nothingFound, NotFormulas, type Found } from './found.ts';
+import { goldFormulas } from './gold.ts';
 import { addHtml } from './html.ts';
 import { markdownFormulas } from './markdown.ts';
 import { jsonFormulas, jsonLinesFormulas, tableFormulas } from './structured.ts';
@@ -37,11 +37,15 @@ async function* htmlFormulas(chunks: TextChunks, name: string): AsyncGenerator<F
   yield found;
 }
 
+const functionNames = /\b(sin|cos|tan|cot|log|ln|exp|mod|det|lim|max|min|gcd)\b/g;
+
 /** Whether the lines are running text rather than a formula each. */
 function isProse(lines: string[]): boolean {
   if (lines.some((line) => /^\s*(\$\$|\\\[|\\begin\{[a-z]+\*?\})\s*$/.test(line))) return true;
   const sentences = lines.filter((line) => {
-    const outside = line.replace(/\\[A-Za-z]+|\\.|\$+[^$]*\$+|\{[^{}]*\}|%.*/g, '0');
+    const outside = line
+      .replace(/\\[A-Za-z]+|\\.|\$+[^$]*\$+|\{[^{}]*\}|%.*/g, '0')
+      .replace(functionNames, '0');
     return /\b[A-Za-z]{2,},? [A-Za-z]+,? [A-Za-z]{3,}/.test(outside);
   });
   return sentences.length > 1
@@ -66,9 +70,18 @@ function readerFor(name: string, head: string): Reader {
   if (/^html?$/.test(extension) || /^\s*<(!doctype html|html)/i.test(head)) return htmlFormulas;
   if (extension === 'xml' || /^\s*<(\?xml|posts>|topics>|comments>)/i.test(head))
     return xmlFormulas;
-  if (/^(jsonl|ndjson)$/.test(extension)) return jsonLinesFormulas;
+  if (/^(jsonl|ndjson)$/.test(extension)) {
+    return /^\s*(\[|\{\s*\n)/.test(head) && !isJson(lines[0]!) ? jsonFormulas : jsonLinesFormulas;
+  }
   if (extension === 'json' || /^\s*(\[\s*\{|[[{])\s*"/.test(head)) {
     return lines.length > 1 && isJson(lines[0]!) ? jsonLinesFormulas : jsonFormulas;
+  }
+  const firstRow = lines.find((line) => !line.startsWith('#')) ?? '';
+  if (
+    /^conll[ux]?$/.test(extension) ||
+    /^1(-\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}$/.test(firstRow)
+  ) {
+    return goldFormulas;
   }
   if (/^\s*\\(documentclass|documentstyle|begin\{document\})/m.test(head)) return texFormulas;
   if (/^(tex|ltx)$/.test(extension)) {
@@ -99,7 +112,7 @@ export async function* formulasOf(document: Document): AsyncGenerator<Found> {
     const { parquetFormulas } = await import('./parquet.ts');
     return yield* parquetFormulas({ ...document, bytes: bytes.whole });
   }
-  if (magic === '%PDF') throw new InputError(`${name} is a PDF. Name its LaTeX source.`);
+  if (magic === '%PDF') throw new NotFormulas(`${name} is a PDF. Name its LaTeX source.`);
   const { head, whole } = await peek(decode(bytes.whole, name), headLength);
   // The same length whatever the chunks were, so that packing a file cannot change its format.
   const start = head.join('').slice(0, headLength);

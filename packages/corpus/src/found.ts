@@ -24,7 +24,7 @@ const escapes: Record<string, string> = { lt: '<', gt: '>', amp: '&' };
  * at the start of a line, and elsewhere if no digit touches it and a line end or a word follows.
  */
 const comment =
-  /(\\[^])|^[ \t]*%.*|%(?=\n)|(?<!\d)%(?:.*(?=\n)|(?=.*?[\s%]\p{L}{2}|\p{L}{2}).*)/gmu;
+  /(\\[^])|^[ \t]*%.*|%(?=\n)|(?<!\d)%(?:.{0,999}(?=\n)|(?=.{0,80}?[\s%]\p{L}{2}|\p{L}{2}).*)/gmu;
 
 /** One line, without comments, and without the HTML escapes that web sources leave behind. */
 function tidied(latex: string): string {
@@ -49,10 +49,16 @@ export function addFormula(found: Found, latex: string): void {
   if (formula) found.formulas.push(formula);
 }
 
+/** The first dollar of "costs $5 and $6": an amount, words, and then a dollar that opens too. */
+const price =
+  /(?<=^|[\s(])\$(?=\d+(?:[.,]\d+)*[,.)]? (?:[\p{L}\d,.;:'?!()-]+ ){0,40}?\p{L}{2,}[,.:]? \(?\$[\w\\])/gu;
+
 /** Adds the formulas that stand between delimiters. Asymptote drawings have dollars of their own. */
 export function addProse(found: Found, prose: string): void {
   const text = prose.includes('[/asy]') ? prose.replace(/\[asy\][^]*?\[\/asy\]/g, ' ') : prose;
-  for (const span of mathSpans(text, { onUnclosed: () => found.unclosed++ })) {
+  for (const span of mathSpans(text.replace(price, '\\$$'), {
+    onUnclosed: () => found.unclosed++,
+  })) {
     addFormula(found, span.latex);
   }
 }

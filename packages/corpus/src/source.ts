@@ -61,7 +61,8 @@ export async function locate(
   return { name: `the data set ${dataset}`, paths, info };
 }
 
-export function listed(paths: readonly string[]): string {
+export function listed(given: readonly string[]): string {
+  const paths = given.map((path) => (path === '-' ? 'standard input' : path));
   const more = paths.length - 2;
   return more > 1 ? `${paths.slice(0, 2).join(', ')} and ${more} more` : paths.join(', ');
 }

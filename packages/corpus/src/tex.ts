@@ -1,3 +1,4 @@
+import { LatexError, readMacros } from '@mathlens/latex';
 import type { TextChunks } from './decoding.ts';
 import { addProse, nothingFound, type Found } from './found.ts';
 import { wholeParagraphs } from './paragraphs.ts';
@@ -5,8 +6,8 @@ import { wholeParagraphs } from './paragraphs.ts';
 /** What is not typeset as LaTeX, up to its end: comments, code, addresses and drawings. */
 const hidden = new RegExp(
   [
-    String.raw`\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|comment|asy|filecontents\*?)\}`,
-    String.raw`\\iffalse\b`,
+    String.raw`\\begin\{(verbatim\*?|Verbatim|lstlisting|minted|comment|asy|tikzpicture|filecontents\*?)\}`,
+    String.raw`\\iffalse\b(?<!\\let\s*\\[A-Za-z@]+[\s=]*\\iffalse)`,
     String.raw`\\(?:verb\*?|lstinline)([^A-Za-z\s{[]).*?\2`,
     String.raw`\\(?:url|href)\{[^{}\n]*\}`,
     String.raw`^[ \t]*%.*\n`,
@@ -44,7 +45,7 @@ const options = String.raw`(?:\s*\[[^\]]*\])*\s*`;
 /** A definition up to the brace that opens its body. The groups are a macro's name, in two spellings. */
 const definitionStart = new RegExp(
   [
-    String.raw`\\(?:(?:new|renew|provide)command|Declare(?:MathOperator|RobustCommand))\*?(${braced}|${command})${options}(?=\{)`,
+    String.raw`\\(?:(?:new|renew|provide)command|Declare(?:MathOperator|RobustCommand|PairedDelimiter))\*?(${braced}|${command})${options}(?=\{)`,
     String.raw`\\[gex]?def(${command})[^{}\n]*\s*(?=\{)`,
     String.raw`\\(?:re)?newenvironment\*?${braced}${options}(?=\{)`,
   ].join('|'),
@@ -63,10 +64,22 @@ function groupEnd(text: string, start: number): number {
   return text.length;
 }
 
+const hasTwoBodies = /^\\((re)?newenvironment|DeclarePairedDelimiter)/;
+
 export function isDefinition(line: string): boolean {
   if (!/^\s*\\(new|renew|provide|Declare|[gex]?def)/.test(line)) return false;
   const [match] = line.matchAll(definitionStart);
   return !!match && /^\s*(%|$)/.test(line.slice(groupEnd(line, match.index + match[0].length)));
+}
+
+/** A preamble may hold TeX that is beyond the parser, and that must not cost the formulas. */
+function isSound(definition: string): boolean {
+  try {
+    return readMacros(definition).size > 0;
+  } catch (error) {
+    if (error instanceof LatexError) return false;
+    throw error;
+  }
 }
 
 const delimiterOnly = /^\s*(\\(begin|end)\s*\{[A-Za-z]+\*?\}|\\[[\]()]|\$\$)\s*$/;
@@ -102,9 +115,10 @@ export async function* texFormulas(chunks: TextChunks): AsyncGenerator<Found> {
       at = groupEnd(text, bodyStart);
       const name = (match[1] ?? match[2])?.replace(/[{}\s]/g, '');
       const body = text.slice(bodyStart + 1, at - 1);
-      if (!name) at = groupEnd(text, at);
-      else if (delimiterOnly.test(body)) shorthands.set(name, body);
-      else macros += `${text.slice(match.index, at)}\n`;
+      if (hasTwoBodies.test(match[0])) at = groupEnd(text, at);
+      const definition = text.slice(match.index, at);
+      if (name && delimiterOnly.test(body)) shorthands.set(name, body);
+      else if (name && isSound(definition)) macros += `${definition}\n`;
     }
     yield foundIn(prose + text.slice(at));
     if (afterEnd !== undefined) return;

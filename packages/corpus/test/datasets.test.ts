@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { sha256 } from '@mathlens/compute/files';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { datasetFile, datasetManifest, datasetNames } from '../src/datasets.ts';
+import { readOperatorTrees } from '../src/index.ts';
+import { localCopy } from '../src/local-copy.ts';
+import { serve } from './loopback.ts';
+import { folderWith } from './scratch.ts';
+
+describe('manifests', () => {
+  it.each([...datasetNames, 'ps-proofwiki', 'proofwiki-topics'])('%s is complete', async (name) => {
+    const { licence, credit, modelWritten, files, corpus = [] } = await datasetManifest(name);
+    expect(licence && credit).toBeTruthy();
+    expect(modelWritten).toBe(name === 'sample');
+    expect(files.map(({ path }) => path)).toEqual(expect.arrayContaining(corpus));
+    for (const file of files.filter(({ path }) => path !== 'latex_representation_v3.zip')) {
+      expect(file.sha256).toMatch(/^[0-9a-f]{64}$/);
+      if (name !== 'sample') expect(file.url).toMatch(/^https:.*\/[0-9a-f]{40}\//);
+    }
+  });
+
+  it('names what is unknown', async () => {
+    await expect(datasetFile('mathse', 'a')).rejects.toThrow('Choose from math-se');
+    await expect(datasetFile('sample', '../a')).rejects.toThrow('has no file ../a');
+  });
+});
+
+it('the built-in sample has 3,000 distinct formulas of real lengths, which all parse', async () => {
+  const { trees, rejected } = await readOperatorTrees([
+    await datasetFile('sample', 'formulas.txt'),
+  ]);
+  expect(rejected).toEqual([]);
+  const sequences = trees.map(({ tokens }) => tokens.map(({ text }) => text).join(' '));
+  expect(new Set(sequences).size).toBe(3000);
+  const lengths = trees.map(({ tokens }) => tokens.length);
+  expect([Math.min(...lengths), Math.max(...lengths)]).toEqual([3, 64]);
+  expect(lengths.reduce((a, b) => a + b) / 3000).toBeCloseTo(16, 0);
+});
+
+describe('a local copy', () => {
+  let file, requests, cache, status;
+  beforeEach(async () => {
+    status = 200;
+    const server = await serve((_, response) => response.writeHead(status).end('x+1'));
+    requests = server.requests;
+    file = { path: 'a/b.txt', url: server.url, bytes: 3, sha256: sha256('x+1') };
+    cache = folderWith();
+    vi.stubEnv('MATHLENS_CACHE', cache);
+    vi.stubEnv('MATHLENS_DATA', '');
+  });
+  afterEach(() => vi.unstubAllEnvs());
+
+  it('comes from a mirror named relative to the working directory', async () => {
+    const mirror = folderWith({ 'set/a/b.txt': 'x+1' });
+    vi.stubEnv('MATHLENS_DATA', relative(process.cwd(), mirror));
+    expect(await localCopy('set', file)).toBe(join(mirror, 'set/a/b.txt'));
+    expect(requests).toEqual([]);
+  });
+
+  it('is downloaded when the mirror lacks it', async () => {
+    vi.stubEnv('MATHLENS_DATA', folderWith());
+    const path = await localCopy('set', file);
+    expect(path).toBe(join(cache, 'datasets/set/a/b.txt'));
+    expect(readFileSync(path, 'utf8')).toBe('x+1');
+  });
+
+  it('refuses a changed file in the mirror, and a mirror that is not there', async () => {
+    vi.stubEnv('MATHLENS_DATA', folderWith({ 'set/a/b.txt': 'x+2' }));
+    await expect(localCopy('set', file)).rejects.toThrow('not the file that the manifest lists');
+    vi.stubEnv('MATHLENS_DATA', join(cache, 'none'));
+    await expect(localCopy('set', file)).rejects.toThrow('which does not exist');
+  });
+
+  it('says how to work offline when the download fails', async () => {
+    status = 404;
+    await expect(localCopy('set', file)).rejects.toThrow(/404.*set\/a\/b.txt.*MATHLENS_DATA/);
+  });
+});

@@ -1,0 +1,203 @@
+import { buffer } from 'node:stream/consumers';
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { parquetWriteBuffer } from 'hyparquet-writer';
+import tar from 'tar-stream';
+import { describe, expect, it } from 'vitest';
+import { readFormulas, readOperatorTrees } from '../src/index.ts';
+import { collect, fileWith, folderWith } from './scratch.ts';
+
+const { raw } = String;
+const read = (name, content) => collect(readFormulas([fileWith(name, content)]));
+const three = ['f(x,y)<1', raw`\frac{a}{b} + c`, raw`\$5`];
+const [first, second, third] = three;
+const prose = `Let $${first}$ cost \\$2 or 5%, so \\[\n\\frac{a}{b}\n  + c\\] and \\(${third}\\).`;
+const escaped = (text) =>
+  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
+const spans = `<p><span class="math-container" id="1">$${first}$</span> for $2 <span class="math-container">$$<span class="math-container" id="2">${second}</span>$$</span> <span class="math-container" id="3">${third}</span></p>`;
+const problem = {
+  problem: `If $${first}$ [asy] label("$A$"); [/asy]`,
+  level: '$1$',
+  solution: `$$${second}$$ is $${third}$`,
+};
+const parquet = (columns) =>
+  Buffer.from(
+    parquetWriteBuffer({
+      columnData: Object.entries(columns).map(([name, data]) => ({ name, data, type: 'STRING' })),
+      rowGroupSize: 2,
+    }),
+  );
+const zip = (files, level = 6) =>
+  zipSync(
+    Object.fromEntries(Object.entries(files).map(([name, data]) => [name, Buffer.from(data)])),
+    { level },
+  );
+
+function tarOf(files) {
+  const pack = tar.pack();
+  for (const [name, content] of Object.entries(files)) pack.entry({ name }, content);
+  pack.finalize();
+  return buffer(pack);
+}
+
+const files = {
+  'lines.txt': `% a list\n${first} % the first\n\n  \\frac{a}{b}   + c\\ \n${third}`,
+  'dollars.txt': `$${first}$\n\\[${second}\\]\n$$\\begin{equation} ${third} \\end{equation}$$\n`,
+  'lines.tex': three.join('\n'),
+  'prose.txt': `This line has no formula.\n${prose}\nAnd this one has none either.`,
+  'v1.tsv': `id\tpost_id\tthread_id\ttype\tformula\n1\t2\t3\ttitle\tf(x,y)&lt;1\n2\t2\t3\tanswer\t"\\frac{a}{b}\n+ c"\n3\t2\t3\tanswer\t${third}\n`,
+  'v3.tsv': `id\tpost_id\tthread_id\ttype\tcomment_id\told_visual_id\tvisual_id\tissue\tformula\n${three.map((formula) => `1\t2\t3\tanswer\t\t4\t5\t\t${formula}\n`).join('')}`,
+  'questions.csv': `question_id,title,body,tags\n1,No math,"${prose}",$tag$\n`,
+  'sheet.csv': `sep=;\nMy formulas;\n\nNo;LaTeX\n1;$${first}$\n;\n2;${second}\n3;${third}\n`,
+  'column.csv': `Formula\n${first}\n"${second}"\n${third}\n`,
+  'html.csv': `Body\n"<p>$f(x,y)&lt;1$ <code>$no$</code></p><p>$$${second}$$ $${third}$</p>"\n`,
+  'problem.json': JSON.stringify(problem, null, 2),
+  'problems.jsonl': `${JSON.stringify(problem)}\n\n{"problem": null}\n`,
+  'rows.json': three.map((formula) => JSON.stringify({ formula, text: '$no$' })).join('\n'),
+  'array.jsonl': JSON.stringify([{ solution: problem.solution, ...problem }], null, 2),
+  'list.json': JSON.stringify(three),
+  'by-id.json': JSON.stringify({ 7: prose }),
+  'nested.json': JSON.stringify({ data: [{ id: 1, text: prose }] }),
+  'posts.xml': `<?xml version="1.0"?>\n<posts>\n<row Id="1" Title="None" Body="${escaped(spans)}" Tags="$no$"/>\n</posts>`,
+  'topics.xml': `<Topics><Topic><Question>${escaped(spans)}</Question><Tags>$no$</Tags></Topic></Topics>`,
+  'page.html': `<html><script>$(a); $(b)</script><p>${escaped(prose)}</p></html>`,
+  'formulas.parquet': parquet({ id: ['1', '2', '3'], latex: three }),
+  'problems.parquet': parquet({ problem: [problem.problem], solution: [problem.solution] }),
+  'notes.md': `# Use \`$HOME/$USER\`\n<!-- $no$ -->\n$\`${first}\`$\n\`\`\`sh\necho $a\n\necho $b$\n\`\`\`\n\`\`\`math\n${second}\n\`\`\`\n> $$\n> ${third}\n> $$\n`,
+  'paper.tex': raw`\documentclass{article}
+\newcommand{\name}[1]{$#1$}
+\def\be{\begin{equation}} \newcommand\ee{\end{equation}}
+\newenvironment{shown}{\[}{\]}
+\let\ifdraft\iffalse \DeclarePairedDelimiter{\abs}{|}{|}
+\begin{document}
+In 5\% of cases $${first}$ holds.\\[2pt] % not $this$
+\verb|$no$| \url{a%20b} \iffalse $no$ \fi
+\begin{verbatim}
+$no$
+
+$no$
+\end{verbatim}
+\be \frac{a}{b} % a $ in a comment
+% another
+  + c \ee and $${third}$
+\end{document}
+$no$`,
+};
+
+describe('every format gives the same three formulas', () => {
+  it.each(Object.entries(files))('%s', async (name, content) => {
+    expect(await read(name, content)).toEqual(three);
+    expect(await read(`${name}.gz`, gzipSync(content))).toEqual(three);
+    if (typeof content !== 'string') return;
+    const windows = Buffer.from(`\uFEFF${content.replaceAll('\n', '\r\n')}`, 'utf16le');
+    expect(await read(name.toUpperCase(), windows)).toEqual(three);
+  });
+
+  it.each([
+    'v3.tsv',
+    'questions.csv',
+    'problems.jsonl',
+    'posts.xml',
+    'paper.tex',
+    'formulas.parquet',
+  ])('%s without its extension', async (name) =>
+    expect(await read('data', files[name])).toEqual(three),
+  );
+});
+
+describe('lines', () => {
+  it.each([
+    raw`x \text{ if $y$ is odd}`,
+    raw`\begin{pmatrix}a\\[2pt]b\end{pmatrix}`,
+    raw`A=\begin{cases}1\end{cases}`,
+    '{a+b}^2',
+    '[0,1]',
+    'sin x cos x',
+    '5% + 10%',
+    'a % b = c',
+    '<a,b>',
+  ])('keeps %s whole', async (line) => expect(await read('a.txt', line)).toEqual([line]));
+
+  it('keeps a ">" that begins a line of a formula in Markdown', async () => {
+    expect(await read('a.md', '$$\na\n> b\n$$\n')).toEqual(['a > b']);
+  });
+});
+
+it('tells prices from formulas', async () => {
+  expect(await read('a.md', 'It costs $5 or $1,200.50, so take $2 x$ and $3 $.')).toEqual([
+    '2 x',
+    '3',
+  ]);
+});
+
+describe('folders and archives', () => {
+  const members = {
+    'README.txt': 'About $this$.',
+    'figure.png': '\0'.repeat(200_000),
+    '__MACOSX/._2.json': '\0\0',
+    'train/2.json': JSON.stringify({ problem: `$${first}$` }),
+    'train/10.tex': `$${second}$\\end{document}${'\n'.repeat(200_000)}`,
+    'train/info.json': '{"rows": 2}',
+    'z.txt.gz': gzipSync(third),
+  };
+
+  it('reads their formulas in order, and tells of what it passes over', async () => {
+    const packed = await tarOf(members);
+    for (const path of [
+      folderWith(members),
+      fileWith('a.zip', zip(members)),
+      fileWith('a.tar', packed),
+      fileWith('a.tgz', gzipSync(packed)),
+      fileWith('a.zip.gz', gzipSync(zip({ 'inner.tar': packed }))),
+    ]) {
+      const skipped = [];
+      const onSkipped = (message) => skipped.push(message);
+      expect(await collect(readFormulas([path], { onSkipped }))).toEqual(three);
+      expect(skipped).toEqual([expect.stringContaining('info.json has no field of formulas')]);
+    }
+  });
+
+  it('refuses damaged ones', async () => {
+    const stored = Buffer.from(zip({ 'a.txt': 'x+1' }, 0));
+    await expect(read('a.zip', stored.subarray(0, 50))).rejects.toThrow(
+      'a.zip is a damaged archive',
+    );
+    stored.write('2', stored.indexOf('x+1') + 2);
+    await expect(read('a.zip', stored)).rejects.toThrow('a.txt fails its checksum');
+    const cut = (await tarOf({ 'a.txt': 'x+1\n'.repeat(999) })).subarray(0, 2000);
+    await expect(read('a.tar', cut)).rejects.toThrow('a.tar is a damaged archive');
+  });
+});
+
+it.each([
+  ['a.csv', 'id,name\n1,x\n', 'a.csv has no column of formulas'],
+  ['a.tsv', '1\t2\t3\tanswer\tx+y\n', 'a.tsv has no column of formulas'],
+  ['a.tsv', 'id\tformula\n1\t<math xmlns="">\n', 'holds MathML'],
+  ['a.jsonl', '{"name": "x"}\n', 'a.jsonl has no field of formulas'],
+  ['a.jsonl', raw`{"formula": "\frac12"}`, /line 1: .* has a single backslash/],
+  ['a.json', '{"text": ', 'a.json is not valid JSON'],
+  ['a.xml', '<posts><row Body="$x$"/>', 'ends before </posts>'],
+  ['a.parquet', 'PAR1 cut', 'not a Parquet file'],
+  ['a.xlsx', 'PK', 'Save its sheet as CSV'],
+  ['a.pdf', '%PDF-1.4', 'is a PDF'],
+])('refuses %s with %j', async (name, content, message) => {
+  await expect(read(name, content)).rejects.toThrow(message);
+});
+
+describe('readOperatorTrees', () => {
+  it('keeps the order and repeats, and lists what does not parse', async () => {
+    const { trees, rejected } = await readOperatorTrees([fileWith('a.txt', 'b=c\nx(x+1\n-a\nb=c')]);
+    expect(trees.map(({ latex, heads }) => [latex, heads])).toEqual([
+      ['b=c', [2, 0, 2]],
+      ['-a', [0, 1]],
+      ['b=c', [2, 0, 2]],
+    ]);
+    expect(rejected).toEqual([{ latex: 'x(x+1', reason: expect.stringContaining('unclosed') }]);
+  });
+
+  it('refuses a file without formulas', async () => {
+    await expect(readOperatorTrees([fileWith('a.txt', '\n')])).rejects.toThrow(
+      'No formulas were found',
+    );
+  });
+});
