@@ -5,8 +5,9 @@ const mayImport = {
   corpus: ['latex', 'compute'],
   encoder: ['latex', 'compute', 'corpus'],
   probe: ['latex', 'compute', 'corpus', 'encoder'],
-  report: ['latex', 'compute', 'corpus', 'encoder', 'probe'],
-  'nx-plugin': ['latex', 'compute', 'corpus', 'encoder', 'probe', 'report'],
+  premises: ['latex', 'compute', 'corpus', 'encoder'],
+  report: ['latex', 'compute', 'corpus', 'encoder', 'probe', 'premises'],
+  'nx-plugin': ['latex', 'compute', 'corpus', 'encoder', 'probe', 'premises', 'report'],
 };
 
 export default {

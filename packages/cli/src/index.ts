@@ -2,6 +2,7 @@ import { errorCode, errorMessage, isUsersFault } from '@mathlens/compute/errors'
 import { Command, CommanderError } from 'commander';
 import { addEmbedCommand } from './embed-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
+import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
 import { addStartCommand } from './start-command.ts';
 
@@ -9,6 +10,7 @@ import { addStartCommand } from './start-command.ts';
 const commands: ((program: Command) => void)[] = [
   addStartCommand,
   addProbeCommand,
+  addPremisesCommand,
   addEmbedCommand,
   addFormulasCommand,
 ];

@@ -1,0 +1,92 @@
+import type { Graph } from './graph.ts';
+import type { Conjecture, Space } from './space.ts';
+
+/** A term that more statements hold says little about any premise, and is slow to follow. */
+const commonest = 1200;
+
+/** For each statement, what the conjecture's terms have led to in other proofs. */
+export interface Associations {
+  /** The highest chance, over the terms, that a statement with the term cites this one. */
+  best: Float32Array;
+  /** The same, over the terms that this statement holds too. */
+  bestShared: Float32Array;
+  /** That chance times the share of this statement's citers that hold the term, at its highest. */
+  mutual: Float32Array;
+  /** The chances summed by the terms' weights, for all terms and for words alone. */
+  sum: Float32Array;
+  wordSum: Float32Array;
+  /** A cosine in which each term counts by how often it passes from a conjecture to its premises. */
+  passedOn: Float32Array;
+  /** The chance of reaching this statement by way of such a term. */
+  reached: Float32Array;
+}
+
+export function associations(
+  space: Space,
+  graph: Graph,
+  { vectors, self }: Conjecture,
+): Associations {
+  const { size, terms, postings } = space.views.text;
+  const { starts, statements, weights } = postings;
+  const zeros = (): Float32Array => new Float32Array(size);
+  const [best, bestShared, mutual, sum, wordSum, passedOn, reached] = [
+    zeros(),
+    zeros(),
+    zeros(),
+    zeros(),
+    zeros(),
+    zeros(),
+    zeros(),
+  ];
+  const together = new Int32Array(size);
+  const touched = new Int32Array(size);
+  const lastTermHeld = new Int32Array(size).fill(-1);
+  for (let i = 0; i < vectors.text.ids.length; i++) {
+    const id = vectors.text.ids[i]!;
+    const weight = vectors.text.weights[i]!;
+    const [start, end] = [starts[id]!, starts[id + 1]!];
+    // A conjecture from the library is one of its terms' holders, and a new one is not.
+    const others = end - start - (self < 0 ? 0 : 1);
+    if (others > commonest || others === 0) continue;
+    let citers = 0;
+    let count = 0;
+    for (let at = start; at < end; at++) {
+      const holder = statements[at]!;
+      lastTermHeld[holder] = id;
+      if (graph.premiseCounts[holder] === 0) continue;
+      citers++;
+      const premises = space.citations[holder]!;
+      for (let k = 0; k < premises.length; k++) {
+        const premise = premises[k]!;
+        if (premise !== self && together[premise]!++ === 0) touched[count++] = premise;
+      }
+    }
+    const wordWeight = terms[id]!.startsWith('$') ? 0 : weight;
+    let citations = 0;
+    let passing = 0;
+    for (let k = 0; k < count; k++) {
+      const premise = touched[k]!;
+      const times = together[premise]!;
+      const chance = times / (citers + 3);
+      together[premise] = 0;
+      citations += times;
+      best[premise] = Math.max(best[premise]!, chance);
+      mutual[premise] = Math.max(
+        mutual[premise]!,
+        (chance * times) / (graph.timesCited[premise]! + 1),
+      );
+      sum[premise]! += chance * weight;
+      wordSum[premise]! += chance * wordWeight;
+      if (lastTermHeld[premise] !== id) continue;
+      passing += times;
+      bestShared[premise] = Math.max(bestShared[premise]!, chance);
+    }
+    const passes = (passing + 1) / (citations + 4);
+    for (let at = start; at < end; at++) {
+      if (statements[at] === self) continue;
+      passedOn[statements[at]!]! += passes * weight * weights[at]!;
+      reached[statements[at]!]! += passes / (others + 1);
+    }
+  }
+  return { best, bestShared, mutual, sum, wordSum, passedOn, reached };
+}

@@ -1,0 +1,13 @@
+// An entry point of its own, so that reading data never waits for the neural models to load.
+export { readLibrary, sampleLibraryPath, type LibraryOptions } from './library.ts';
+export { drawPairs, type NegativeKind } from './negatives.ts';
+export {
+  publishedSettings,
+  readPsProofWiki,
+  readPsProofWikiLibrary,
+  readTopics,
+  type PairSetting,
+} from './ps-proofwiki.ts';
+export { libraryTask } from './split.ts';
+export type { Citations, LabelledPair, Pair, PairTask } from './task.ts';
+export { topics, topicTask, type Topic } from './topics.ts';

@@ -1,0 +1,4 @@
+// An entry point of its own, so that a suggestion never waits for the neural models to load.
+export { readIndex, writeIndex, type PremiseIndex } from './index-file.ts';
+export { suggestPremises, trainIndex, type Suggestion } from './suggest.ts';
+export type { Library, Statement } from './task.ts';

@@ -1,0 +1,14 @@
+export * from './data.ts';
+export * from './finder.ts';
+export {
+  evaluatePairs,
+  evaluateRanking,
+  rankWith,
+  type PairEvaluation,
+  type PairScores,
+  type PremiseRanks,
+  type RankingEvaluation,
+} from './evaluation.ts';
+export { methods, rankPremises, scorePairs, type Method } from './methods.ts';
+export type { Estimate } from './metrics.ts';
+export { tokenizeStatement, type StatementToken } from './tokens.ts';

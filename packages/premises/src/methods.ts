@@ -1,0 +1,117 @@
+import type { Progress } from '@mathlens/compute/progress';
+import { baselines } from './baselines.ts';
+import type { Table } from './boosting.ts';
+import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
+import {
+  evidenceFor,
+  fitPairs,
+  fitRanking,
+  rankingExamples,
+  scoreAll,
+  scoreTable,
+} from './ranker.ts';
+import { knownConjecture, librarySpace, type Space } from './space.ts';
+import {
+  citationsOf,
+  conjecturesOf,
+  distinctPairs,
+  rowsByConjecture,
+  type Pair,
+  type PairTask,
+} from './task.ts';
+
+export type Method = keyof typeof baselines | 'ranker';
+export const methods = [...Object.keys(baselines), 'ranker'] as readonly Method[];
+
+/** The one way from a task to its methods' knowledge: the texts, and the train positives. */
+export function trainingSpace({ statements, train }: PairTask): Space {
+  return librarySpace({ statements, citations: citationsOf(train, statements.length) });
+}
+
+/** A table for each list, with a row for each pair. `describe` runs once for each conjecture. */
+export function pairTables(
+  lists: readonly (readonly Pair[])[],
+  describe: (conjecture: number) => (premises: number[]) => Table,
+  progress?: Progress,
+): Table[] {
+  const groups = lists.map(rowsByConjecture);
+  const conjectures = [...new Set(groups.flatMap((group) => [...group.keys()]))];
+  const tables = lists.map((): Table => ({ width: 1, values: new Float32Array(0) }));
+  conjectures.forEach((conjecture, done) => {
+    const tableOf = describe(conjecture);
+    lists.forEach((pairs, list) => {
+      const rows = groups[list]!.get(conjecture);
+      if (!rows) return;
+      const { width, values } = tableOf(rows.map((row) => pairs[row]!.premise));
+      if (!tables[list]!.values.length)
+        tables[list] = { width, values: new Float32Array(pairs.length * width) };
+      rows.forEach((row, i) =>
+        tables[list]!.values.set(values.subarray(i * width, (i + 1) * width), row * width),
+      );
+    });
+    progress?.('Scoring pairs', done + 1, conjectures.length);
+  });
+  return tables;
+}
+
+/**
+ * `scorePairs` for settings that differ only in their negatives, at little more than the cost of
+ * one: the evidence about a conjecture is gathered once.
+ */
+export function scoreSettings(
+  method: Method,
+  tasks: readonly PairTask[],
+  progress?: Progress,
+): PairScores[] {
+  const space = trainingSpace(tasks[0]!);
+  const knowledge = ({ statements, train }: PairTask): string =>
+    JSON.stringify([statements, citationsOf(train, statements.length)]);
+  if (tasks.length > 1 && new Set(tasks.map(knowledge)).size > 1) {
+    throw new RangeError(
+      'Settings that are scored together must share their statements and train positives.',
+    );
+  }
+  const trains = tasks.map(({ train }) => (method === 'ranker' ? distinctPairs(train) : []));
+  const tables = pairTables(
+    tasks.flatMap(({ dev, test }, i) => [trains[i]!, dev, test]),
+    (position) => {
+      const conjecture = knownConjecture(space, position);
+      if (method === 'ranker') return evidenceFor(space, conjecture).table;
+      const scores = baselines[method](space, conjecture);
+      return (premises) => ({ width: 1, values: Float32Array.from(premises, (at) => scores[at]!) });
+    },
+    progress,
+  );
+  return trains.map((train, i) => {
+    const labels = Uint8Array.from(train, ({ label }) => label);
+    const conjectures = conjecturesOf(space.citations).length;
+    const trees = train.length ? fitPairs(tables[3 * i]!, labels, conjectures, progress) : [];
+    const scores = (table: Table): number[] =>
+      Array.from(scoreTable(trees, table), (score) => Number(score.toPrecision(7)));
+    return { dev: scores(tables[3 * i + 1]!), test: scores(tables[3 * i + 2]!) };
+  });
+}
+
+/** Trains the method on the train pairs, and scores each dev and test row on its own. */
+export function scorePairs(method: Method, task: PairTask, progress?: Progress): PairScores {
+  return scoreSettings(method, [task], progress)[0]!;
+}
+
+/** Trains the method on the train positives, and ranks the whole library for dev and test. */
+export function rankPremises(
+  method: Method,
+  task: PairTask,
+  progress?: Progress,
+): Record<'dev' | 'test', PremiseRanks[]> {
+  const space = trainingSpace(task);
+  const trees = method === 'ranker' ? fitRanking(rankingExamples(space, progress), progress) : [];
+  const scoresFor = (position: number): ArrayLike<number> => {
+    const conjecture = knownConjecture(space, position);
+    if (method === 'ranker') return scoreAll(trees, evidenceFor(space, conjecture));
+    return baselines[method](space, conjecture);
+  };
+  return {
+    dev: rankWith(task, 'dev', scoresFor, progress),
+    test: rankWith(task, 'test', scoresFor, progress),
+  };
+}

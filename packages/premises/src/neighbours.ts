@@ -1,0 +1,108 @@
+import { amongConjectures, sumOverCiters, type Graph } from './graph.ts';
+import { vectorOf, type SparseVector, type TermIndex } from './term-index.ts';
+import { top } from './top.ts';
+
+/** The `count` statements most like the conjecture, among those that cite something. */
+export function nearestConjectures(
+  graph: Graph,
+  similarity: Float32Array,
+  count: number,
+): number[] {
+  return top(amongConjectures(graph, similarity), count);
+}
+
+/** Each neighbour gives its premises the cube of its similarity. */
+export function cubedVotes(
+  graph: Graph,
+  similarity: Float32Array,
+  neighbours: number[],
+): Float32Array {
+  const weights = new Float32Array(similarity.length);
+  for (const neighbour of neighbours) weights[neighbour] = similarity[neighbour]! ** 3;
+  return sumOverCiters(graph, weights);
+}
+
+/** Solves `matrix × x = values` by Cholesky's method, reading and overwriting the lower triangle. */
+function solve(matrix: Float64Array, values: Float64Array): void {
+  const n = values.length;
+  for (let i = 0; i < n; i++) {
+    for (let j = 0; j <= i; j++) {
+      let rest = matrix[i * n + j]!;
+      for (let k = 0; k < j; k++) rest -= matrix[i * n + k]! * matrix[j * n + k]!;
+      matrix[i * n + j] = i === j ? Math.sqrt(rest) : rest / matrix[j * n + j]!;
+    }
+    for (let k = 0; k < i; k++) values[i]! -= matrix[i * n + k]! * values[k]!;
+    values[i]! /= matrix[i * n + i]!;
+  }
+  for (let i = n - 1; i >= 0; i--) {
+    for (let k = i + 1; k < n; k++) values[i]! -= matrix[k * n + i]! * values[k]!;
+    values[i]! /= matrix[i * n + i]!;
+  }
+}
+
+/** One zero for each term, reused because a library has hundreds of thousands of terms. */
+let zeros = new Float32Array(0);
+
+function denseZeros(index: TermIndex): Float32Array {
+  if (zeros.length < index.terms.length) zeros = new Float32Array(index.terms.length);
+  return zeros;
+}
+
+/**
+ * The weights with which the neighbours' vectors best add up to the conjecture's (ridge
+ * regression). Ten near copies of one statement then share one vote instead of having ten.
+ */
+export function ridgeWeights(
+  index: TermIndex,
+  similarity: Float32Array,
+  neighbours: number[],
+  ridge: number,
+): Float32Array {
+  const n = neighbours.length;
+  const { starts, ids, weights } = index;
+  const gram = new Float64Array(n * n);
+  const dense = denseZeros(index);
+  for (let i = 0; i < n; i++) {
+    const [start, end] = [starts[neighbours[i]!]!, starts[neighbours[i]! + 1]!];
+    for (let at = start; at < end; at++) dense[ids[at]!] = weights[at]!;
+    for (let j = 0; j < i; j++) {
+      let dot = 0;
+      const last = starts[neighbours[j]! + 1]!;
+      for (let at = starts[neighbours[j]!]!; at < last; at++)
+        dot += dense[ids[at]!]! * weights[at]!;
+      gram[i * n + j] = dot;
+    }
+    gram[i * n + i] = 1 + ridge;
+    for (let at = start; at < end; at++) dense[ids[at]!] = 0;
+  }
+  const solution = Float64Array.from(neighbours, (neighbour) => similarity[neighbour]!);
+  solve(gram, solution);
+  const result = new Float32Array(index.size);
+  neighbours.forEach((neighbour, i) => (result[neighbour] = solution[i]!));
+  return result;
+}
+
+/** The heaviest terms of the weighted sum of the `count` heaviest statements, at unit length. */
+export function centroid(index: TermIndex, weights: Float32Array, count: number): SparseVector {
+  const dense = denseZeros(index);
+  const touched: number[] = [];
+  for (const statement of top(weights, count)) {
+    const vector = vectorOf(index, statement);
+    for (let i = 0; i < vector.ids.length; i++) {
+      const id = vector.ids[i]!;
+      if (dense[id] === 0) touched.push(id);
+      dense[id]! += weights[statement]! * vector.weights[i]!;
+    }
+  }
+  const sums = new Float32Array(touched.length);
+  for (let i = 0; i < touched.length; i++) {
+    sums[i] = dense[touched[i]!]!;
+    dense[touched[i]!] = 0;
+  }
+  const kept = top(sums, 100);
+  const norm = Math.hypot(...kept.map((i) => sums[i]!));
+  return {
+    ids: Int32Array.from(kept, (i) => touched[i]!),
+    weights: Float32Array.from(kept, (i) => sums[i]! / norm),
+  };
+}

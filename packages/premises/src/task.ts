@@ -1,0 +1,82 @@
+/** A theorem, definition or axiom: prose with LaTeX between dollars. */
+export interface Statement {
+  id: string;
+  text: string;
+  title?: string;
+}
+
+/** For each statement, the positions of its premises, ascending and distinct. */
+export type Citations = readonly (readonly number[])[];
+
+export interface Library {
+  statements: readonly Statement[];
+  citations: Citations;
+}
+
+/** Two positions among the statements. */
+export interface Pair {
+  conjecture: number;
+  premise: number;
+}
+
+export interface LabelledPair extends Pair {
+  label: 0 | 1;
+}
+
+export interface PairTask {
+  statements: readonly Statement[];
+  /** Sorted and distinct; see `distinctPairs`. */
+  train: readonly LabelledPair[];
+  /** Sorted, and repeated as often as published, because the published scores count every row. */
+  dev: readonly LabelledPair[];
+  test: readonly LabelledPair[];
+  trainNegatives: 'published' | 'drawn';
+}
+
+export function sortedPairs(pairs: readonly LabelledPair[]): LabelledPair[] {
+  return pairs.toSorted(
+    (a, b) => a.conjecture - b.conjecture || a.premise - b.premise || b.label - a.label,
+  );
+}
+
+/**
+ * Each pair once, in an order that says nothing about its label. A pair with both labels is a
+ * true premise that was also drawn as a negative, so it stays positive.
+ */
+export function distinctPairs(pairs: readonly LabelledPair[]): LabelledPair[] {
+  return sortedPairs(pairs).filter((pair, i, all) => {
+    const before = all[i - 1];
+    return before?.conjecture !== pair.conjecture || before.premise !== pair.premise;
+  });
+}
+
+/** The positive pairs, as a graph over `size` statements. */
+export function citationsOf(pairs: readonly LabelledPair[], size: number): number[][] {
+  const citations = Array.from({ length: size }, (): number[] => []);
+  for (const { conjecture, premise, label } of distinctPairs(pairs)) {
+    if (label && premise !== conjecture) citations[conjecture]!.push(premise);
+  }
+  return citations;
+}
+
+/** The positions of the statements that cite something. */
+export function conjecturesOf(citations: Citations): number[] {
+  return citations.flatMap((premises, conjecture) => (premises.length ? [conjecture] : []));
+}
+
+export function citationCounts(citations: Citations): Float32Array {
+  const counts = new Float32Array(citations.length);
+  for (const premises of citations) for (const premise of premises) counts[premise]!++;
+  return counts;
+}
+
+/** For each conjecture, the positions of its pairs. */
+export function rowsByConjecture(pairs: readonly Pair[]): Map<number, number[]> {
+  const groups = new Map<number, number[]>();
+  pairs.forEach(({ conjecture }, row) => {
+    const rows = groups.get(conjecture);
+    if (rows) rows.push(row);
+    else groups.set(conjecture, [row]);
+  });
+  return groups;
+}

@@ -1,0 +1,171 @@
+/** Which terms each statement holds, and how often. Row `s` runs from `starts[s]` to `starts[s + 1]`. */
+export interface TermCounts {
+  terms: string[];
+  starts: Int32Array;
+  ids: Int32Array;
+  counts: Uint8Array;
+}
+
+export interface SparseVector {
+  ids: Int32Array;
+  weights: Float32Array;
+}
+
+export interface TermIndex extends TermCounts {
+  size: number;
+  idOf: Map<string, number>;
+  idf: Float32Array;
+  /** TF-IDF weights of unit length for each statement, beside `ids`. */
+  weights: Float32Array;
+  /** The transpose: for each term, the statements that hold it. */
+  postings: {
+    starts: Int32Array;
+    statements: Int32Array;
+    weights: Float32Array;
+    counts: Uint8Array;
+  };
+  /** The number of terms in each statement, over the mean number. */
+  relativeLengths: Float32Array;
+}
+
+function tally(terms: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const term of terms) counts.set(term, Math.min(255, (counts.get(term) ?? 0) + 1));
+  return counts;
+}
+
+export function countTerms(documents: readonly (readonly string[])[]): TermCounts {
+  const idOf = new Map<string, number>();
+  const starts = new Int32Array(documents.length + 1);
+  const ids: number[] = [];
+  const counts: number[] = [];
+  documents.forEach((terms, statement) => {
+    for (const [term, count] of tally(terms)) {
+      if (!idOf.has(term)) idOf.set(term, idOf.size);
+      ids.push(idOf.get(term)!);
+      counts.push(count);
+    }
+    starts[statement + 1] = ids.length;
+  });
+  return {
+    terms: [...idOf.keys()],
+    starts,
+    ids: Int32Array.from(ids),
+    counts: Uint8Array.from(counts),
+  };
+}
+
+const dampedCounts = Float32Array.from({ length: 256 }, (_, count) => 1 + Math.log(count));
+
+/** Weights are scikit-learn's with `sublinear_tf`: (1 + ln count) × (1 + ln((1 + N) / (1 + df))). */
+export function indexTerms(counted: TermCounts): TermIndex {
+  const { terms, starts, ids, counts } = counted;
+  const size = starts.length - 1;
+  const postings = {
+    starts: new Int32Array(terms.length + 1),
+    statements: new Int32Array(ids.length),
+    weights: new Float32Array(ids.length),
+    counts: new Uint8Array(ids.length),
+  };
+  for (let at = 0; at < ids.length; at++) postings.starts[ids[at]! + 1]!++;
+  const idf = new Float32Array(terms.length);
+  const idOf = new Map<string, number>();
+  for (let id = 0; id < terms.length; id++) {
+    idOf.set(terms[id]!, id);
+    idf[id] = 1 + Math.log((1 + size) / (1 + postings.starts[id + 1]!));
+    postings.starts[id + 1]! += postings.starts[id]!;
+  }
+  const weights = new Float32Array(ids.length);
+  const lengths = new Float32Array(size);
+  const free = postings.starts.slice();
+  for (let statement = 0; statement < size; statement++) {
+    let squares = 0;
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++) {
+      weights[at] = dampedCounts[counts[at]!]! * idf[ids[at]!]!;
+      squares += weights[at]! * weights[at]!;
+      lengths[statement]! += counts[at]!;
+    }
+    const norm = Math.sqrt(squares);
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++) {
+      weights[at]! /= norm;
+      const slot = free[ids[at]!]!++;
+      postings.statements[slot] = statement;
+      postings.weights[slot] = weights[at]!;
+      postings.counts[slot] = counts[at]!;
+    }
+  }
+  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / size || 1;
+  const relativeLengths = lengths.map((length) => length / meanLength);
+  return { ...counted, size, idOf, idf, weights, postings, relativeLengths };
+}
+
+export function vectorOf(index: TermIndex, statement: number): SparseVector {
+  const [start, end] = [index.starts[statement], index.starts[statement + 1]];
+  return { ids: index.ids.subarray(start, end), weights: index.weights.subarray(start, end) };
+}
+
+/**
+ * The vector of a new text. A term that no statement holds counts towards its length, as it would
+ * if the text were in the library: training saw only such texts.
+ */
+export function vectorise(index: TermIndex, terms: readonly string[]): SparseVector {
+  const rarest = 1 + Math.log((1 + index.size) / 2);
+  const ids: number[] = [];
+  const weights: number[] = [];
+  let squares = 0;
+  for (const [term, count] of tally(terms)) {
+    const id = index.idOf.get(term);
+    const weight = dampedCounts[count]! * (id === undefined ? rarest : index.idf[id]!);
+    squares += weight * weight;
+    if (id === undefined) continue;
+    ids.push(id);
+    weights.push(weight);
+  }
+  const norm = Math.sqrt(squares);
+  return { ids: Int32Array.from(ids), weights: Float32Array.from(weights, (w) => w / norm) };
+}
+
+/** The dot product of `query` with every statement's vector. */
+export function cosines(index: TermIndex, query: SparseVector): Float32Array {
+  const { starts, statements, weights } = index.postings;
+  const scores = new Float32Array(index.size);
+  for (let i = 0; i < query.ids.length; i++) {
+    const weight = query.weights[i]!;
+    const end = starts[query.ids[i]! + 1]!;
+    for (let at = starts[query.ids[i]!]!; at < end; at++) {
+      scores[statements[at]!]! += weight * weights[at]!;
+    }
+  }
+  return scores;
+}
+
+/** For every statement, the share of its squared weight that lies on the query's terms. */
+export function coverage(index: TermIndex, query: SparseVector): Float32Array {
+  const { starts, statements, weights } = index.postings;
+  const scores = new Float32Array(index.size);
+  for (const id of query.ids) {
+    const end = starts[id + 1]!;
+    for (let at = starts[id]!; at < end; at++) {
+      scores[statements[at]!]! += weights[at]! * weights[at]!;
+    }
+  }
+  return scores;
+}
+
+/** Okapi BM25 with Lucene's idf and constants. Each distinct term of the query counts once. */
+export function bm25(index: TermIndex, query: SparseVector): Float32Array {
+  const [k1, b] = [1.2, 0.75];
+  const { starts, statements, counts } = index.postings;
+  const { relativeLengths } = index;
+  const scores = new Float32Array(index.size);
+  for (const id of query.ids) {
+    const [start, end] = [starts[id]!, starts[id + 1]!];
+    const idf = Math.log(1 + (index.size - (end - start) + 0.5) / (end - start + 0.5));
+    for (let at = start; at < end; at++) {
+      const statement = statements[at]!;
+      const saturation = k1 * (1 - b + b * relativeLengths[statement]!);
+      scores[statement]! += (idf * counts[at]! * (k1 + 1)) / (counts[at]! + saturation);
+    }
+  }
+  return scores;
+}

@@ -1,0 +1,24 @@
+import { mathSpans } from '@mathlens/latex';
+import { expandTemplates } from './wiki.ts';
+
+/** What JSON makes of `\frac`, `\beta`, `\to` and `\rho` when the backslash is not doubled. */
+const swallowed = /[\b\f][a-z]+|\t(?:imes|heta|au|o|an|ext)\b|\r(?:ho|ight\w*|angle)\b/;
+
+/** The end of a sentence about a text that cannot be read as it was meant, if it cannot. */
+export function textFault(text: string): string | undefined {
+  const expanded = expandTemplates(text);
+  let fault: string | undefined;
+  const spans = mathSpans(expanded, {
+    onUnclosed: (position, delimiter) => {
+      const excerpt = expanded.slice(position, position + 30).replace(/\s+/g, ' ');
+      const money = delimiter === '$' ? ', or write \\$ for a dollar sign' : '';
+      fault ??= `has an unclosed ${delimiter} at or before "${excerpt}". Close the formula${money}.`;
+    },
+  });
+  for (const { latex } of spans) {
+    const command = swallowed.exec(latex)?.[0];
+    if (!command) continue;
+    fault ??= `has a control character where ${JSON.stringify(command).slice(1, -1)} was meant. In JSON, double each backslash.`;
+  }
+  return fault;
+}
