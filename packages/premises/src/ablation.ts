@@ -17,12 +17,14 @@ import { citationsOf, conjecturesOf, type PairTask } from './task.ts';
 
 /** Blanks the columns of the other signals, and takes their share out of the blend. */
 function keepOnly({ width, values }: Table, layout: Layout, kept: readonly Signal[]): Table {
-  const result = values.slice();
-  const blanked = [...layout.keys()].filter((column) => !kept.includes(layout[column]!.signal));
+  const columns = [...layout.keys()].filter((column) => kept.includes(layout[column]!.signal));
+  if (columns.length === layout.length) return { width, values };
+  // Summed afresh: subtracting would leave rounding errors from which trees can learn.
+  const result = new Float32Array(values.length);
   for (let start = 0; start < values.length; start += width) {
-    for (const column of blanked) {
-      result[start + width - 1]! -= layout[column]!.weight * values[start + column]!;
-      result[start + column] = 0;
+    for (const column of columns) {
+      result[start + column] = values[start + column]!;
+      result[start + width - 1]! += layout[column]!.weight * values[start + column]!;
     }
   }
   return { width, values: result };

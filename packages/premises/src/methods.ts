@@ -29,7 +29,7 @@ export function trainingSpace({ statements, train }: PairTask): Space {
 }
 
 /** A table for each list, with a row for each pair. `describe` runs once for each conjecture. */
-export function pairTables(
+function pairTables(
   lists: readonly (readonly Pair[])[],
   describe: (conjecture: number) => (premises: number[]) => Table,
   progress?: Progress,
@@ -97,19 +97,26 @@ export function scorePairs(method: Method, task: PairTask, progress?: Progress):
   return scoreSettings(method, [task], progress)[0]!;
 }
 
-/** Trains the method on the train positives, and ranks the whole library for dev and test. */
+/** Trains the method on the train positives. The result scores every statement for a conjecture. */
+export function trainRanking(
+  method: Method,
+  task: PairTask,
+  progress?: Progress,
+): (conjecture: number) => ArrayLike<number> {
+  const space = trainingSpace(task);
+  if (method !== 'ranker')
+    return (position) => baselines[method](space, knownConjecture(space, position));
+  const trees = fitRanking(rankingExamples(space, progress), progress);
+  return (position) => scoreAll(trees, evidenceFor(space, knownConjecture(space, position)));
+}
+
+/** Trains the method, and ranks the whole library for each dev and test conjecture. */
 export function rankPremises(
   method: Method,
   task: PairTask,
   progress?: Progress,
 ): Record<'dev' | 'test', PremiseRanks[]> {
-  const space = trainingSpace(task);
-  const trees = method === 'ranker' ? fitRanking(rankingExamples(space, progress), progress) : [];
-  const scoresFor = (position: number): ArrayLike<number> => {
-    const conjecture = knownConjecture(space, position);
-    if (method === 'ranker') return scoreAll(trees, evidenceFor(space, conjecture));
-    return baselines[method](space, conjecture);
-  };
+  const scoresFor = trainRanking(method, task, progress);
   return {
     dev: rankWith(task, 'dev', scoresFor, progress),
     test: rankWith(task, 'test', scoresFor, progress),

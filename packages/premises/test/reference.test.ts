@@ -1,0 +1,114 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { addTrees, boost, logisticLoss, softmaxLoss } from '../src/boosting.ts';
+import {
+  bestThreshold,
+  bootstrap,
+  countOutcomes,
+  pairMetrics,
+  rankingMetrics,
+  ranksOf,
+} from '../src/metrics.ts';
+import { ridgeWeights } from '../src/neighbours.ts';
+import { bm25, cosines, countTerms, indexTerms, vectorise, vectorOf } from '../src/term-index.ts';
+import { top } from '../src/top.ts';
+
+// Made by test/reference/premises_fixtures.py.
+const reference = JSON.parse(
+  readFileSync(new URL('fixtures/reference.json', import.meta.url), 'utf8'),
+);
+const near = (values) => [...values].map((value) => expect.closeTo(value, 4));
+const nearEach = (figures) =>
+  Object.fromEntries(
+    Object.entries(figures).map(([name, value]) => [name, expect.closeTo(value, 10)]),
+  );
+
+describe('metrics', () => {
+  it('picks the threshold and scores the pairs as scikit-learn does, with ties', () => {
+    const { labels, scores, threshold, metrics } = reference.classification;
+    expect(bestThreshold(labels, scores)).toBe(threshold);
+    const answers = scores.map((score) => score >= threshold);
+    expect(pairMetrics(countOutcomes(labels, answers))).toEqual(nearEach(metrics));
+  });
+
+  it('scores rankings as scikit-learn does, without the conjecture', () => {
+    for (const { scores, conjecture, premises, metrics } of reference.rankings) {
+      expect(rankingMetrics(ranksOf(scores, conjecture, premises))).toEqual(nearEach(metrics));
+    }
+  });
+
+  it('gives tied premises no advantage', () => {
+    expect(ranksOf([1, 1, 1, 1, 1], 0, [2, 4])).toEqual([2, 4]);
+  });
+
+  it('finds the interval that SciPy finds', () => {
+    const { values, low, high } = reference.interval;
+    const { mean } = bootstrap(
+      values.map((value) => [value, 1]),
+      ([sum, count]) => ({ mean: sum / count }),
+    );
+    expect(Math.abs(mean.low - low)).toBeLessThan(0.06 * (high - low));
+    expect(Math.abs(mean.high - high)).toBeLessThan(0.06 * (high - low));
+  });
+});
+
+describe('retrieval', () => {
+  const { documents, ...expected } = reference.retrieval;
+  const index = indexTerms(countTerms(documents));
+
+  it('has the TF-IDF cosines of scikit-learn, for a stored text and a new one', () => {
+    expect([...cosines(index, vectorOf(index, 0))]).toEqual(near(expected.cosines));
+    expect([...cosines(index, vectorise(index, documents[0]))]).toEqual(near(expected.cosines));
+  });
+
+  it('has the BM25 scores of the formula', () => {
+    expect([...bm25(index, vectorOf(index, 0))]).toEqual(near(expected.bm25));
+  });
+
+  it('weights neighbours as kernel ridge regression does', () => {
+    const others = [...documents.keys()].slice(1);
+    const weights = ridgeWeights(index, cosines(index, vectorOf(index, 0)), others, 0.7);
+    expect([...weights]).toEqual(near([0, ...expected.ridge]));
+  });
+
+  it('finds the best scores as a full sort does', () => {
+    const scores = fc.array(fc.integer({ min: -3, max: 30 }), { maxLength: 300, size: 'max' });
+    fc.assert(
+      fc.property(scores, fc.nat(20), (values, count) => {
+        const sorted = [...values.keys()]
+          .filter((at) => values[at] > 0)
+          .sort((a, b) => values[b] - values[a]);
+        expect(top(Float32Array.from(values), count)).toEqual(sorted.slice(0, count));
+      }),
+      { seed: 1 },
+    );
+  });
+});
+
+describe('boosting', () => {
+  it('grows the trees that scikit-learn grows', () => {
+    const { rows, scores: expected } = reference.boosting;
+    const labels = Uint8Array.from(reference.boosting.labels);
+    const positives = labels.filter(Boolean).length;
+    const scores = new Float64Array(rows.length).fill(
+      Math.log(positives / (rows.length - positives)),
+    );
+    const table = { width: 3, values: Float32Array.from(rows.flat()) };
+    const settings = { trees: 3, depth: 3, rate: 0.3, ridge: 5, columnShare: 1 };
+    addTrees(
+      [...boost({ table, labels, start: scores, loss: logisticLoss(labels) }, settings)],
+      table,
+      scores,
+    );
+    expect([...scores]).toEqual(near(expected));
+  });
+
+  it('takes the softmax within each group', () => {
+    const [slopes, curvatures] = [new Float32Array(4), new Float32Array(4)];
+    const loss = softmaxLoss(Uint8Array.of(1, 0, 0, 0), [2, 4]);
+    loss(Float64Array.of(0, Math.log(3), 5, 1), slopes, curvatures);
+    expect([...slopes]).toEqual(near([-0.75, 0.75, 0, 0]));
+    expect([...curvatures]).toEqual(near([3 / 16, 3 / 16, 0, 0]));
+  });
+});
