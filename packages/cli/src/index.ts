@@ -2,6 +2,7 @@ import { errorCode, errorMessage, isUsersFault } from '@mathlens/compute/errors'
 import { Command, CommanderError } from 'commander';
 import { addEmbedCommand } from './embed-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
+import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
 import { addStartCommand } from './start-command.ts';
@@ -13,6 +14,7 @@ const commands: ((program: Command) => void)[] = [
   addPremisesCommand,
   addEmbedCommand,
   addFormulasCommand,
+  addParseCommand,
 ];
 
 /** Runs the command line and returns its exit status. */

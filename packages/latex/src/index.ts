@@ -1,8 +1,10 @@
 export { ConlluError, readConllu, toConllu } from './conllu.ts';
+export { toSvg, toText } from './drawing.ts';
 export { LatexError, limits, type LatexErrorReason } from './errors.ts';
 export { treeDistances } from './heads.ts';
 export type { Token, TokenKind } from './lexeme.ts';
 export { readMacros, type Macros } from './macros.ts';
+export { toMathml } from './mathml.ts';
 export { operatorTree, parse } from './parse.ts';
 export { proofWikiMacros } from './proofwiki.ts';
 export { mathSpans, type MathSpan } from './prose.ts';
