@@ -55,7 +55,9 @@ const price =
 
 /** Adds the formulas that stand between delimiters. Asymptote drawings have dollars of their own. */
 export function addProse(found: Found, prose: string): void {
-  const text = prose.includes('[/asy]') ? prose.replace(/\[asy\][^]*?\[\/asy\]/g, ' ') : prose;
+  const text = prose.includes('[/asy]')
+    ? prose.replace(/\[asy\](?:(?!\[asy\])[^])*?\[\/asy\]/g, ' ')
+    : prose;
   for (const span of mathSpans(text.replace(price, '\\$$'), {
     onUnclosed: () => found.unclosed++,
   })) {

@@ -6,12 +6,10 @@ import { wholeParagraphs } from './paragraphs.ts';
 function withoutCode(prose: string): string {
   return prose
     .replace(/\$`([^`\n]+)`\$/g, '$$$1$$')
-    .replace(/(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)\1(?!`)|<!--[^]*?-->/g, ' ');
-}
-
-function endsInDisplayMath(prose: string): boolean {
-  const paragraph = prose.slice(prose.lastIndexOf('\n\n') + 1);
-  return paragraph.split('$$').length % 2 === 0;
+    .replace(
+      /(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)\1(?!`)|<!--(?:(?!<!--)[^])*?-->/g,
+      ' ',
+    );
 }
 
 export async function* markdownFormulas(chunks: TextChunks): AsyncGenerator<Found> {
@@ -20,9 +18,11 @@ export async function* markdownFormulas(chunks: TextChunks): AsyncGenerator<Foun
     const found = nothingFound();
     let prose = '';
     let inQuote = false;
+    let inDisplay: boolean = false;
     for (const raw of linesOf(chunk)) {
       // In the midst of a formula that is not quoted, a ">" that begins a line is an inequality.
-      inQuote = /^\s*>/.test(raw) && (inQuote || !endsInDisplayMath(prose));
+      inQuote = /^\s*>/.test(raw) && (inQuote || !inDisplay);
+      inDisplay = raw.trim() !== '' && inDisplay !== (raw.split('$$').length % 2 === 0);
       const line = inQuote ? raw.replace(/^(\s*>)+ ?/, '') : raw;
       const [, mark, info] = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/.exec(line) ?? [];
       if (fence && mark?.startsWith(fence.mark) && !info?.trim()) {

@@ -18,6 +18,8 @@ export interface Rows {
 
 const delimiters = ['\t', ',', ';', '|'];
 const titleLinesAtMost = 30;
+/** After this many rows with a bare quotation mark, a TSV is read without quoting. */
+const proofOfNoQuoting = 20;
 const longestRow = 4 * 2 ** 20;
 
 /** `Post ID`, `post-id` and `post_id` are one name. */
@@ -67,7 +69,8 @@ function afterLines(text: string, count: number): string {
 /** Every row below the header, as it stands. */
 async function* rawRows(chunks: TextChunks, name: string, header: Header): AsyncGenerator<Rows> {
   const { delimiter } = header;
-  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  let parser = new Papa.Parser({ delimiter, newline: '\n' });
+  let bareQuotes = 0;
   let text = '';
   let line = 1;
 
@@ -93,6 +96,9 @@ async function* rawRows(chunks: TextChunks, name: string, header: Header): Async
       // Many programs write tab-separated files with no quoting, where a cell may begin with a quote.
       taken.rows.push(text.slice(0, text.indexOf('\n')).split(delimiter));
       taken.lines.push(line++);
+      if (++bareQuotes === proofOfNoQuoting) {
+        parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: true });
+      }
       text = afterLines(text, 1);
     }
     return taken;

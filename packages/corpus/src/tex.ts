@@ -39,14 +39,14 @@ function visibleText(): (chunk: string) => string {
 }
 
 const braced = String.raw`\s*\{[^{}]*\}`;
-const command = String.raw`\s*\\(?:[A-Za-z@]+|.)`;
-const options = String.raw`(?:\s*\[[^\]]*\])*\s*`;
+const command = String.raw`\s*\\(?:[A-Za-z@]+(?![A-Za-z@])|[^A-Za-z@])`;
+const options = String.raw`(?:\s*\[[^\]]{0,200}\]){0,2}\s*`;
 
 /** A definition up to the brace that opens its body. The groups are a macro's name, in two spellings. */
 const definitionStart = new RegExp(
   [
     String.raw`\\(?:(?:new|renew|provide)command|Declare(?:MathOperator|RobustCommand|PairedDelimiter))\*?(${braced}|${command})${options}(?=\{)`,
-    String.raw`\\[gex]?def(${command})[^{}\n]*\s*(?=\{)`,
+    String.raw`\\[gex]?def(${command})[^{}\n]{0,80}\n?(?=\{)`,
     String.raw`\\(?:re)?newenvironment\*?${braced}${options}(?=\{)`,
   ].join('|'),
   'g',

@@ -90,6 +90,8 @@ describe('readRecords', () => {
   it('reads a TSV whose quotation marks are just text', async () => {
     const found = await records('id\ttext\n1\t"a" b\n2\t"c\n3\td\n');
     expect(found.map(({ fields }) => fields.text)).toEqual(['"a" b', '"c', 'd']);
+    const many = await records(`id\ttext\n${'1\t"a\n'.repeat(30_000)}`);
+    expect(many.filter(({ fields }) => fields.text === '"a')).toHaveLength(30_000);
   });
 
   it('reads JSON Lines without rounding long ids', async () => {
