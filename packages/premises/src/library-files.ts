@@ -97,7 +97,10 @@ async function filesAt(path: string): Promise<string[]> {
 }
 
 async function fileEntries(path: string): Promise<Entry[]> {
-  const whole = /\.json(\.gz)?$/i.test(path) && documentEntries(await readText(path), path);
+  // People give either name to a JSON document and to JSON Lines.
+  const extension = /\.(jsonl?)(\.gz)?$/i.exec(path)?.[1]!.toLowerCase();
+  const source = extension ? await readText(path) : '';
+  const whole = (extension === 'json' || /^\s*\[/.test(source)) && documentEntries(source, path);
   if (whole) return whole;
   const entries: Entry[] = [];
   for await (const record of readRecords(path, ['text'])) entries.push({ path, ...record });

@@ -103,12 +103,16 @@ export async function readLibrary(
       `${paths.join(', ')} holds no statement. Write one a line, with "id" and "text".`,
     );
   }
+  // A table of numbers with gaps comes back from pandas with 3 written as 3.0.
+  const find = (id: string): number | undefined =>
+    positions.get(id) ?? positions.get(id.replace(/^(\d+)\.0$/, '$1')) ?? positions.get(`${id}.0`);
   const citations = sources.map((entries, conjecture) => {
     const cited = new Set<number>();
     const { id } = statements[conjecture]!;
     for (const entry of entries) {
-      for (const premise of premiseIds(entry, (name) => positions.has(name))) {
-        if (positions.has(premise)) cited.add(positions.get(premise)!);
+      for (const premise of premiseIds(entry, (name) => find(name) !== undefined)) {
+        const position = find(premise);
+        if (position !== undefined) cited.add(position);
         else
           fault(
             entry,

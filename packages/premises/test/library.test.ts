@@ -27,6 +27,8 @@ it.each([
   ['JSON Lines', 'a.jsonl', lines],
   ['JSON Lines named .json', 'a.json', lines],
   ['a JSON list', 'a.json', JSON.stringify(records, null, 2)],
+  ['a JSON list named .jsonl', 'a.jsonl', JSON.stringify(records, null, 2)],
+  ['an id that became a decimal', 'a.csv', table('1.0; b')],
   ['semicolons in a cell', 'a.csv', table('1; b')],
   ['commas in a cell', 'a.csv', table('"1, b"')],
   ['spaces in a cell', 'a.csv', table('1 b')],
