@@ -14,6 +14,9 @@ import torch
 from safetensors.torch import save_file
 from transformers import AutoModel, AutoTokenizer
 
+# One formula at a time gains little from threads, and they crawl on a busy machine.
+torch.set_num_threads(1)
+
 
 def pieces_of(tokenizer, tokens):
     encoded = tokenizer(" ".join(tokens), return_offsets_mapping=True, return_special_tokens_mask=True)

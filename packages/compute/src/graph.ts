@@ -47,3 +47,21 @@ export function pruned(graph: Graph): Graph {
     nodes: graph.nodes.filter((node) => needed.has(node.output)),
   };
 }
+
+/** Gives a computed tensor the name of its first copy, which saves a pass over each result. */
+export function withoutCopies(graph: Graph): Graph {
+  const computed = new Set(graph.nodes.map((node) => node.output));
+  const names = new Map<string, string>();
+  const kept = graph.nodes.filter(({ operator, inputs: [source], output }) => {
+    if (operator !== 'Identity' || !computed.has(source!) || names.has(source!)) return true;
+    names.set(source!, output);
+    return false;
+  });
+  const renamed = (name: string): string => names.get(name) ?? name;
+  const nodes = kept.map((node) => ({
+    ...node,
+    inputs: node.inputs.map(renamed),
+    output: renamed(node.output),
+  }));
+  return { ...graph, nodes };
+}

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { graphBuilder, type Builder, type ConstantData, type Value } from './builder.ts';
 import { sha256 } from './files.ts';
-import { pruned, type ElementType, type Graph } from './graph.ts';
+import { pruned, withoutCopies, type ElementType, type Graph } from './graph.ts';
 import { cast, kernels } from './kernels.ts';
 import { encodeOnnx } from './onnx.ts';
 
@@ -104,7 +104,7 @@ export function trace<In extends string, Out extends string>(
   void tf.setBackend(tracingBackend);
   try {
     tf.tidy(() => record(definition as Definition, build));
-    return pruned(build.graph);
+    return withoutCopies(pruned(build.graph));
   } finally {
     tracer.build = graphBuilder();
     void tf.setBackend(previous);

@@ -116,3 +116,15 @@ test('the digest follows the graph and nothing else', () => {
   expect(digest((x) => tf.mul(x, 2))).toBe(digest((y) => tf.mul(tf.clone(y), 1 + 1)));
   expect(digest((x) => tf.mul(x, 2))).not.toBe(digest((x) => tf.mul(x, 3)));
 });
+
+test('a result may be an input, a constant or another result', async () => {
+  const program = await compile({
+    inputs: { x: { shape: [1] } },
+    compute: ({ x }) => {
+      const twice = tf.mul(x, 2);
+      return { x, fixed: tf.tensor([1, 2]), twice, again: twice, more: tf.add(twice, 1) };
+    },
+  });
+  const results = Object.values(await program.run({ x: Float32Array.of(3) }));
+  expect(results.map((values) => [...values])).toEqual([[3], [1, 2], [6], [6], [7]]);
+});

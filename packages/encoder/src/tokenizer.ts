@@ -53,7 +53,8 @@ function build(files: TokenizerFiles): PreTrainedTokenizer {
       pre_tokenizer: overruled(definition.pre_tokenizer, 'ByteLevel', {
         add_prefix_space: settings.add_prefix_space,
       }),
-      model: { ...definition.model, merges },
+      // Older files do not name their kind of model.
+      model: { type: merges ? 'BPE' : 'WordPiece', ...definition.model, merges },
       decoder: null,
     },
     {},

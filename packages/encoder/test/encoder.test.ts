@@ -57,6 +57,19 @@ test('gamma and beta are read as weight and bias', async () => {
   expect(await embedWith(folder)).toEqual(await embedWith(fixture('tiny-bert')));
 });
 
+test.each(['tiny-bert', 'tiny-roberta'])(
+  '%s is read with its older tokenizer format',
+  async (name) => {
+    const folder = copyOf(name);
+    editJson(join(folder, 'tokenizer.json'), ({ model }) => {
+      delete model.type;
+      model.merges &&= model.merges.map((pair) => pair.join(' '));
+    });
+    const formulas = [['\\frac', '\\alpha', '14']];
+    expect(await embedWith(folder, formulas)).toEqual(await embedWith(fixture(name), formulas));
+  },
+);
+
 test('an untrained encoder follows its seed', async () => {
   const vectors = async (seed) =>
     embed(await openCheckpoint({ untrained: { blocks: 1, width: 16, seed } }), [['x', '+']]);

@@ -1,7 +1,7 @@
 export { ConlluError, readConllu, toConllu } from './conllu.ts';
 export { toSvg, toText } from './drawing.ts';
 export { LatexError, limits, type LatexErrorReason } from './errors.ts';
-export { treeDistances } from './heads.ts';
+export { treeDistances } from './distances.ts';
 export type { Token, TokenKind } from './lexeme.ts';
 export { readMacros, type Macros } from './macros.ts';
 export { toMathml } from './mathml.ts';

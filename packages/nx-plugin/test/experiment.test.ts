@@ -1,0 +1,90 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { fixture, scratchFolder } from '../../../test/scratch.ts';
+import { experimentJsonSchema, readExperiment } from '../src/index.ts';
+import { planExperiment } from '../src/plan.ts';
+
+const least = 'version: 1\ndata:\n  dataset: sample\nmodels:\n  - untrained: { blocks: 2 }\n';
+
+function read(content) {
+  const path = join(scratchFolder(), 'experiment.yaml');
+  writeFileSync(path, content);
+  return readExperiment(path, 'e.yaml');
+}
+const plan = async (content) => planExperiment(await read(content), fixture(''));
+
+test('the defaults are the reference protocol', async () => {
+  expect(await read(least)).toMatchObject({
+    data: { minTokens: 3, maxTokens: 64, seed: 0 },
+    layers: 'all',
+    seeds: [1, 2, 3],
+    probe: { rank: 768, maxEpochs: 40, batchSize: 20, learningRate: 0.001 },
+  });
+});
+
+test('a file from Windows reads the same', async () => {
+  const saved = Buffer.from(`\uFEFF${least.replaceAll('\n', '\r\n')}`, 'utf16le');
+  expect(await read(saved)).toEqual(await read(least));
+});
+
+test.each([
+  [`${least}layres: [1]`, 'e.yaml, line 6: unknown key "layres". Did you mean "layers"?'],
+  [least.replace('models', 'modles'), 'line 4: unknown key "modles". Did you mean "models"?'],
+  [
+    least.replace('blocks', 'block'),
+    'line 5: unknown key "models[0].untrained.block". Did you mean "blocks"?',
+  ],
+  [
+    `${least}probe:\n  optimiser: sgd`,
+    'line 7: unknown key "probe.optimiser". The keys here are solver, rank',
+  ],
+  [`${least}probe:\n  rank: many`, 'line 7: probe.rank: expected number'],
+  [`${least}layers: 3`, 'line 6: layers: expected all, or a list'],
+  [`${least}layers:\n  - 1\n  - -1`, 'line 8: layers[1]: '],
+  [`${least}seeds: [1, 1]`, 'a seed is listed twice'],
+  [least.replace('sample', 'simple'), 'line 3: data.dataset: expected one of "math-se"'],
+  [least.replace('sample', 'sample\n  train: 5'), 'give all of train, dev and test'],
+  [least.replace('version: 1', 'version: 2'), 'this release reads version 1'],
+  [least.replace('version: 1\n', ''), '"version" is missing'],
+  [`${least}models: []`, 'line 6: Map keys must be unique'],
+  ['# nothing', 'holds no experiment'],
+])('%j is refused', async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});
+
+test('each model gets an embedding task, and a probe task for each of its layers', async () => {
+  const tasks = await plan(`${least}  - ./tiny-bert\nlayers: [2, 0]`);
+  const ofModel = (slug) => [`embed-${slug}`, `probe-${slug}-layer-0`, `probe-${slug}-layer-2`];
+  expect(tasks.map(({ name }) => name)).toEqual([
+    'sample',
+    'parse',
+    ...ofModel('untrained'),
+    ...ofModel('tiny-bert'),
+    'aggregate',
+    'report',
+  ]);
+});
+
+test('a model that cannot be opened does not stop the plan', async () => {
+  const names = (await plan(`${least}  - ./absent`)).map(({ name }) => name);
+  expect(names).toEqual(
+    expect.arrayContaining(['probe-untrained-layer-2', 'embed-absent', 'probe-absent']),
+  );
+});
+
+test('a layer out of range and two models of one name are refused', async () => {
+  await expect(plan(`${least}layers: [3]`)).rejects.toThrow('untrained has no layer 3');
+  await expect(plan(`${least}  - untrained: { seed: 1 }`)).rejects.toThrow(
+    'Give one of them another name',
+  );
+});
+
+test.each(readdirSync('pipelines'))('pipelines/%s is valid', async (name) => {
+  expect(await readExperiment(`pipelines/${name}/experiment.yaml`)).toHaveProperty('title');
+});
+
+test('the JSON Schema for editors is current: `npm run schema` rewrites it', () => {
+  const published = readFileSync(new URL('../experiment.schema.json', import.meta.url), 'utf8');
+  expect(JSON.parse(published)).toEqual(experimentJsonSchema());
+});
