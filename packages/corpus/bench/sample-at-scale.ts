@@ -1,6 +1,7 @@
 // Samples 70,000 formulas from generated files in ARQMath's v3 layout, in two orders of the files.
 // node --import tsx packages/corpus/bench/sample-at-scale.ts [--rows 28000000] [--unique 0.33]
 // The files take about 2 GB in the system's temporary folder, and are deleted at the end.
+// Given paths instead, it measures one run on those files.
 import { execFileSync } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
