@@ -4,7 +4,6 @@ import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { errorCode } from './errors.ts';
 
 /** The user's folder for caches, as the XDG specification and Hugging Face's tools find it. */
@@ -60,6 +59,8 @@ export async function sha256OfFile(path: string): Promise<string> {
  */
 export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
   await mkdir(dirname(path), { recursive: true });
+  // Loading it installs signal handlers, which make a busy process deaf to Ctrl-C.
+  const { default: lockfile } = await import('proper-lockfile');
   let held = true;
   const options = {
     realpath: false,

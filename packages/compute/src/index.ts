@@ -1,6 +1,6 @@
 export { adamScalars, adamStep, type AdamState } from './adam.ts';
 export { InputError } from './errors.ts';
-export { gelu, layerNorm } from './layers.ts';
+export { attention, gelu, layerNorm, sameAs, segmentMask } from './layers.ts';
 export {
   compile,
   compileOnDemand,

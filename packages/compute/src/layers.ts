@@ -24,3 +24,34 @@ export function layerNorm(
   const deviation = tf.sqrt(tf.add(tf.mean(tf.square(centred), -1, true), epsilon));
   return tf.add(tf.mul(tf.div(centred, deviation), gain), bias);
 }
+
+/** 1 where an element of `column` equals one of `row`, else 0: […, n] and […, m] give […, n, m]. */
+export function sameAs(column: tf.Tensor, row: tf.Tensor): tf.Tensor {
+  return tf.cast(tf.equal(tf.expandDims(column, -1), tf.expandDims(row, -2)), 'float32');
+}
+
+/** [rows, 1, length, length]: 0 within a segment of a row, and far below any score across two. */
+export function segmentMask(segments: tf.Tensor): tf.Tensor {
+  return tf.expandDims(tf.mul(tf.sub(sameAs(segments, segments), 1), 1e9), 1);
+}
+
+/** Multi-head attention under a `segmentMask`. The inputs and the result are [rows × length, width]. */
+export function attention(
+  parts: Record<'query' | 'key' | 'value', tf.Tensor>,
+  mask: tf.Tensor,
+  heads: number,
+): tf.Tensor {
+  const [rows, , length] = mask.shape as [number, number, number];
+  const width = parts.query.shape[1]!;
+  // [rows, heads, length, width / heads]
+  const byHead = (x: tf.Tensor): tf.Tensor =>
+    tf.transpose(tf.reshape(x, [rows, length, heads, -1]), [0, 2, 1, 3]);
+  const scores = tf.matMul(
+    byHead(tf.mul(parts.query, Math.sqrt(heads / width))),
+    byHead(parts.key),
+    false,
+    true,
+  );
+  const mixed = tf.matMul(tf.softmax(tf.add(scores, mask)), byHead(parts.value));
+  return tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), [-1, width]);
+}

@@ -67,17 +67,20 @@ function build(files: TokenizerFiles): PreTrainedTokenizer {
   return tokenizer;
 }
 
+export function loadTokenizer(files: TokenizerFiles, model: string): PreTrainedTokenizer {
+  try {
+    return build(files);
+  } catch (error) {
+    throw new InputError(`The tokenizer.json of ${model} cannot be used: ${errorMessage(error)}.`);
+  }
+}
+
 /**
  * The model reads a formula's tokens joined by spaces. The tokenizer gives no offsets, so each
  * token is also encoded alone, and those pieces in a row must be exactly the pieces of the whole.
  */
 export function pieceAligner(files: TokenizerFiles, model: string): Aligner {
-  let tokenizer: PreTrainedTokenizer;
-  try {
-    tokenizer = build(files);
-  } catch (error) {
-    throw new InputError(`The tokenizer.json of ${model} cannot be used: ${errorMessage(error)}.`);
-  }
+  const tokenizer = loadTokenizer(files, model);
   const known = new Map<string, number[]>();
   function bare(text: string): number[] {
     const ids = known.get(text) ?? tokenizer.encode(text, null, { add_special_tokens: false });

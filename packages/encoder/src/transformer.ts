@@ -1,4 +1,4 @@
-import { gelu, layerNorm } from '@mathlens/compute';
+import { attention, gelu, layerNorm, sameAs, segmentMask } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
 import type { EncoderConfig } from './config.ts';
 
@@ -13,17 +13,12 @@ export interface PackedRows<T> {
   slots: T;
 }
 
-const sameAs = (column: tf.Tensor, row: tf.Tensor): tf.Tensor =>
-  tf.cast(tf.equal(tf.expandDims(column, -1), tf.expandDims(row, -2)), 'float32');
-
 /** BERT and RoBERTa. Returns every layer's piece vectors, each [rows × length, width]. */
 export function hiddenStates(
   config: EncoderConfig,
   weight: (name: string) => tf.Tensor,
-  input: PackedRows<tf.Tensor>,
+  input: Omit<PackedRows<tf.Tensor>, 'slots'> & { types?: tf.Tensor },
 ): tf.Tensor[] {
-  const { width, heads } = config;
-  const [rows, length] = input.pieces.shape as [number, number];
   const linear = (name: string, x: tf.Tensor): tf.Tensor =>
     tf.add(tf.matMul(x, weight(`${name}.weight`), false, true), weight(`${name}.bias`));
   const normalised = (name: string, x: tf.Tensor): tf.Tensor =>
@@ -37,34 +32,26 @@ export function hiddenStates(
     normalised(name, tf.add(linear(`${name}.dense`, x), residual));
   const embedded = (table: string, ids: tf.Tensor): tf.Tensor =>
     tf.gather(weight(`embeddings.${table}_embeddings.weight`), tf.reshape(ids, [-1]));
-  // [rows, 1, length, length]: 0 within a formula, and far below any score across two
-  const mask = tf.expandDims(tf.mul(tf.sub(sameAs(input.segments, input.segments), 1), 1e9), 1);
-
-  function attention(name: string, x: tf.Tensor): tf.Tensor {
-    // [rows, heads, length, width / heads]
-    const part = (role: string): tf.Tensor =>
-      tf.transpose(
-        tf.reshape(linear(`${name}.${role}`, x), [rows, length, heads, -1]),
-        [0, 2, 1, 3],
-      );
-    const scores = tf.mul(
-      tf.matMul(part('query'), part('key'), false, true),
-      Math.sqrt(heads / width),
+  const mask = segmentMask(input.segments);
+  function selfAttention(name: string, x: tf.Tensor): tf.Tensor {
+    const part = (role: string): tf.Tensor => linear(`${name}.${role}`, x);
+    return attention(
+      { query: part('query'), key: part('key'), value: part('value') },
+      mask,
+      config.heads,
     );
-    const mixed = tf.matMul(tf.softmax(tf.add(scores, mask)), part('value'));
-    return tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), [-1, width]);
   }
 
   const typed = tf.add(
     embedded('word', input.pieces),
-    embedded('token_type', tf.zeros([1], 'int32')),
+    embedded('token_type', input.types ?? tf.zeros([1], 'int32')),
   );
   const states = [normalised('embeddings', tf.add(typed, embedded('position', input.positions)))];
   for (let block = 0; block < config.blocks; block++) {
     const [at, x] = [`encoder.layer.${block}`, states[block]!];
     const attended = withResidual(
       `${at}.attention.output`,
-      attention(`${at}.attention.self`, x),
+      selfAttention(`${at}.attention.self`, x),
       x,
     );
     const inner = gelu(linear(`${at}.intermediate.dense`, attended));

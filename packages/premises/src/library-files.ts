@@ -69,6 +69,8 @@ function documentEntries(source: string, path: string): Entry[] | undefined {
   };
   if (root.type === 'array') return root.children.map((node) => entry(node, valueOf(node, source)));
   const whole = valueOf(root, source) as Record<string, unknown>;
+  // An index or a manifest may lie in the library's folder.
+  if (typeof whole.format === 'string' && whole.format.startsWith('mathlens-')) return [];
   if (typeof whole.id === 'string' && typeof whole.text === 'string') return [entry(root, whole)];
   return root.children.map((property) => {
     const [key, node] = property.children as [Node, Node];

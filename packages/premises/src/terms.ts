@@ -79,7 +79,7 @@ function readStatement(
     piece.text.split(/[.:;](?!\w)|\n\s*\n|(?=\bthen\b)/i).forEach((clause, at) => {
       if (hasThen && conclusion.test(clause)) inClaim = true;
       if (at > 0) opensSentence = true;
-      if (!/\w/.test(clause)) return;
+      if (!/[\p{L}\p{N}]/u.test(clause)) return;
       if (opensSentence && !hasThen) inClaim = !hypothesis.test(clause);
       add(phrase(clause), 'words', ...parts());
       opensSentence = false;

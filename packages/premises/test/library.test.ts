@@ -56,6 +56,12 @@ it('keeps ids that hold commas and spaces whole', async () => {
   expect((await readLibrary([folder])).citations).toEqual([[], [0], [0, 1]]);
 });
 
+it('passes over an index in the library’s folder', async () => {
+  const index = '{"format": "mathlens-premise-index", "version": 1}';
+  const library = await readLibrary([saved({ 'a.jsonl': lines, 'index.json': index })]);
+  expect(library.statements).toEqual(statements);
+});
+
 it('reads TextGraphs, whose ids differ only past the digits of a double', async () => {
   const [a, b, c] = [1, 2, 3].map((last) => `${'9'.repeat(38)}${last}`);
   const folder = saved({

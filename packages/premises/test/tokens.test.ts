@@ -67,6 +67,10 @@ it.each([
   expect(statementTerms([{ text }])[0].claim).toEqual(['abelian']),
 );
 
+it('keeps the words of other alphabets', () => {
+  expect(statementTerms([{ text: 'Простое число' }])[0].words).toContain('простое число');
+});
+
 it('reads any text', () => {
   const parts = [
     '$',

@@ -1,0 +1,29 @@
+import type { Random } from '@mathlens/compute/random';
+import type { Batch, Parameters, Parametrised } from '@mathlens/compute/training';
+import * as tf from '@tensorflow/tfjs';
+import type { LabelledPair, Pair } from '../task.ts';
+
+export interface Scorer {
+  /** The log-odds of each pair. No pair's score depends on the others. */
+  score(weights: Parameters, pairs: readonly Pair[]): Promise<number[]>;
+  release(): Promise<void>;
+}
+
+/** What the training loop needs of a neural model. */
+export interface PairModel {
+  start: Parameters;
+  loss: Parametrised<tf.Tensor>;
+  /** `pairs` is how many of the given pairs a batch holds. */
+  batches(
+    pairs: readonly LabelledPair[],
+    random: Random,
+  ): Iterable<{ batch: Batch; pairs: number }>;
+  /** Whether a batch should hold a conjecture's pairs together, because they share its encoding. */
+  groupsPairs: boolean;
+  scorer(): Promise<Scorer>;
+}
+
+/** Cross-entropy. `signs` are 1 for a positive pair and −1 for a negative; padding has no share. */
+export function crossEntropy(logits: tf.Tensor, signs: tf.Tensor, shares: tf.Tensor): tf.Tensor {
+  return tf.sum(tf.mul(tf.softplus(tf.neg(tf.mul(logits, signs))), shares));
+}

@@ -1,0 +1,174 @@
+import { InputError, type EngineOptions } from '@mathlens/compute';
+import { inBatches } from '@mathlens/compute/packing';
+import { normalValues, seededRandom, uniformValues } from '@mathlens/compute/random';
+import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
+import * as tf from '@tensorflow/tfjs';
+import { citationsOf, type LabelledPair, type Pair } from '../task.ts';
+import type { StatementToken } from '../tokens.ts';
+import { dropoutPlan } from './dropout.ts';
+import { fillFrames, frameFor, frameInputs, placesOn, type Frame } from './frame.ts';
+import { crossEntropy, type PairModel, type Scorer } from './model.ts';
+import { balancedEpoch } from './sampling.ts';
+import type { SiameseModel, SiameseSettings } from './settings.ts';
+import { pairInputs } from './siamese-pairs.ts';
+import { pairLogits, parameterShapes, statementVectors, type Architecture } from './star.ts';
+import { statementEncoder, streamsOf, vocabulariesOf, type Encoded } from './streams.ts';
+
+type Framed = Architecture & { frame: Frame };
+
+const both = ({ conjecture, premise }: Pair): number[] => [conjecture, premise];
+
+function startingWeights(architecture: Architecture, seed: number): Parameters {
+  const { hidden } = architecture;
+  function start(name: string, shape: number[]): Float32Array {
+    const [size, random] = [tf.util.sizeFromShape(shape), seededRandom('star', seed, name)];
+    if (name.endsWith('embedding')) return normalValues(size, 0.1, random);
+    if (shape.length > 1) return uniformValues(size, Math.sqrt(1 / shape.at(-2)!), random);
+    // Open forget gates let the first tokens reach the final state from the start.
+    if (name === 'lstm.bias')
+      return Float32Array.from({ length: size }, (_, at) =>
+        Math.floor(at / hidden) % 4 === 1 ? 2 : 0,
+      );
+    return new Float32Array(size).fill(name.endsWith('gain') ? 1 : 0);
+  }
+  const shapes = Object.entries(parameterShapes(architecture));
+  return Object.fromEntries(shapes.map(([name, shape]) => [name, start(name, shape)]));
+}
+
+export function vectorsModel(model: Framed): Parametrised<tf.Tensor> {
+  return {
+    shapes: parameterShapes(model),
+    inputs: frameInputs(model.frame),
+    compute: (p, batch) => statementVectors(model, p, batch),
+  };
+}
+
+const pairsPerRun = 1024;
+
+/** Encodes each statement once, however many pairs it is in. */
+async function siameseScorer(
+  model: Framed,
+  encoded: readonly Encoded[],
+  options: EngineOptions,
+): Promise<Scorer> {
+  const { width, frame } = model;
+  const side = { shape: [pairsPerRun, width] };
+  const encoder = await compilePrediction(vectorsModel(model), options);
+  const classifier = await compilePrediction(
+    {
+      shapes: parameterShapes(model),
+      inputs: { a: side, b: side },
+      compute: (p, { a, b }) => pairLogits(p, a!, b!),
+    },
+    options,
+  );
+  return {
+    async score(weights, pairs) {
+      const vectors = new Map<number, Float32Array>();
+      const needed = [...new Set(pairs.flatMap(both))];
+      for (const { batch, seatOf } of fillFrames(frame, encoded, needed, {
+        needs: (at) => [at],
+        most: Infinity,
+      })) {
+        const all = await encoder.run(weights, batch.inputs());
+        for (const [statement, seat] of seatOf)
+          vectors.set(statement, all.subarray(seat * width, (seat + 1) * width));
+      }
+      const scores: number[] = [];
+      for (const some of inBatches(pairs, pairsPerRun)) {
+        const [a, b] = [
+          new Float32Array(pairsPerRun * width),
+          new Float32Array(pairsPerRun * width),
+        ];
+        some.forEach(({ conjecture, premise }, at) => {
+          a.set(vectors.get(conjecture)!, at * width);
+          b.set(vectors.get(premise)!, at * width);
+        });
+        scores.push(...(await classifier.run(weights, { a, b })).subarray(0, some.length));
+      }
+      return scores;
+    },
+    async release() {
+      await encoder.release();
+      await classifier.release();
+    },
+  };
+}
+
+/** STAR or one of its variants, over a library's tokens. Only `train` shapes its vocabulary. */
+export function siameseModel(
+  kind: SiameseModel,
+  {
+    tokens,
+    train,
+  }: { tokens: readonly (readonly StatementToken[])[]; train: readonly LabelledPair[] },
+  settings: SiameseSettings,
+  options: EngineOptions = {},
+): PairModel & { vocabularies: string[][] } {
+  const { width, heads, batchSize, batchNegatives, maxTokens } = settings;
+  if (width % heads !== 0)
+    throw new InputError(`The width, ${width}, must be a multiple of the heads, ${heads}.`);
+  const streams = streamsOf[kind];
+  const seen = [...new Set(train.flatMap(both))].map((statement) =>
+    tokens[statement]!.slice(0, maxTokens),
+  );
+  const vocabularies = vocabulariesOf(streams, seen);
+  const encoded = tokens.map(statementEncoder(streams, vocabularies, maxTokens));
+
+  const trial = inBatches(balancedEpoch(train, true, seededRandom('frame')), batchSize);
+  const typical = trial.flatMap((pairs) =>
+    [...new Set(pairs.flatMap(both))].map((at) => encoded[at]!),
+  );
+  const frame = frameFor(streams.length, encoded, typical, typical.length / trial.length);
+  const model = {
+    ...settings,
+    streams,
+    frame,
+    vocabulary: vocabularies.map(({ length }) => length),
+  };
+
+  const most = 2 * batchSize;
+  const capacity = batchNegatives > 0 ? 16 * batchSize : most;
+  const citations = citationsOf(train, tokens.length);
+  const maskedRows = frame.streams.map((shelves, stream) => [`stream${stream}`, placesOn(shelves)]);
+  const dropout = dropoutPlan(settings.dropout, width, {
+    ...Object.fromEntries(maskedRows),
+    statements: frame.statements,
+  });
+  const [seats, numbers] = [{ shape: [capacity], type: 'int32' as const }, { shape: [capacity] }];
+  return {
+    vocabularies,
+    start: startingWeights(model, settings.seed),
+    groupsPairs: true,
+    loss: {
+      shapes: parameterShapes(model),
+      inputs: {
+        ...frameInputs(frame),
+        ...dropout.inputs,
+        conjectures: seats,
+        premises: seats,
+        signs: numbers,
+        shares: numbers,
+      },
+      compute(p, batch) {
+        const vectors = statementVectors(model, p, batch, dropout.of(batch));
+        const logits = pairLogits(
+          p,
+          tf.gather(vectors, batch.conjectures!),
+          tf.gather(vectors, batch.premises!),
+        );
+        return crossEntropy(logits, batch.signs!, batch.shares!);
+      },
+    },
+    *batches(pairs, random) {
+      for (const filled of fillFrames(frame, encoded, pairs, { needs: both, most })) {
+        const labels = pairInputs(filled, { capacity, batchNegatives, citations }, random);
+        yield {
+          batch: { ...filled.batch.inputs(), ...labels, ...dropout.draw(random) },
+          pairs: filled.items.length,
+        };
+      }
+    },
+    scorer: () => siameseScorer(model, encoded, options),
+  };
+}

@@ -1,0 +1,151 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { graphDigest, InputError, runtimeVersion, type EngineOptions } from '@mathlens/compute';
+import { cacheRoot, sha256 } from '@mathlens/compute/files';
+import { seededRandom } from '@mathlens/compute/random';
+import {
+  compileTraining,
+  startingState,
+  trainingDefinition,
+  weightsOf,
+  type Parameters,
+  type Trainer,
+} from '@mathlens/compute/training';
+import type { PairScores } from '../evaluation.ts';
+import { bestThreshold, countOutcomes, pairMetrics } from '../metrics.ts';
+import type { LabelledPair, PairTask } from '../task.ts';
+import { readCheckpoint, writeCheckpoint, type EpochRecord, type Snapshot } from './checkpoint.ts';
+import type { PairModel } from './model.ts';
+import { balancedEpoch } from './sampling.ts';
+import type { TrainingSettings } from './settings.ts';
+
+type Splits = Pick<PairTask, 'train' | 'dev' | 'test'>;
+
+export interface Trained {
+  scores: PairScores;
+  curve: EpochRecord[];
+  /** Of the best epoch on dev. */
+  weights: Parameters;
+}
+
+export interface TrainingOptions extends EngineOptions {
+  onProgress?: (share: number) => void;
+  /** Called once the epoch's checkpoint is written. */
+  onEpoch?: (curve: readonly EpochRecord[]) => void;
+}
+
+function bestF1(pairs: readonly LabelledPair[], scores: number[]): number {
+  const labels = pairs.map(({ label }) => label);
+  const threshold = bestThreshold(labels, scores);
+  return pairMetrics(
+    countOutcomes(
+      labels,
+      scores.map((score) => score >= threshold),
+    ),
+  ).f1;
+}
+
+/** `share` is how much of the training is done. */
+function rateAt(share: number, { learningRate, schedule }: TrainingSettings): number {
+  return schedule === 'constant'
+    ? learningRate
+    : learningRate * Math.min(share / 0.05, (1 - share) / 0.95);
+}
+
+/** Each epoch has a generator of its own, so a resumed run sees the batches of an unbroken one. */
+function epochOf(
+  model: PairModel,
+  train: Splits['train'],
+  settings: TrainingSettings,
+  epoch: number,
+): { total: number; batches: ReturnType<PairModel['batches']> } {
+  const random = seededRandom('epoch', settings.seed, epoch);
+  const pairs = balancedEpoch(train, model.groupsPairs, random).slice(0, settings.maxPairs);
+  return { total: pairs.length, batches: model.batches(pairs, random) };
+}
+
+/** Named after all that the run depends on, so that no other run can resume from it. */
+function checkpointPath(
+  model: PairModel,
+  { train, dev }: Splits,
+  settings: TrainingSettings,
+): string {
+  const digests = (arrays: object): string[] =>
+    Object.values(arrays).map((array: Int32Array) => sha256(new Uint8Array(array.buffer)));
+  const batches = Array.from(epochOf(model, train, settings, 0).batches, ({ batch }) =>
+    sha256(digests(batch).join()),
+  );
+  const graph = graphDigest(trainingDefinition(model.loss));
+  const key = sha256(
+    JSON.stringify([graph, runtimeVersion, digests(model.start), batches, settings, train, dev]),
+  );
+  return join(cacheRoot(), 'training', `${key}.safetensors`);
+}
+
+async function runEpoch(
+  trainer: Trainer,
+  from: Snapshot,
+  { total, batches }: ReturnType<typeof epochOf>,
+  { settings, onProgress }: TrainingOptions & { settings: TrainingSettings },
+): Promise<Pick<Snapshot, 'state' | 'steps'> & { loss: number }> {
+  let { state, steps } = from;
+  let [done, loss] = [0, 0];
+  for (const { batch, pairs } of batches) {
+    const share = (from.curve.length + (done + pairs / 2) / total) / settings.epochs;
+    onProgress?.(share);
+    const result = await trainer.step(state, batch, {
+      step: ++steps,
+      learningRate: rateAt(share, settings),
+      weightDecay: settings.weightDecay,
+    });
+    if (!Number.isFinite(result.loss))
+      throw new InputError('The training loss is not a number. Lower the learning rate.');
+    state = result.state;
+    done += pairs;
+    loss += (result.loss * pairs) / total;
+  }
+  return { state, steps, loss };
+}
+
+/** Trains with a checkpoint after each epoch, resumes from one, and tests the best epoch on dev. */
+export async function trainPairModel(
+  model: PairModel,
+  splits: Splits,
+  settings: TrainingSettings,
+  options: TrainingOptions = {},
+): Promise<Trained> {
+  const path = checkpointPath(model, splits, settings);
+  let run = (await readCheckpoint(path)) ?? {
+    state: startingState(model.start),
+    steps: 0,
+    curve: [],
+    best: model.start,
+    devScores: [],
+  };
+  const [trainer, scorer] = [await compileTraining(model.loss, options), await model.scorer()];
+  try {
+    while (run.curve.length < settings.epochs) {
+      const epoch = epochOf(model, splits.train, settings, run.curve.length);
+      const { state, steps, loss } = await runEpoch(trainer, run, epoch, { ...options, settings });
+      const devScores = await scorer.score(weightsOf(state), splits.dev);
+      const devF1 = bestF1(splits.dev, devScores);
+      const improved = run.curve.every((earlier) => devF1 > earlier.devF1);
+      run = {
+        ...run,
+        state,
+        steps,
+        curve: [...run.curve, { loss, devF1 }],
+        ...(improved && { best: weightsOf(state), devScores }),
+      };
+      await writeCheckpoint(path, run);
+      options.onEpoch?.(run.curve);
+    }
+    const test = await scorer.score(run.best, splits.test);
+    await rm(path, { force: true });
+    options.onProgress?.(1);
+    return { scores: { dev: run.devScores, test }, curve: run.curve, weights: run.best };
+  } finally {
+    await trainer.release();
+    await scorer.release();
+  }
+}
