@@ -10,7 +10,7 @@ models:
   - id: google-bert/bert-base-cased
     revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
 layers: all
-seeds: [1, 2]
+seeds: [1]
 probe:
   solver: reference
   rank: 768

@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
 version: 1
-title: An untrained control on the built-in sample
+title: An untrained control on the built-in samples
 description: This run needs no network. Its encoder has random weights.
 data:
   dataset: sample
@@ -11,3 +11,6 @@ seeds: [1, 2, 3]
 probe:
   solver: reference
   rank: 128
+premises:
+  dataset: sample-library
+  models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
 version: 1
-title: BERT on the built-in sample
-description: A first run, sized for a laptop, with a probe of lower rank than the published 768.
+title: A first run on the built-in samples
+description: Sized for a laptop, with a probe of lower rank than the published 768.
 data:
   dataset: sample
 models:
@@ -12,3 +12,6 @@ seeds: [1, 2, 3]
 probe:
   solver: reference
   rank: 128
+premises:
+  dataset: sample-library
+  models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

@@ -30,8 +30,13 @@ export function checkFormat(path: string, found: unknown, expected: StoredFormat
   }
 }
 
-export function writeStored(path: string, format: StoredFormat, content: object): Promise<void> {
-  return writeAtomically(path, `${JSON.stringify({ ...format, ...content }, null, 1)}\n`);
+export function writeStored(
+  path: string,
+  format: StoredFormat,
+  content: object,
+  { indent = 1 }: { indent?: number } = {},
+): Promise<void> {
+  return writeAtomically(path, `${JSON.stringify({ ...format, ...content }, null, indent)}\n`);
 }
 
 export async function readStored<T>(path: string, format: StoredFormat): Promise<T> {

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { checkExperiment } from './experiment.ts';
-import { namedModels, planExperiment } from './plan.ts';
+import { namedModels } from './models.ts';
+import { planExperiment } from './plan.ts';
 import { runWork } from './run.ts';
 import type { ExperimentInput } from './schema.ts';
 import { locatedModel, type TaskContext } from './task.ts';

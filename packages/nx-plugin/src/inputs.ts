@@ -10,17 +10,53 @@ type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
 const packagesFolder = fileURLToPath(new URL('../..', import.meta.url));
 
-/** The code that decides a stage's outputs: whole packages, and single files of others. */
+/** All of `premises` but the neural models. It reads formulas with `latex`. */
+const premiseCode = [
+  'premises/src/*.ts',
+  'latex',
+  'compute/src/{files,random,stored}.ts',
+  'nx-plugin/src/stages/premise-files.ts',
+];
+
+/** The code that decides a stage's outputs: whole packages, and some files of others. */
 const stageCode: Record<Stage, string[]> = {
   // A formula that does not parse is not drawn.
   sample: ['corpus', 'latex', 'compute/src/{files,random,stored}.ts'],
   parse: ['corpus', 'latex', 'compute/src/stored.ts'],
   embed: ['encoder', 'compute'],
   probe: ['probe', 'compute', 'encoder/src/{store,encoder}.ts', 'latex/src/distances.ts'],
+  pairs: [...premiseCode, 'corpus'],
+  tokenize: premiseCode,
+  train: [...premiseCode, 'nx-plugin/src/stages/train-method.ts'],
+  evaluate: premiseCode,
   // It scores the chain baseline.
-  aggregate: ['report', 'probe/src/metrics.ts', 'latex/src/distances.ts', 'compute/src/stored.ts'],
+  aggregate: [
+    'report',
+    'probe/src/metrics.ts',
+    'latex/src/distances.ts',
+    'compute/src/stored.ts',
+    'nx-plugin/src/stages/premise-files.ts',
+  ],
   report: ['report'],
 };
+
+function codeOf(task: Task): string[] {
+  if (task.stage !== 'train' || !('training' in task.settings)) return stageCode[task.stage];
+  return [
+    'premises/src/neural/*.ts',
+    'premises/src/{metrics,task,topics}.ts',
+    'compute',
+    'nx-plugin/src/stages/{premise-files,train-neural}.ts',
+    ...('encoder' in task.settings ? ['encoder'] : []),
+  ];
+}
+
+function datasetOf(task: Task): string | undefined {
+  if (task.stage !== 'sample' && task.stage !== 'pairs') return undefined;
+  if (!('source' in task.settings)) return 'proofwiki-topics';
+  const { source } = task.settings;
+  return 'dataset' in source ? source.dataset : undefined;
+}
 
 function librariesOf(name: string): string[] {
   const { dependencies = {} } = JSON.parse(
@@ -39,23 +75,21 @@ function isFixed(outside: Outside): boolean {
 export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string): Inputs {
   const fromRoot = (path: string): string => relative(workspaceRoot, path).replaceAll('\\', '/');
   const packages = fromRoot(packagesFolder);
-  const code = [...stageCode[task.stage], `nx-plugin/src/stages/{${task.stage},files}.ts`];
+  const code = [...codeOf(task), `nx-plugin/src/stages/{${task.stage},files}.ts`];
   const whole = code.filter((entry) => !entry.includes('/'));
+  const withLibraries = [...whole, ...(code.includes(premiseCode[0]!) ? ['premises'] : [])];
   const inputs: Inputs = [
     ...code.map(
       (entry) =>
         `{workspaceRoot}/${packages}/${whole.includes(entry) ? `${entry}/src/**/*` : entry}`,
     ),
     // Without this list, Nx would count every installed library.
-    { externalDependencies: [...new Set(whole.flatMap(librariesOf))] },
+    { externalDependencies: [...new Set(withLibraries.flatMap(librariesOf))] },
   ];
   if (task.reads) inputs.push({ dependentTasksOutputFiles: `**/${task.reads}` });
-  if (task.stage === 'sample' && 'dataset' in task.settings.source) {
-    // The manifest holds the checksums of the data.
-    inputs.push(
-      `{workspaceRoot}/${fromRoot(datasetFolder(task.settings.source.dataset))}/manifest.json`,
-    );
-  }
+  const dataset = datasetOf(task);
+  // A manifest holds the checksums of data that lies elsewhere.
+  if (dataset) inputs.push(`{workspaceRoot}/${fromRoot(datasetFolder(dataset))}/*`);
   if (task.outside && !isFixed(task.outside)) {
     // Nx sees neither ignored files, nor those outside the workspace, nor a hub's moving branch.
     // The argument is encoded, so that no path or id of the user's reaches a shell.

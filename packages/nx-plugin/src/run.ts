@@ -10,6 +10,10 @@ const stages: Record<Stage, () => Promise<StageModule>> = {
   parse: () => import('./stages/parse.ts'),
   embed: () => import('./stages/embed.ts'),
   probe: () => import('./stages/probe.ts'),
+  pairs: () => import('./stages/pairs.ts'),
+  tokenize: () => import('./stages/tokenize.ts'),
+  train: () => import('./stages/train.ts'),
+  evaluate: () => import('./stages/evaluate.ts'),
   aggregate: () => import('./stages/aggregate.ts'),
   report: () => import('./stages/report.ts'),
 };

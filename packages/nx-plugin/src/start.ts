@@ -6,7 +6,7 @@ import { InputError } from '@mathlens/compute/errors';
 import type { Progress } from '@mathlens/compute/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { readExperiment } from './experiment.ts';
-import { namedModels } from './plan.ts';
+import { namedModels } from './models.ts';
 
 /** Downloads an experiment's hub models. Returns why that failed, if it did. */
 export async function fetchModels(

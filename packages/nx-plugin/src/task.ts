@@ -2,6 +2,13 @@ import { resolve } from 'node:path';
 import type { Progress } from '@mathlens/compute/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
 import type { ModelSource } from '@mathlens/encoder/model';
+import type {
+  Method,
+  SiameseModel,
+  SiameseSettings,
+  Topic,
+  TrainingSettings,
+} from '@mathlens/premises/names';
 import type { ProbeSettings } from '@mathlens/probe/settings';
 
 /** A model of an experiment. `slug` stands for it in the names of targets and folders. */
@@ -13,12 +20,32 @@ export interface NamedModel {
 
 export type Layers = 'all' | number[];
 
+export type LibrarySource = { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[] };
+
+export type NeuralModel =
+  | { model: SiameseModel; training: SiameseSettings }
+  | { model: 'pair-classifier'; training: TrainingSettings; encoder: ModelSource };
+export type PremiseModel = { model: Method } | NeuralModel;
+
+/** What a premise model is trained for. A setting is a name such as `random-1`. */
+export type Goal =
+  | { goal: 'pairs'; settings: string[] }
+  | { goal: 'ranking'; setting: string }
+  | { goal: 'transfer'; setting: string; topic: Topic };
+
 /** All that a stage is told. Paths are relative to the experiment's folder. */
 export interface StageSettings {
   sample: { source: CorpusSource; sampling: SampleSettings };
   parse: object;
   embed: { model: Omit<NamedModel, 'name'> };
   probe: { model: Omit<NamedModel, 'name'>; layers: Layers; seeds: number[]; probe: ProbeSettings };
+  pairs:
+    | { part: 'library'; source: LibrarySource }
+    | { part: 'setting'; source: LibrarySource; setting: string; seed: number }
+    | { part: 'topics' };
+  tokenize: object;
+  train: { slug: string } & PremiseModel & Goal;
+  evaluate: { slug: string; settings: string[]; ranking: boolean; topics: boolean };
   aggregate: {
     title: string;
     description?: string;
@@ -28,6 +55,7 @@ export interface StageSettings {
       seeds: number[];
       probe: ProbeSettings;
     };
+    premises?: { settings: string[]; models: ({ name: string; slug: string } & PremiseModel)[] };
   };
   report: object;
 }
@@ -62,6 +90,17 @@ export function locatedModel(source: ModelSource, base: string): ModelSource {
   return 'folder' in source ? { folder: resolve(base, source.folder) } : source;
 }
 
+export function slugOf(name: string): string {
+  return (
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? 'model'
+  );
+}
+
+export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;
+
 /** Where the stages leave their outputs, relative to the output folder. */
 export const outputs = {
   sample: 'stages/sample.json',
@@ -70,5 +109,14 @@ export const outputs = {
   embeddings: (slug: string): string => `stages/${slug}/embeddings.json`,
   runs: (slug: string, layer: number | '*'): string => `stages/${slug}/layer-${layer}.json`,
   probes: (slug: string, layer: number | '*'): string => `probes/${slug}/layer-${layer}`,
+  library: 'stages/premises/library.json',
+  topics: 'stages/premises/topics.json',
+  statementTokens: 'stages/premises/tokens.json',
+  pairs: (setting: string): string => `stages/premises/pairs-${setting}.json`,
+  /** `run` is a setting, or the `transferRun` of a topic. */
+  scores: (slug: string, run: string): string => `stages/premises/${slug}/scores-${run}.json`,
+  weights: (slug: string, run: string): string => `models/${slug}/${run}.safetensors`,
+  ranks: (slug: string): string => `stages/premises/${slug}/ranks.json`,
+  evaluation: (slug: string): string => `stages/premises/${slug}/evaluation.json`,
   results: 'results.json',
 };

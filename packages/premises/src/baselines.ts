@@ -1,4 +1,5 @@
 import { without } from './graph.ts';
+import type { Method } from './names.ts';
 import { cubedVotes, nearestConjectures } from './neighbours.ts';
 import type { Conjecture, Space } from './space.ts';
 import { bm25, cosines } from './term-index.ts';
@@ -31,4 +32,4 @@ export const baselines = {
     const similarity = tfIdf(space, conjecture);
     return neighbours(space, conjecture).map((votes, at) => votes + similarity[at]! ** 3);
   },
-} satisfies Record<string, Baseline>;
+} satisfies Record<Exclude<Method, 'ranker'>, Baseline>;

@@ -9,6 +9,7 @@ export {
   type PremiseRanks,
   type RankingEvaluation,
 } from './evaluation.ts';
-export { methods, rankPremises, scorePairs, type Method } from './methods.ts';
+export { rankPremises, scorePairs, scoreSettings } from './methods.ts';
 export type { Estimate } from './metrics.ts';
+export { methods, type Method } from './names.ts';
 export { tokenizeStatement, type StatementToken } from './tokens.ts';

@@ -2,6 +2,7 @@ import type { Progress } from '@mathlens/compute/progress';
 import { baselines } from './baselines.ts';
 import type { Table } from './boosting.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
+import type { Method } from './names.ts';
 import {
   evidenceFor,
   fitPairs,
@@ -19,9 +20,6 @@ import {
   type Pair,
   type PairTask,
 } from './task.ts';
-
-export type Method = keyof typeof baselines | 'ranker';
-export const methods = [...Object.keys(baselines), 'ranker'] as readonly Method[];
 
 /** The one way from a task to its methods' knowledge: the texts, and the train positives. */
 export function trainingSpace({ statements, train }: PairTask): Space {

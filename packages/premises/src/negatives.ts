@@ -1,4 +1,5 @@
 import { seededRandom } from '@mathlens/compute/random';
+import type { NegativeKind } from './names.ts';
 import {
   conjecturesOf,
   distinctPairs,
@@ -9,9 +10,6 @@ import {
 import { bm25, countTerms, indexTerms, vectorOf } from './term-index.ts';
 import { tokenizeStatement } from './tokens.ts';
 import { top } from './top.ts';
-
-export const negativeKinds = ['random', 'similar'] as const;
-export type NegativeKind = (typeof negativeKinds)[number];
 
 /** Candidates for the negatives of one citation: at least `needed` distinct ones. */
 type Offers = (conjecture: number, premise: number, needed: number) => Iterable<number>;

@@ -3,7 +3,8 @@ import { sha256 } from '@mathlens/compute/files';
 import type { Progress } from '@mathlens/compute/progress';
 import { readJson } from '@mathlens/compute/stored';
 import { datasetFile } from '@mathlens/corpus/datasets';
-import { drawPairs, negativeKinds, type NegativeKind } from './negatives.ts';
+import { publishedSettings, type PairSetting } from './names.ts';
+import { drawPairs } from './negatives.ts';
 import {
   citationsOf,
   distinctPairs,
@@ -14,16 +15,6 @@ import {
   type Statement,
 } from './task.ts';
 import { isTopic, type Topic } from './topics.ts';
-
-export interface PairSetting {
-  negatives: NegativeKind;
-  /** Negative rows for each positive one. */
-  count: number;
-}
-
-export const publishedSettings: readonly PairSetting[] = negativeKinds.flatMap((negatives) =>
-  [1, 2, 5, 10].map((count) => ({ negatives, count })),
-);
 
 /** One setting's files, as published. */
 export interface PublishedFiles {

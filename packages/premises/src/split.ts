@@ -1,7 +1,7 @@
 import { InputError } from '@mathlens/compute/errors';
 import { seededRandom, shuffled } from '@mathlens/compute/random';
+import type { PairSetting } from './names.ts';
 import { drawPairs } from './negatives.ts';
-import type { PairSetting } from './ps-proofwiki.ts';
 import { conjecturesOf, type Library, type PairTask } from './task.ts';
 
 /**

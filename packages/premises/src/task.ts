@@ -33,6 +33,8 @@ export interface PairTask {
   trainNegatives: 'published' | 'drawn';
 }
 
+export const statementsOf = ({ conjecture, premise }: Pair): number[] => [conjecture, premise];
+
 export function sortedPairs(pairs: readonly LabelledPair[]): LabelledPair[] {
   return pairs.toSorted(
     (a, b) => a.conjecture - b.conjecture || a.premise - b.premise || b.label - a.label,

@@ -11,14 +11,15 @@ export function isTopic(category: string | undefined): category is Topic {
 /**
  * An approximation of the paper's topic splits, which were never published: the rows whose
  * conjecture has the topic. Dev follows the training topic, so that nothing is tuned on the other.
+ * Without a test topic, the test rows of all topics are kept.
  */
-export function topicTask(
-  task: PairTask,
+export function topicTask<Task extends Pick<PairTask, 'train' | 'dev' | 'test'>>(
+  task: Task,
   topicOf: readonly (Topic | null)[],
-  transfer: { train: Topic; test: Topic },
-): PairTask {
-  const within = (pairs: readonly LabelledPair[], topic: Topic): LabelledPair[] =>
-    pairs.filter(({ conjecture }) => topicOf[conjecture] === topic);
+  transfer: { train: Topic; test?: Topic },
+): Task {
+  const within = (pairs: readonly LabelledPair[], topic?: Topic): LabelledPair[] =>
+    pairs.filter(({ conjecture }) => (topic ? topicOf[conjecture] === topic : topicOf[conjecture]));
   return {
     ...task,
     train: within(task.train, transfer.train),

@@ -52,6 +52,7 @@ h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
 .notice { background: #fff6dd; border-left: 4px solid #e69f00; padding: 0.5rem 0.75rem; }
 .side-by-side { display: flex; flex-wrap: wrap; gap: 1rem 2rem; }
 .side-by-side > svg { flex: 1 1 20rem; height: auto; }
+.side-by-side > svg:only-child { max-width: 32rem; }
 .scrolls { overflow-x: auto; margin: 1rem 0; }
 figure { margin: 1rem 0; }
 figcaption, caption { color: #555; font-size: 0.9rem; text-align: left; }

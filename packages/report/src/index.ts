@@ -1,4 +1,11 @@
 export { aggregateModel } from './aggregate.ts';
+export type {
+  LibraryInfo,
+  PremiseEvaluation,
+  PremiseModelResult,
+  PremiseResults,
+  Transfer,
+} from './premise-results.ts';
 export { reportHtml, reportText, writeReport } from './report.ts';
 export {
   readResults,

@@ -1,26 +1,34 @@
 import { join } from 'node:path';
 import { writeAtomically } from '@mathlens/compute/files';
 import { html, page } from './html.ts';
+import { premisesHtml, premisesText } from './premise-section.ts';
+import { premiseRecords } from './premise-tables.ts';
 import { probingHtml, probingText } from './probing-section.ts';
 import { probingRecords } from './probing-tables.ts';
 import type { Results } from './results.ts';
 import { csvText } from './table.ts';
 
-export function reportHtml({ title, description, probing }: Results): string {
+export function reportHtml({ title, description, probing, premises }: Results): string {
   return page(
     title,
-    html`${description && html`<p>${description}</p>`} ${probing && probingHtml(probing)}`,
+    html`${description && html`<p>${description}</p>`} ${probing && probingHtml(probing)}
+    ${premises && premisesHtml(premises)}`,
   );
 }
 
 /** The headline tables, for a terminal. */
-export function reportText({ probing }: Results): string {
-  return [probing && probingText(probing)].filter(Boolean).join('\n\n');
+export function reportText({ probing, premises }: Results): string {
+  return [probing && probingText(probing), premises && premisesText(premises)]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 /** Writes `report.html` and the CSV tables into a folder. */
 export async function writeReport(folder: string, results: Results): Promise<void> {
-  const files = { ...(results.probing && probingRecords(results.probing)) };
+  const files = {
+    ...(results.probing && probingRecords(results.probing)),
+    ...(results.premises && premiseRecords(results.premises)),
+  };
   for (const [name, records] of Object.entries(files)) {
     await writeAtomically(join(folder, name), csvText(records));
   }

@@ -2,6 +2,7 @@ import { readStored, writeStored, type StoredFormat } from '@mathlens/compute/st
 import type { Sample } from '@mathlens/corpus';
 import type { ModelInfo } from '@mathlens/encoder';
 import type { ProbeRun, ProbeSettings, Scores } from '@mathlens/probe';
+import type { PremiseResults } from './premise-results.ts';
 
 export const metrics = ['uuas', 'dspr'] as const;
 export type Metric = (typeof metrics)[number];
@@ -40,6 +41,7 @@ export interface Results {
   title: string;
   description?: string;
   probing?: ProbingResults;
+  premises?: PremiseResults;
 }
 
 const resultsFormat: StoredFormat = { format: 'mathlens-results', version: 1 };

@@ -5,10 +5,12 @@ import {
   aggregateModel,
   writeResults,
   type ModelResult,
+  type PremiseResults,
   type ProbingResults,
 } from '@mathlens/report';
 import { outputs, type StageSettings, type TaskContext } from '../task.ts';
 import { stageFiles, type StageFiles } from './files.ts';
+import { premiseFiles, type PremiseFiles } from './premise-files.ts';
 
 type Settings = StageSettings['aggregate'];
 
@@ -39,13 +41,40 @@ async function probingResults(
   };
 }
 
+async function premiseResults(
+  { settings, models }: NonNullable<Settings['premises']>,
+  files: PremiseFiles,
+): Promise<PremiseResults> {
+  const { about, statements } = await files.library.read();
+  const results: PremiseResults = {
+    library: { ...about, statements: statements.length },
+    settings: [],
+    models: [],
+  };
+  for (const name of settings) {
+    const { trainNegatives, train, dev, test } = await files.pairs(name).read();
+    results.settings.push({
+      name,
+      trainNegatives,
+      rows: { train: train.length, dev: dev.length, test: test.length },
+    });
+  }
+  for (const entry of models) {
+    const { name, slug, model } = entry;
+    const training = 'training' in entry ? entry.training : undefined;
+    results.models.push({ name, model, training, ...(await files.evaluation(slug).read()) });
+  }
+  return results;
+}
+
 export async function run(
-  { title, description, probing }: Settings,
+  { title, description, probing, premises }: Settings,
   context: TaskContext,
 ): Promise<void> {
   await writeResults(join(context.out, outputs.results), {
     title,
     description,
     probing: probing && (await probingResults(probing, stageFiles(context))),
+    premises: premises && (await premiseResults(premises, premiseFiles(context))),
   });
 }

@@ -19,15 +19,22 @@ export interface StageFiles {
   runs(slug: string, layer: number): StageFile<{ layer: number; runs: ProbeRun[] }>;
 }
 
-/** The files through which stages hand their work on. */
-export function stageFiles({ out }: TaskContext): StageFiles {
-  function file<T extends object>(path: string, kind: string): StageFile<T> {
+/** Names the files through which stages hand their work on. */
+export function filesIn(
+  out: string,
+  layout?: { indent: number },
+): <T extends object>(path: string, kind: string) => StageFile<T> {
+  return (path, kind) => {
     const format = { format: `mathlens-${kind}`, version: 1 };
     return {
       read: () => readStored(join(out, path), format),
-      write: (content) => writeStored(join(out, path), format, content),
+      write: (content) => writeStored(join(out, path), format, content, layout),
     };
-  }
+  };
+}
+
+export function stageFiles({ out }: TaskContext): StageFiles {
+  const file = filesIn(out);
   return {
     sample: file(outputs.sample, 'sample'),
     tokens: file(outputs.tokens, 'tokens'),

@@ -1,6 +1,8 @@
-export { writeParameters, type EpochRecord } from './checkpoint.ts';
+export type { EpochRecord } from './checkpoint.ts';
 export type { PairModel } from './model.ts';
 export { pairClassifier } from './pair-classifier.ts';
+export { pairModelFormat, readParameters, writeParameters } from './parameter-file.ts';
+export { rankWithModel } from './ranking.ts';
 export {
   pairClassifierSettings,
   siameseSizes,

@@ -12,6 +12,8 @@ export interface Scorer {
 /** What the training loop needs of a neural model. */
 export interface PairModel {
   start: Parameters;
+  /** For each embedding table, the entry that each row stands for. */
+  vocabularies: (string | number)[][];
   loss: Parametrised<tf.Tensor>;
   /** `pairs` is how many of the given pairs a batch holds. */
   batches(

@@ -104,6 +104,7 @@ export async function pairClassifier(
 
   return {
     start,
+    vocabularies: [used],
     groupsPairs: false,
     loss: {
       shapes: logits.shapes,

@@ -1,22 +1,19 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
 import { inBatches } from '@mathlens/compute/packing';
 import { normalValues, seededRandom, uniformValues } from '@mathlens/compute/random';
-import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
+import type { Parameters } from '@mathlens/compute/training';
 import * as tf from '@tensorflow/tfjs';
-import { citationsOf, type LabelledPair, type Pair } from '../task.ts';
+import { citationsOf, type LabelledPair, statementsOf } from '../task.ts';
 import type { StatementToken } from '../tokens.ts';
 import { dropoutPlan } from './dropout.ts';
-import { fillFrames, frameFor, frameInputs, placesOn, type Frame } from './frame.ts';
-import { crossEntropy, type PairModel, type Scorer } from './model.ts';
+import { fillFrames, frameFor, frameInputs, placesOn } from './frame.ts';
+import { crossEntropy, type PairModel } from './model.ts';
 import { balancedEpoch } from './sampling.ts';
 import type { SiameseModel, SiameseSettings } from './settings.ts';
 import { pairInputs } from './siamese-pairs.ts';
+import { siameseScorer } from './siamese-scorer.ts';
 import { pairLogits, parameterShapes, statementVectors, type Architecture } from './star.ts';
-import { statementEncoder, streamsOf, vocabulariesOf, type Encoded } from './streams.ts';
-
-type Framed = Architecture & { frame: Frame };
-
-const both = ({ conjecture, premise }: Pair): number[] => [conjecture, premise];
+import { statementEncoder, streamsOf, vocabulariesOf } from './streams.ts';
 
 function startingWeights(architecture: Architecture, seed: number): Parameters {
   const { hidden } = architecture;
@@ -35,66 +32,6 @@ function startingWeights(architecture: Architecture, seed: number): Parameters {
   return Object.fromEntries(shapes.map(([name, shape]) => [name, start(name, shape)]));
 }
 
-export function vectorsModel(model: Framed): Parametrised<tf.Tensor> {
-  return {
-    shapes: parameterShapes(model),
-    inputs: frameInputs(model.frame),
-    compute: (p, batch) => statementVectors(model, p, batch),
-  };
-}
-
-const pairsPerRun = 1024;
-
-/** Encodes each statement once, however many pairs it is in. */
-async function siameseScorer(
-  model: Framed,
-  encoded: readonly Encoded[],
-  options: EngineOptions,
-): Promise<Scorer> {
-  const { width, frame } = model;
-  const side = { shape: [pairsPerRun, width] };
-  const encoder = await compilePrediction(vectorsModel(model), options);
-  const classifier = await compilePrediction(
-    {
-      shapes: parameterShapes(model),
-      inputs: { a: side, b: side },
-      compute: (p, { a, b }) => pairLogits(p, a!, b!),
-    },
-    options,
-  );
-  return {
-    async score(weights, pairs) {
-      const vectors = new Map<number, Float32Array>();
-      const needed = [...new Set(pairs.flatMap(both))];
-      for (const { batch, seatOf } of fillFrames(frame, encoded, needed, {
-        needs: (at) => [at],
-        most: Infinity,
-      })) {
-        const all = await encoder.run(weights, batch.inputs());
-        for (const [statement, seat] of seatOf)
-          vectors.set(statement, all.subarray(seat * width, (seat + 1) * width));
-      }
-      const scores: number[] = [];
-      for (const some of inBatches(pairs, pairsPerRun)) {
-        const [a, b] = [
-          new Float32Array(pairsPerRun * width),
-          new Float32Array(pairsPerRun * width),
-        ];
-        some.forEach(({ conjecture, premise }, at) => {
-          a.set(vectors.get(conjecture)!, at * width);
-          b.set(vectors.get(premise)!, at * width);
-        });
-        scores.push(...(await classifier.run(weights, { a, b })).subarray(0, some.length));
-      }
-      return scores;
-    },
-    async release() {
-      await encoder.release();
-      await classifier.release();
-    },
-  };
-}
-
 /** STAR or one of its variants, over a library's tokens. Only `train` shapes its vocabulary. */
 export function siameseModel(
   kind: SiameseModel,
@@ -104,12 +41,12 @@ export function siameseModel(
   }: { tokens: readonly (readonly StatementToken[])[]; train: readonly LabelledPair[] },
   settings: SiameseSettings,
   options: EngineOptions = {},
-): PairModel & { vocabularies: string[][] } {
+): PairModel {
   const { width, heads, batchSize, batchNegatives, maxTokens } = settings;
   if (width % heads !== 0)
     throw new InputError(`The width, ${width}, must be a multiple of the heads, ${heads}.`);
   const streams = streamsOf[kind];
-  const seen = [...new Set(train.flatMap(both))].map((statement) =>
+  const seen = [...new Set(train.flatMap(statementsOf))].map((statement) =>
     tokens[statement]!.slice(0, maxTokens),
   );
   const vocabularies = vocabulariesOf(streams, seen);
@@ -117,7 +54,7 @@ export function siameseModel(
 
   const trial = inBatches(balancedEpoch(train, true, seededRandom('frame')), batchSize);
   const typical = trial.flatMap((pairs) =>
-    [...new Set(pairs.flatMap(both))].map((at) => encoded[at]!),
+    [...new Set(pairs.flatMap(statementsOf))].map((at) => encoded[at]!),
   );
   const frame = frameFor(streams.length, encoded, typical, typical.length / trial.length);
   const model = {
@@ -161,7 +98,7 @@ export function siameseModel(
       },
     },
     *batches(pairs, random) {
-      for (const filled of fillFrames(frame, encoded, pairs, { needs: both, most })) {
+      for (const filled of fillFrames(frame, encoded, pairs, { needs: statementsOf, most })) {
         const labels = pairInputs(filled, { capacity, batchNegatives, citations }, random);
         yield {
           batch: { ...filled.batch.inputs(), ...labels, ...dropout.draw(random) },

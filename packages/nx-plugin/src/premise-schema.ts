@@ -1,0 +1,106 @@
+import { methods, publishedSettings, settingName, siameseModels } from '@mathlens/premises/names';
+import { z } from 'zod';
+import { distinct, encoder, paths, positive, text, whole } from './schema-parts.ts';
+
+const kind = z.enum([...methods, ...siameseModels, 'pair-classifier']);
+const published = publishedSettings.map(settingName);
+
+const settings = z
+  .array(
+    z
+      .string()
+      .regex(/^(random|similar)-[1-9]\d*$/, 'expected a setting such as random-1 or similar-5'),
+  )
+  .min(1)
+  .refine(distinct, 'a setting is listed twice')
+  .describe('The kind of negatives, and how many there are for each positive pair.');
+const ranking = z.boolean().describe('Rank the whole library too, with the first setting.');
+const topics = z.boolean().describe('Train on one topic and test on each, with the first setting.');
+
+const training = {
+  epochs: positive,
+  batchSize: positive,
+  learningRate: z.number().positive(),
+  schedule: z.enum(['constant', 'linear']),
+  weightDecay: z.number().nonnegative(),
+  maxTokens: positive,
+  maxPairs: positive.describe('Ends each epoch after this many pairs.'),
+  seed: whole,
+};
+const siamese = {
+  size: z
+    .enum(['compact', 'paper'])
+    .describe('The defaults of the other keys. By default compact.'),
+  width: positive,
+  hidden: positive.describe("The width of the LSTM's state in each direction."),
+  heads: positive,
+  dropout: z.number().min(0).lt(1),
+  batchNegatives: z
+    .number()
+    .min(0)
+    .max(1)
+    .describe("The share of the negatives' weight that goes to the batch's other statements."),
+};
+
+function keysOf(model: z.output<typeof kind>): string[] {
+  if (model === 'pair-classifier') return ['encoder', ...Object.keys(training)];
+  return siameseModels.some((name) => name === model)
+    ? Object.keys({ ...training, ...siamese })
+    : [];
+}
+
+const model = z
+  .strictObject({
+    name: text.describe('What the report calls the model.'),
+    settings,
+    ranking,
+    topics,
+    encoder,
+    ...training,
+    ...siamese,
+  })
+  .partial()
+  .extend({ model: kind })
+  .superRefine((entry, context) => {
+    const refuse = (key: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [key], message, continue: true });
+    const allowed = ['model', 'name', 'settings', 'ranking', 'topics', ...keysOf(entry.model)];
+    for (const key of Object.keys(entry)) {
+      if (!allowed.includes(key)) refuse(key, `${entry.model} has no such setting`);
+    }
+    if (entry.model === 'pair-classifier' && entry.ranking)
+      refuse('ranking', 'a pair classifier is too slow to rank a library');
+  });
+
+export const premises = z
+  .strictObject({
+    dataset: z
+      .enum(['ps-proofwiki', 'sample-library'])
+      .optional()
+      .describe('A library that mathlens knows.'),
+    library: paths.optional().describe('Your statements, relative to this file.'),
+    seed: whole
+      .default(0)
+      .describe('Decides the splits and negatives, where they are not published.'),
+    settings: settings.default(['random-1']),
+    ranking: ranking.default(true),
+    topics: topics.default(false),
+    models: z
+      .array(z.union([kind, model], `expected one of ${kind.options.join(', ')}, or a mapping`))
+      .min(1),
+  })
+  .superRefine((all, context) => {
+    const refuse = (message: string): void => context.addIssue({ code: 'custom', message });
+    const parts = [all, ...all.models.filter((entry) => typeof entry !== 'string')];
+    const unknown = parts
+      .flatMap((part) => part.settings ?? [])
+      .find((name) => !published.includes(name));
+    if ((all.dataset === undefined) === (all.library === undefined))
+      refuse('give either dataset or library');
+    else if (all.dataset !== 'ps-proofwiki') {
+      if (parts.some((part) => part.topics)) refuse('only ps-proofwiki has topics');
+    } else if (unknown)
+      refuse(`ps-proofwiki has no setting ${unknown}. It has ${published.join(', ')}`);
+  });
+
+export type PremiseExperiment = z.output<typeof premises>;

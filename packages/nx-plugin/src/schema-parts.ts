@@ -1,0 +1,37 @@
+import { z } from 'zod';
+
+export const positive = z.int().positive();
+export const whole = z.int().nonnegative();
+export const text = z.string().min(1);
+export const paths = z.union([text, z.array(text).min(1)], 'expected a path or a list of paths');
+
+export const distinct = (values: unknown[]): boolean => new Set(values).size === values.length;
+export const atMostOne = (...values: unknown[]): boolean =>
+  values.filter((v) => v !== undefined).length <= 1;
+
+const model = z
+  .strictObject({
+    id: text.optional().describe('A Hugging Face model id.'),
+    revision: text.optional().describe("The id's branch, tag or commit. By default main."),
+    folder: text.optional().describe('A folder written by save_pretrained, relative to this file.'),
+    untrained: z
+      .strictObject({
+        blocks: positive.default(4),
+        width: positive.multipleOf(16).default(128),
+        seed: whole.default(0),
+      })
+      .optional()
+      .describe('A small BERT with random weights, as a control.'),
+    name: text.optional().describe('What the report calls the model.'),
+  })
+  .refine(
+    (m) => (m.id ?? m.folder ?? m.untrained) && atMostOne(m.id, m.folder, m.untrained),
+    'give one of id, folder and untrained',
+  )
+  .refine((m) => m.id !== undefined || m.revision === undefined, 'a revision goes with an id');
+
+export const encoder = z.union(
+  [text.describe('A Hugging Face model id, or a folder.'), model],
+  'expected an id, a folder or a mapping',
+);
+export type EncoderEntry = z.output<typeof encoder>;

@@ -1,0 +1,35 @@
+// What an experiment file may name. An entry point of its own, so that planning loads no model.
+export * from './neural/settings.ts';
+export { topics, type Topic } from './topics.ts';
+
+export const methods = [
+  'always-yes',
+  'citation-count',
+  'tf-idf',
+  'bm25',
+  'neighbours',
+  'neighbours-tf-idf',
+  'ranker',
+] as const;
+export type Method = (typeof methods)[number];
+
+export const negativeKinds = ['random', 'similar'] as const;
+export type NegativeKind = (typeof negativeKinds)[number];
+
+export interface PairSetting {
+  negatives: NegativeKind;
+  /** Negative rows for each positive one. */
+  count: number;
+}
+
+export const publishedSettings: readonly PairSetting[] = negativeKinds.flatMap((negatives) =>
+  [1, 2, 5, 10].map((count) => ({ negatives, count })),
+);
+
+/** Such as `random-1`. */
+export const settingName = ({ negatives, count }: PairSetting): string => `${negatives}-${count}`;
+
+export function settingOf(name: string): PairSetting {
+  const [negatives, count] = name.split('-');
+  return { negatives: negatives as NegativeKind, count: Number(count) };
+}

@@ -1,0 +1,33 @@
+import type { Progress } from '@mathlens/compute/progress';
+import type { Parameters } from '@mathlens/compute/training';
+import type { PremiseRanks } from '../evaluation.ts';
+import { ranksOf } from '../metrics.ts';
+import { citationsOf, conjecturesOf, type LabelledPair } from '../task.ts';
+import type { PairModel } from './model.ts';
+
+/** Ranks all `size` statements for each conjecture of these pairs. Only a Siamese model is quick enough. */
+export async function rankWithModel(
+  model: PairModel,
+  weights: Parameters,
+  { pairs, size }: { pairs: readonly LabelledPair[]; size: number },
+  progress?: Progress,
+): Promise<PremiseRanks[]> {
+  const gold = citationsOf(pairs, size);
+  const conjectures = conjecturesOf(gold);
+  const ranked: PremiseRanks[] = [];
+  const scorer = await model.scorer();
+  try {
+    for (const conjecture of conjectures) {
+      const scores = await scorer.score(
+        weights,
+        gold.map((_, premise) => ({ conjecture, premise })),
+      );
+      const premises = gold[conjecture]!;
+      ranked.push({ conjecture, premises, ranks: ranksOf(scores, conjecture, premises) });
+      progress?.('Ranking', ranked.length, conjectures.length);
+    }
+  } finally {
+    await scorer.release();
+  }
+  return ranked;
+}

@@ -1,0 +1,128 @@
+import { readFileSync } from 'node:fs';
+import { compile } from '@mathlens/compute';
+import { seededRandom } from '@mathlens/compute/random';
+import { compilePrediction, lossAndGradients } from '@mathlens/compute/training';
+import { openCheckpoint } from '@mathlens/encoder';
+import { expect, test } from 'vitest';
+import { fixture } from '../../../test/scratch.ts';
+import { tokenizeStatement } from '../src/index.ts';
+import { filling, frameFor } from '../src/neural/frame.ts';
+import {
+  pairClassifier,
+  pairClassifierSettings,
+  siameseModel,
+  siameseSizes,
+} from '../src/neural/index.ts';
+import { pairInputs } from '../src/neural/siamese-pairs.ts';
+import { vectorsModel } from '../src/neural/siamese-scorer.ts';
+import { statementEncoder, streamsOf, vocabulariesOf } from '../src/neural/streams.ts';
+
+const { sizes, tokens, pairs, siamese, classifiers } = JSON.parse(
+  readFileSync(new URL('fixtures/star.json', import.meta.url), 'utf8'),
+);
+const settings = {
+  ...siameseSizes.compact,
+  ...sizes,
+  maxTokens: 64,
+  dropout: 0,
+  batchNegatives: 0,
+  batchSize: 8,
+};
+const each = (object, change) =>
+  Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value)]));
+const gap = (a, b) =>
+  a.length === b.length ? Math.max(...Array.from(a, (value, i) => Math.abs(value - b[i]))) : NaN;
+
+async function scoresOf(model, weights) {
+  const scorer = await model.scorer();
+  const scores = await scorer.score(weights, pairs);
+  await scorer.release();
+  return scores;
+}
+
+test.each(Object.keys(siamese))("%s has PyTorch's scores, loss and gradients", async (kind) => {
+  const expected = siamese[kind];
+  const weights = each(expected.weights, (values) => Float32Array.from(values));
+  const model = siameseModel(kind, { tokens, train: pairs }, settings);
+  expect(model.vocabularies).toEqual(expected.vocabularies);
+  expect(gap(await scoresOf(model, weights), expected.logits)).toBeLessThan(1e-5);
+
+  const program = await compile({
+    inputs: { ...model.loss.inputs, ...each(model.loss.shapes, (shape) => ({ shape })) },
+    compute(inputs) {
+      const { value, gradients } = lossAndGradients(model.loss, inputs, inputs);
+      return { value, ...gradients };
+    },
+  });
+  const [first] = model.batches(pairs, seededRandom('any'));
+  expect(first.pairs).toBe(pairs.length);
+  const { value, ...gradients } = await program.run({ ...first.batch, ...weights });
+  await program.release();
+  expect(value[0]).toBeCloseTo(expected.loss, 5);
+  expect(Object.keys(gradients).sort()).toEqual(Object.keys(expected.gradients).sort());
+  for (const [name, values] of Object.entries(expected.gradients))
+    expect(gap(gradients[name], values), name).toBeLessThan(1e-6);
+});
+
+test.each(Object.keys(classifiers))(
+  'a pair classifier on %s reads pairs as transformers does',
+  async (name) => {
+    const checkpoint = await openCheckpoint({ folder: fixture(name) });
+    const model = await pairClassifier(checkpoint, tokens, {
+      ...pairClassifierSettings,
+      maxTokens: 40,
+      batchSize: 4,
+    });
+    const { answer, logits } = classifiers[name];
+    const scores = await scoresOf(model, {
+      ...model.start,
+      'answer.weight': Float32Array.from(answer),
+    });
+    expect(gap(scores, logits)).toBeLessThan(1e-4);
+  },
+);
+
+test("a word or a symbol changes STAR's vector, and padding or company does not", async () => {
+  const texts = [
+    'Let a group $x = a$ is',
+    'Let is group $x = a$ is',
+    'Let a group $x + a$ is',
+    'Let $a$ group $x = a$ is',
+  ];
+  const streams = streamsOf.star;
+  const vocabularies = vocabulariesOf(streams, tokens);
+  const encode = statementEncoder(streams, vocabularies, 64);
+  const [base, ...changed] = texts.map((text) => encode(tokenizeStatement(text)));
+  const others = tokens.map(encode);
+  const weights = each(siamese.star.weights, (values) => Float32Array.from(values));
+  async function vectors(statements, room) {
+    const frame = frameFor(2, statements, statements, room);
+    const vocabulary = vocabularies.map(({ length }) => length);
+    const program = await compilePrediction(vectorsModel({ ...sizes, streams, vocabulary, frame }));
+    const batch = filling(frame);
+    expect(batch.add(statements)).toBe(true);
+    const all = await program.run(weights, batch.inputs());
+    await program.release();
+    return statements.map((_, seat) => all.slice(seat * sizes.width, (seat + 1) * sizes.width));
+  }
+  const [alone] = await vectors([base], 1);
+  const crowded = await vectors([...others, ...changed, base], 30);
+  expect(gap(crowded.at(-1), alone)).toBeLessThan(1e-6);
+  for (const vector of crowded.slice(others.length, -1))
+    expect(gap(vector, alone)).toBeGreaterThan(1e-3);
+});
+
+test("a batch's own negatives hold no known premise, and keep the classes balanced", () => {
+  const citations = [[1, 3], [], [1], [], [3]];
+  const seatOf = new Map([0, 1, 2, 3, 4].map((statement) => [statement, statement]));
+  const { conjectures, premises, signs, shares } = pairInputs(
+    { items: pairs, seatOf },
+    { capacity: 32, batchNegatives: 0.5, citations },
+    seededRandom('any'),
+  );
+  const added = [...shares.keys()].filter((at) => at >= pairs.length && shares[at] > 0);
+  expect(added.length).toBeGreaterThan(5);
+  for (const at of added)
+    expect([conjectures[at], ...citations[conjectures[at]]]).not.toContain(premises[at]);
+  expect(shares.reduce((sum, share, at) => sum + share * signs[at], 0)).toBeCloseTo(0, 6);
+});

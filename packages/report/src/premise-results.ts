@@ -1,0 +1,53 @@
+import type { ModelInfo } from '@mathlens/encoder';
+import type {
+  Estimate,
+  PairEvaluation,
+  PairTask,
+  RankingEvaluation,
+  Topic,
+} from '@mathlens/premises';
+import type { EpochRecord, SiameseSettings, TrainingSettings } from '@mathlens/premises/neural';
+
+export interface LibraryInfo {
+  title: string;
+  /** Absent for the user's own files. */
+  dataset?: string;
+  description?: string;
+  licence?: string;
+  credit?: string;
+  modelWritten?: boolean;
+}
+
+/** Test F1 on one topic, after training and choosing the threshold on another. */
+export interface Transfer {
+  train: Topic;
+  test: Topic;
+  trainRows: number;
+  testRows: number;
+  f1: Estimate;
+}
+
+export interface PremiseEvaluation {
+  /** The checkpoint that a pair classifier started from. */
+  encoder?: ModelInfo;
+  pairs: ({ setting: string; curve?: EpochRecord[] } & PairEvaluation)[];
+  ranking?: { dev?: RankingEvaluation; test: RankingEvaluation };
+  transfers?: Transfer[];
+}
+
+export interface PremiseModelResult extends PremiseEvaluation {
+  name: string;
+  /** Such as `star` or `ranker`. */
+  model: string;
+  training?: TrainingSettings | SiameseSettings;
+}
+
+export interface PremiseResults {
+  library: LibraryInfo & { statements: number };
+  settings: {
+    name: string;
+    trainNegatives: PairTask['trainNegatives'];
+    rows: Record<'train' | 'dev' | 'test', number>;
+  }[];
+  models: PremiseModelResult[];
+}

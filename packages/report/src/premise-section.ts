@@ -1,0 +1,107 @@
+import { html, tableHtml, type Html } from './html.ts';
+import { mathShareCurves, trainingCurves } from './premise-plots.ts';
+import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
+import {
+  f1Table,
+  isPublished,
+  pairTable,
+  rankingTable,
+  settingLabel,
+  sizeTable,
+  transferTable,
+} from './premise-tables.ts';
+import { count, tableText } from './table.ts';
+
+function notices({ library }: PremiseResults): string[] {
+  const written =
+    'The statements are model-written and their premises model-labelled. The library is too small to train a neural model on, and its scores say little about real ones.';
+  return library.modelWritten ? [written] : [];
+}
+
+function f1Note(results: PremiseResults): string {
+  const drawn = results.settings.some((setting) => settingLabel(results, setting) !== setting.name);
+  return [
+    'A column names the kind of negatives, and how many there are for each true premise. Thresholds are chosen on dev.',
+    isPublished(results) && 'Published figures are from Ferreira and Freitas (2021).',
+    drawn && '† Train negatives are drawn by mathlens; dev and test are as published.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function rankingNote({ library, models }: PremiseResults, premises: 'all' | 'neverCited'): string {
+  const conjectures = count(
+    models.find(({ ranking }) => ranking)?.ranking!.test[premises]?.conjectures ?? 0,
+  );
+  return premises === 'all'
+    ? `Ranking all ${count(library.statements)} statements for ${conjectures} test conjectures, with 95% intervals.`
+    : `The same, counting only premises that no train conjecture cites (${conjectures} conjectures).`;
+}
+
+function ranking(results: PremiseResults): Html | undefined {
+  const tables = (['all', 'neverCited'] as const)
+    .map((premises) => ({
+      table: rankingTable(results, premises),
+      note: rankingNote(results, premises),
+    }))
+    .filter(({ table }) => table.rows.length > 0);
+  if (tables.length === 0) return undefined;
+  return html`<h3>Ranking the whole library</h3>
+    ${tables.map(({ table, note }) => tableHtml(table, note))}`;
+}
+
+function transfer(results: PremiseResults): Html | undefined {
+  const table = transferTable(results);
+  if (table.rows.length === 0) return undefined;
+  return html`<h3>From one topic to another</h3>
+    <p>
+      The paper's topic splits were not published. These are approximate: the rows whose conjecture
+      has the topic in a later extraction of ProofWiki.
+    </p>
+    ${tableHtml(table, 'Test F1. The epoch and the threshold are chosen on the topic trained on.')}`;
+}
+
+function trainingOf({ name, model, training, encoder }: PremiseModelResult): Html | undefined {
+  if (!training) return undefined;
+  const start = encoder ? ` from ${encoder.name} at ${encoder.revision.slice(0, 12)}` : '';
+  const settings = Object.entries(training).map(([key, value]) => `${key} ${value}`);
+  return html`<dt>${name}</dt>
+    <dd>${model}${start}: ${settings.join(', ')}</dd>`;
+}
+
+export function premisesHtml(results: PremiseResults): Html {
+  const { library, settings, models } = results;
+  const first = settings[0]!.name;
+  const about = [
+    library.title,
+    library.description,
+    library.credit,
+    library.licence && `Licence: ${library.licence}`,
+  ];
+  return html`<h2>Premise selection</h2>
+    ${notices(results).map((text) => html`<p class="notice">${text}</p>`)}
+    <p>
+      A model says whether a statement is used in the proof of a conjecture. Negatives are
+      statements that are not: random ones, or ones that resemble a true premise. Intervals come
+      from resampling the conjectures, and leave out the variation between training seeds.
+    </p>
+    ${tableHtml(f1Table(results), f1Note(results))} ${trainingCurves(results, first)}
+    ${mathShareCurves(results, first)} ${ranking(results)} ${transfer(results)}
+    <h3>Each setting</h3>
+    ${settings.map((setting) => tableHtml(pairTable(results, setting.name), `${settingLabel(results, setting)}: test scores, with 95% intervals.`))}
+    <h3>Data and method</h3>
+    <dl>
+      <dt>Library</dt>
+      ${about.map((text) => text && html`<dd>${text}</dd>`)} ${models.map(trainingOf)}
+    </dl>
+    ${tableHtml(sizeTable(results), 'Pairs in each split')}`;
+}
+
+export function premisesText(results: PremiseResults): string {
+  const ranks = rankingTable(results, 'all');
+  return [
+    `Premise selection on ${results.library.title}\n${tableText(f1Table(results))}\n${f1Note(results)}`,
+    ...(ranks.rows.length ? [`${tableText(ranks)}\n${rankingNote(results, 'all')}`] : []),
+    ...notices(results),
+  ].join('\n\n');
+}

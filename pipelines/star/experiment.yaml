@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
+version: 1
+title: Premise selection on PS-ProofWiki
+description: The experiments of Ferreira and Freitas (2021), with models sized for a laptop, beside baselines and the mathlens ranker.
+premises:
+  dataset: ps-proofwiki
+  settings: [random-1, random-2, random-5, random-10, similar-1, similar-2, similar-5, similar-10]
+  models:
+    - { model: ranker, topics: true }
+    - { model: star, topics: true }
+    - { model: single-attention, topics: true, ranking: false }
+    - { model: mathsum, settings: [random-1], ranking: false }
+    - model: pair-classifier
+      name: MiniLM
+      encoder: sentence-transformers/all-MiniLM-L6-v2
+      settings: [random-1]
+      # A fifth of one epoch, which is what a CPU can do in minutes.
+      epochs: 1
+      maxPairs: 6400
+      maxTokens: 96
+    - always-yes
+    - citation-count
+    - tf-idf
+    - bm25
+    - neighbours
+    - neighbours-tf-idf
