@@ -55,6 +55,30 @@ test('Nx reruns what an edit can change, and nothing else', { timeout: 400_000 }
   expect(ran()).toEqual(['aggregate', embed, 'parse', first, second, 'report', 'sample']);
 });
 
+test(
+  'an edit to the neural models leaves the baselines cached, and an edited library is seen',
+  { timeout: 400_000 },
+  () => {
+    const { folder, write, nx } = copyWorkspace();
+    const library = readFileSync('datasets/sample-library/library.jsonl', 'utf8');
+    const star = '{ model: star, width: 8, hidden: 4, maxTokens: 8, epochs: 1 }';
+    appendFileSync(join(folder, '.gitignore'), 'pipelines/own/library.jsonl\n');
+    write('pipelines/own/library.jsonl', library);
+    write(
+      'pipelines/own/experiment.yaml',
+      `version: 1\npremises: { library: library.jsonl, ranking: false, models: [bm25, ${star}] }`,
+    );
+    const first = nx('own');
+    expect(first.status, first.log).toBe(0);
+
+    appendFileSync(join(folder, 'packages/premises/src/neural/star.ts'), '// An edit.\n');
+    expect(nx('own').ran).toEqual(['train-star-random-1']);
+
+    write('pipelines/own/library.jsonl', `${library}{"id": "open", "text": "Let $x be a set."}\n`);
+    expect(nx('own').log).toMatch(/mathlens: .*library.jsonl, line 205: .*unclosed \$/);
+  },
+);
+
 test('without the hub, start says so and runs offline, and a broken experiment fails alone', () => {
   const { folder, write, nx, start } = copyWorkspace();
   write('pipelines/starter/experiment.yaml', readFileSync('pipelines/starter/experiment.yaml'));

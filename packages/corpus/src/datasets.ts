@@ -9,7 +9,12 @@ import { checkCopy, localCopy, type ManifestFile } from './local-copy.ts';
 export const datasetNames = ['math-se', 'arqmath', 'arqmath-topics', 'sample'] as const;
 export type DatasetName = (typeof datasetNames)[number];
 
-const allNames: readonly string[] = [...datasetNames, 'ps-proofwiki', 'proofwiki-topics'];
+const allNames: readonly string[] = [
+  ...datasetNames,
+  'ps-proofwiki',
+  'proofwiki-topics',
+  'sample-library',
+];
 
 export interface DatasetManifest {
   title: string;

@@ -27,7 +27,8 @@ export async function pairTokenizer(checkpoint: Checkpoint): Promise<PairTokeniz
     pieces,
     join(first, second, limit) {
       const room = limit - (framed.length - 2);
-      const kept = Math.min(first.length, Math.max(Math.floor(room / 2), room - second.length));
+      const half = (first.length > second.length ? Math.ceil : Math.floor)(room / 2);
+      const kept = Math.min(first.length, Math.max(half, room - second.length));
       const opening = [
         ...framed.slice(0, left),
         ...first.slice(0, kept),

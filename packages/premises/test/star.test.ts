@@ -40,13 +40,7 @@ async function scoresOf(model, weights) {
   return scores;
 }
 
-test.each(Object.keys(siamese))("%s has PyTorch's scores, loss and gradients", async (kind) => {
-  const expected = siamese[kind];
-  const weights = each(expected.weights, (values) => Float32Array.from(values));
-  const model = siameseModel(kind, { tokens, train: pairs }, settings);
-  expect(model.vocabularies).toEqual(expected.vocabularies);
-  expect(gap(await scoresOf(model, weights), expected.logits)).toBeLessThan(1e-5);
-
+async function gradientsOf(model, weights) {
   const program = await compile({
     inputs: { ...model.loss.inputs, ...each(model.loss.shapes, (shape) => ({ shape })) },
     compute(inputs) {
@@ -56,8 +50,19 @@ test.each(Object.keys(siamese))("%s has PyTorch's scores, loss and gradients", a
   });
   const [first] = model.batches(pairs, seededRandom('any'));
   expect(first.pairs).toBe(pairs.length);
-  const { value, ...gradients } = await program.run({ ...first.batch, ...weights });
+  const result = await program.run({ ...first.batch, ...weights });
   await program.release();
+  return result;
+}
+
+test.each(Object.keys(siamese))("%s has PyTorch's scores, loss and gradients", async (kind) => {
+  const expected = siamese[kind];
+  const weights = each(expected.weights, (values) => Float32Array.from(values));
+  const model = siameseModel(kind, { tokens, train: pairs }, settings);
+  expect(model.vocabularies).toEqual(expected.vocabularies);
+  expect(gap(await scoresOf(model, weights), expected.logits)).toBeLessThan(1e-5);
+
+  const { value, ...gradients } = await gradientsOf(model, weights);
   expect(value[0]).toBeCloseTo(expected.loss, 5);
   expect(Object.keys(gradients).sort()).toEqual(Object.keys(expected.gradients).sort());
   for (const [name, values] of Object.entries(expected.gradients))
@@ -71,14 +76,15 @@ test.each(Object.keys(classifiers))(
     const model = await pairClassifier(checkpoint, tokens, {
       ...pairClassifierSettings,
       maxTokens: 40,
-      batchSize: 4,
+      batchSize: 8,
     });
-    const { answer, logits } = classifiers[name];
-    const scores = await scoresOf(model, {
-      ...model.start,
-      'answer.weight': Float32Array.from(answer),
-    });
-    expect(gap(scores, logits)).toBeLessThan(1e-4);
+    const { answer, logits, gradients } = classifiers[name];
+    const weights = { ...model.start, 'answer.weight': Float32Array.from(answer) };
+    expect(gap(await scoresOf(model, weights), logits)).toBeLessThan(1e-4);
+    const ours = await gradientsOf(model, weights);
+    expect(Object.keys(gradients)).toHaveLength(4);
+    for (const [key, values] of Object.entries(gradients))
+      expect(gap(ours[key], values), key).toBeLessThan(1e-4);
   },
 );
 

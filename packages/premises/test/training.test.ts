@@ -96,7 +96,7 @@ test('dev labels reach only the choice of epoch, and test labels nothing', async
 });
 
 test('fine-tuning a pair classifier moves the encoder and lowers the loss', async () => {
-  const own = { ...pairClassifierSettings, maxTokens: 32, epochs: 4, learningRate: 0.003 };
+  const own = { ...pairClassifierSettings, maxTokens: 32, epochs: 10, learningRate: 0.01 };
   const model = await pairClassifier(
     await openCheckpoint({ folder: fixture('tiny-bert') }),
     tokens,

@@ -79,9 +79,7 @@ export async function trainNeural(job: Job, context: TaskContext): Promise<void>
     join(context.out, outputs.weights(job.slug, job.setting)),
     pairModelFormat,
   );
-  await files
-    .ranks(job.slug)
-    .write({
-      test: await rankWithModel(model, values, { pairs: pairs.test, size }, context.progress),
-    });
+  await files.ranks(job.slug).write({
+    test: await rankWithModel(model, values, { pairs: pairs.test, size }, context.progress),
+  });
 }

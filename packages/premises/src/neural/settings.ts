@@ -29,16 +29,16 @@ export interface SiameseSettings extends TrainingSettings {
   batchNegatives: number;
 }
 
-/** `paper` has the published sizes and training. `compact` is tuned on dev for a laptop. */
+/** `paper` has the published sizes and training. `compact` is sized for a laptop. */
 export const siameseSizes: Record<'compact' | 'paper', SiameseSettings> = {
   compact: {
     width: 128,
     hidden: 64,
     heads: 4,
-    maxTokens: 128,
+    maxTokens: 64,
     dropout: 0.1,
     batchNegatives: 0.7,
-    epochs: 8,
+    epochs: 3,
     batchSize: 96,
     learningRate: 0.003,
     schedule: 'linear',
