@@ -4,13 +4,17 @@ title: An untrained control on the built-in samples
 description: This run needs no network. Its encoder has random weights.
 data:
   dataset: sample
+  train: 1500
+  dev: 300
+  test: 300
 models:
   - untrained: { blocks: 4, width: 128, seed: 0 }
 layers: all
-seeds: [1, 2, 3]
+seeds: [1, 2]
 probe:
   solver: reference
-  rank: 128
+  rank: 64
+  maxEpochs: 15
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

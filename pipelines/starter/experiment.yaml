@@ -1,17 +1,21 @@
 # yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
 version: 1
 title: A first run on the built-in samples
-description: Sized for a laptop, with a probe of lower rank than the published 768.
+description: Sized for a laptop, with a smaller probe and fewer epochs than the published ones.
 data:
   dataset: sample
+  train: 1500
+  dev: 300
+  test: 300
 models:
   - id: google-bert/bert-base-cased
     revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
 layers: all
-seeds: [1, 2, 3]
+seeds: [1, 2]
 probe:
   solver: reference
-  rank: 128
+  rank: 64
+  maxEpochs: 15
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

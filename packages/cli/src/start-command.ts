@@ -1,11 +1,12 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { printResults } from './results.ts';
 import { stderrProgress } from './printing.ts';
 
 const folderOf = (name: string): string => join('pipelines', name);
 
-async function start(name: string | undefined): Promise<void> {
+async function start(given: string | undefined): Promise<void> {
+  const name = given && basename(given);
   const { fetchModels, runThroughNx } = await import('@mathlens/nx-plugin/start');
   const obstacle = await fetchModels(folderOf(name ?? 'starter'), stderrProgress());
   const fallback = obstacle && !name;

@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@mathlens/compute/errors';
 import type { Progress } from '@mathlens/compute/progress';
@@ -42,6 +43,17 @@ export function datasetFolder(name: string): string {
 export async function datasetManifest(name: string): Promise<DatasetManifest> {
   const path = join(datasetFolder(name), 'manifest.json');
   return readStored(path, { format: 'mathlens-dataset', version: 1 });
+}
+
+/** The mirror's copies of those files for which the manifest has no checksum to vouch. */
+export async function uncheckedCopies(name: string): Promise<string[]> {
+  const { files, mirrorFolder = name } = await datasetManifest(name);
+  const mirror = process.env.MATHLENS_DATA;
+  if (!mirror) return [];
+  const unchecked = files.filter((file) => file.sha256 === undefined);
+  return unchecked
+    .map(({ path }) => resolve(mirror, mirrorFolder, path))
+    .filter((path) => existsSync(path));
 }
 
 /** The path of a checked copy: from the MATHLENS_DATA mirror, or else downloaded into the cache. */

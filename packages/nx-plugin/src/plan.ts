@@ -4,6 +4,19 @@ import { planProbing } from './probing-plan.ts';
 import type { Experiment } from './schema.ts';
 import { outputs, type Task } from './task.ts';
 
+/** By name, because a pattern would also put older tables and the user's own into the cache. */
+function tablesOf(tasks: Task[]): string[] {
+  const names = tasks.flatMap((task) => {
+    if (task.stage === 'probe') return ['best', 'layers', 'runs'];
+    if (task.stage === 'tokenize') return ['epochs'];
+    if (task.stage !== 'train') return [];
+    return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[
+      task.settings.goal
+    ];
+  });
+  return [...new Set(names)].map((name) => `${name}.csv`);
+}
+
 /** An experiment's tasks, each after those that it depends on. `base` is the experiment's folder. */
 export async function planExperiment(experiment: Experiment, base: string): Promise<Task[]> {
   const { title = basename(resolve(base)), description } = experiment;
@@ -28,7 +41,7 @@ export async function planExperiment(experiment: Experiment, base: string): Prom
       settings: {},
       dependsOn: ['aggregate'],
       reads: outputs.results,
-      outputs: ['report.html', '*.csv'],
+      outputs: ['report.html', ...tablesOf(tasks)],
     },
   ];
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '@mathlens/compute/errors';
+import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import type { CreateNodesContext, CreateNodesResultArray, TargetConfiguration } from '@nx/devkit';
 import type { ExecutorOptions } from './executor.ts';
 import { readExperiment } from './experiment.ts';
@@ -49,9 +49,10 @@ async function targetsOf(file: string, workspaceRoot: string): Promise<Targets> 
     const targets = tasks.map((task) => [task.name, targetOf(task, workspaceRoot, root)]);
     return { ...Object.fromEntries(targets), ...parentTargets(tasks) };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!isUsersFault(error)) throw error;
+    const message = errorMessage(error);
     // Throwing here would stop Nx for every other experiment too.
-    const fault = error.message.includes(file) ? error.message : `${file}: ${error.message}`;
+    const fault = message.includes(file) ? message : `${file}: ${message}`;
     const refusal = { executor, options: { fault }, metadata: { description: fault } };
     return Object.fromEntries(stageNames.map((stage) => [stage, refusal]));
   }

@@ -13,6 +13,7 @@ import type { Experiment } from './schema.ts';
 import {
   outputs,
   transferRun,
+  transferSetting,
   type Goal,
   type LibrarySource,
   type PremiseModel,
@@ -84,6 +85,8 @@ function dataTasks(
     },
     ...settings.map((setting): Task => ({
       ...reading,
+      // So that a fault in the library is reported once.
+      dependsOn: ['pairs-library'],
       name: `pairs-${setting}`,
       description: `Read or draw the pairs with ${setting} negatives`,
       settings: { part: 'setting', source, setting, seed },
@@ -129,7 +132,7 @@ function modelTasks({ slug, definition, ...model }: Planned & { slug: string }):
     settings: { slug, ...definition, ...goal },
     dependsOn: [
       neural ? 'tokenize' : 'pairs-library',
-      ...('settings' in goal ? goal.settings : [first]).map((setting) => `pairs-${setting}`),
+      ...('settings' in goal ? goal.settings : [goal.setting]).map((setting) => `pairs-${setting}`),
       ...more,
     ],
     reads: '*',
@@ -163,7 +166,7 @@ function modelTasks({ slug, definition, ...model }: Planned & { slug: string }):
     trains.push(
       train(
         run,
-        { goal: 'transfer', setting: first, topic },
+        { goal: 'transfer', setting: transferSetting, topic },
         `Train ${slug} on ${topic} alone`,
         ['pairs-topics'],
         files(run),
@@ -191,12 +194,15 @@ export function planPremises(
 ): { tasks: Task[]; summary: StageSettings['aggregate']['premises'] } {
   if (!premises) return { tasks: [], summary: undefined };
   const models = withSlugs(premises.models.map((entry) => planned(entry, premises, base)));
-  const settings = [...new Set(models.flatMap((model) => model.settings))].sort((a, b) =>
-    a.localeCompare(b, 'en', { numeric: true }),
-  );
+  const used = models.flatMap((model) => [
+    ...model.settings,
+    ...(model.topics ? [transferSetting] : []),
+  ]);
+  const settings = [...new Set(used)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   return {
     tasks: [...dataTasks(premises, settings, models), ...models.flatMap(modelTasks)],
     summary: {
+      seed: premises.seed,
       settings,
       models: models.map(({ name, slug, definition }) => ({ name, slug, ...definition })),
     },

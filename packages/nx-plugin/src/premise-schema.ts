@@ -15,7 +15,7 @@ const settings = z
   .refine(distinct, 'a setting is listed twice')
   .describe('The kind of negatives, and how many there are for each positive pair.');
 const ranking = z.boolean().describe('Rank the whole library too, with the first setting.');
-const topics = z.boolean().describe('Train on one topic and test on each, with the first setting.');
+const topics = z.boolean().describe('Train on one topic and test on each, with random-1.');
 
 const training = {
   epochs: positive,
@@ -81,7 +81,7 @@ export const premises = z
     library: paths.optional().describe('Your statements, relative to this file.'),
     seed: whole
       .default(0)
-      .describe('Decides the splits and negatives, where they are not published.'),
+      .describe('Decides the splits and negatives of any library but ps-proofwiki.'),
     settings: settings.default(['random-1']),
     ranking: ranking.default(true),
     topics: topics.default(false),

@@ -1,4 +1,5 @@
-import { InputError } from '@mathlens/compute/errors';
+import { isUsersFault } from '@mathlens/compute/errors';
+import { uncheckedCopies } from '@mathlens/corpus/datasets';
 import { chosenLayers, openCheckpoint, type ModelSource } from '@mathlens/encoder/model';
 import { namedModels } from './models.ts';
 import type { Experiment } from './schema.ts';
@@ -14,14 +15,15 @@ import {
 /** A model that cannot be opened fails later, in its own tasks, and leaves the others alone. */
 async function layersOf(source: ModelSource, asked: Layers): Promise<Layers> {
   const checkpoint = await openCheckpoint(source).catch((error: unknown) => {
-    if (!(error instanceof InputError)) throw error;
+    if (!isUsersFault(error)) throw error;
   });
   return checkpoint ? chosenLayers({ name: checkpoint.name, ...checkpoint.config }, asked) : asked;
 }
 
-function dataTasks(data: NonNullable<Experiment['data']>): Task[] {
+async function dataTasks(data: NonNullable<Experiment['data']>): Promise<Task[]> {
   const { dataset, formulas = [], macros, train, dev, test, ...filter } = data;
   const paths = [formulas].flat();
+  const unchecked = dataset ? await uncheckedCopies(dataset) : macros ? [...paths, macros] : paths;
   const sizes = train && dev && test ? { train, dev, test } : undefined;
   return [
     {
@@ -34,7 +36,7 @@ function dataTasks(data: NonNullable<Experiment['data']>): Task[] {
       },
       dependsOn: [],
       outputs: [outputs.sample],
-      outside: dataset ? undefined : { paths: macros ? [...paths, macros] : paths },
+      outside: unchecked.length ? { paths: unchecked } : undefined,
     },
     {
       name: 'parse',
@@ -90,7 +92,7 @@ export async function planProbing(
     ),
   );
   return {
-    tasks: [...dataTasks(data), ...perModel.flat()],
+    tasks: [...(await dataTasks(data)), ...perModel.flat()],
     summary: { models: models.map(({ name, slug }) => ({ name, slug })), layers, seeds, probe },
   };
 }

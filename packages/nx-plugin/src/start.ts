@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { InputError } from '@mathlens/compute/errors';
+import { errorMessage, InputError, isUsersFault } from '@mathlens/compute/errors';
 import type { Progress } from '@mathlens/compute/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { readExperiment } from './experiment.ts';
@@ -13,14 +14,19 @@ export async function fetchModels(
   folder: string,
   progress?: Progress,
 ): Promise<string | undefined> {
-  const models = namedModels(await readExperiment(join(folder, 'experiment.yaml')), folder);
+  const file = ['yaml', 'yml']
+    .map((extension) => join(folder, `experiment.${extension}`))
+    .find((path) => existsSync(path));
+  if (!file)
+    throw new InputError(`${folder} holds no experiment.yaml. Name a folder under pipelines/.`);
+  const models = namedModels(await readExperiment(file), folder);
   try {
     for (const { source } of models) {
       if ('id' in source) await (await openCheckpoint(source, progress)).fetch();
     }
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return error.message;
+    if (!isUsersFault(error)) throw error;
+    return errorMessage(error);
   }
 }
 
@@ -29,14 +35,24 @@ export async function runThroughNx(project: string): Promise<number> {
   const require = createRequire(import.meta.url);
   const manifest = require.resolve('nx/package.json');
   const nx = join(dirname(manifest), require(manifest).bin.nx);
-  const args = [
-    'run-many',
-    '-t',
-    'report',
-    '-p',
-    project,
-    '--output-style=stream-without-prefixes',
-  ];
+  const style = '--output-style=stream-without-prefixes';
+  const args = ['run-many', '-t', 'report', '-p', project, style];
+  // `run-many` would succeed without running anything, and leave older results to pass for new.
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(project))
+    throw new InputError(
+      `Nx cannot select "${project}". Name the folder with letters, digits and hyphens.`,
+    );
+  if (
+    spawnSync('git', [
+      'check-ignore',
+      '--quiet',
+      '--no-index',
+      `pipelines/${project}/experiment.yaml`,
+    ]).status === 0
+  )
+    throw new InputError(
+      `git ignores the experiment ${project}, so Nx cannot see it. Take it out of .gitignore.`,
+    );
   const child = spawn(process.execPath, [nx, ...args], { stdio: ['ignore', 2, 2] });
   const [status] = await once(child, 'exit');
   return status ?? 1;

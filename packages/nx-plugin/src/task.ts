@@ -55,7 +55,11 @@ export interface StageSettings {
       seeds: number[];
       probe: ProbeSettings;
     };
-    premises?: { settings: string[]; models: ({ name: string; slug: string } & PremiseModel)[] };
+    premises?: {
+      seed: number;
+      settings: string[];
+      models: ({ name: string; slug: string } & PremiseModel)[];
+    };
   };
   report: object;
 }
@@ -99,6 +103,8 @@ export function slugOf(name: string): string {
   );
 }
 
+/** The paper's transfer experiment uses this setting. */
+export const transferSetting = 'random-1';
 export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;
 
 /** Where the stages leave their outputs, relative to the output folder. */

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { experimentJsonSchema, readExperiment } from '../src/index.ts';
 import { planExperiment } from '../src/plan.ts';
@@ -71,6 +71,16 @@ test('a model that cannot be opened does not stop the plan', async () => {
   expect(names).toEqual(
     expect.arrayContaining(['probe-untrained-layer-2', 'embed-absent', 'probe-absent']),
   );
+});
+
+test("a mirror's file that has no checksum is an input of the sample", async () => {
+  const mirror = scratchFolder();
+  const zip = join(mirror, 'arqmath/latex_representation_v3.zip');
+  mkdirSync(join(mirror, 'arqmath'));
+  writeFileSync(zip, '');
+  vi.stubEnv('MATHLENS_DATA', mirror);
+  expect((await plan(least.replace('sample', 'arqmath')))[0].outside).toEqual({ paths: [zip] });
+  expect((await plan(least))[0].outside).toBeUndefined();
 });
 
 test('a layer out of range and two models of one name are refused', async () => {

@@ -12,6 +12,8 @@ export interface LibraryInfo {
   title: string;
   /** Absent for the user's own files. */
   dataset?: string;
+  /** Of the user's statements and citations. A data set's are in its manifest. */
+  sha256?: string;
   description?: string;
   licence?: string;
   credit?: string;
@@ -44,6 +46,8 @@ export interface PremiseModelResult extends PremiseEvaluation {
 
 export interface PremiseResults {
   library: LibraryInfo & { statements: number };
+  /** Of the splits and negatives, for any library but PS-ProofWiki. */
+  seed: number;
   settings: {
     name: string;
     trainNegatives: PairTask['trainNegatives'];

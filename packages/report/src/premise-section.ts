@@ -58,7 +58,7 @@ function transfer(results: PremiseResults): Html | undefined {
       The paper's topic splits were not published. These are approximate: the rows whose conjecture
       has the topic in a later extraction of ProofWiki.
     </p>
-    ${tableHtml(table, 'Test F1. The epoch and the threshold are chosen on the topic trained on.')}`;
+    ${tableHtml(table, 'Test F1 with random-1 negatives. The epoch and the threshold are chosen on the topic trained on.')}`;
 }
 
 function trainingOf({ name, model, training, encoder }: PremiseModelResult): Html | undefined {
@@ -71,12 +71,14 @@ function trainingOf({ name, model, training, encoder }: PremiseModelResult): Htm
 
 export function premisesHtml(results: PremiseResults): Html {
   const { library, settings, models } = results;
-  const first = settings[0]!.name;
+  // The setting that the plots show.
+  const first = (models.find(({ training }) => training) ?? models[0]!).pairs[0]!.setting;
   const about = [
     library.title,
     library.description,
     library.credit,
     library.licence && `Licence: ${library.licence}`,
+    !isPublished(results) && `Splits and negatives are drawn with seed ${results.seed}.`,
   ];
   return html`<h2>Premise selection</h2>
     ${notices(results).map((text) => html`<p class="notice">${text}</p>`)}
@@ -92,7 +94,7 @@ export function premisesHtml(results: PremiseResults): Html {
     <h3>Data and method</h3>
     <dl>
       <dt>Library</dt>
-      ${about.map((text) => text && html`<dd>${text}</dd>`)} ${models.map(trainingOf)}
+      ${about.map((text) => (text ? html`<dd>${text}</dd>` : undefined))} ${models.map(trainingOf)}
     </dl>
     ${tableHtml(sizeTable(results), 'Pairs in each split')}`;
 }

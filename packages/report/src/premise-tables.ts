@@ -66,9 +66,11 @@ export function pairTable({ models }: PremiseResults, setting: string): Table {
 export function rankingTable({ models }: PremiseResults, premises: 'all' | 'neverCited'): Table {
   return {
     header: ['Model', 'MAP', 'Recall@10', 'MRR'],
-    rows: models.flatMap(({ name, ranking }) => {
+    rows: models.flatMap(({ name, training, pairs, ranking }) => {
       const found = ranking?.test[premises];
-      return found ? [[name, ...[found.map, found.recallAt10, found.mrr].map(interval)]] : [];
+      // Only a neural model's ranking depends on the negatives that it was trained with.
+      const label = training ? `${name} (${pairs[0]!.setting})` : name;
+      return found ? [[label, ...[found.map, found.recallAt10, found.mrr].map(interval)]] : [];
     }),
   };
 }

@@ -42,12 +42,13 @@ async function probingResults(
 }
 
 async function premiseResults(
-  { settings, models }: NonNullable<Settings['premises']>,
+  { seed, settings, models }: NonNullable<Settings['premises']>,
   files: PremiseFiles,
 ): Promise<PremiseResults> {
   const { about, statements } = await files.library.read();
   const results: PremiseResults = {
     library: { ...about, statements: statements.length },
+    seed,
     settings: [],
     models: [],
   };

@@ -6,7 +6,7 @@ import {
   type PairTask,
 } from '@mathlens/premises';
 import type { PremiseEvaluation, Transfer } from '@mathlens/report';
-import { transferRun, type StageSettings, type TaskContext } from '../task.ts';
+import { transferRun, transferSetting, type StageSettings, type TaskContext } from '../task.ts';
 import { premiseFiles, type PremiseFiles } from './premise-files.ts';
 
 async function transfers(slug: string, task: PairTask, files: PremiseFiles): Promise<Transfer[]> {
@@ -49,6 +49,7 @@ export async function run(
       test: evaluateRanking(task, test),
     };
   }
-  if (asked.topics) evaluation.transfers = await transfers(slug, task, files);
+  if (asked.topics)
+    evaluation.transfers = await transfers(slug, await taskOf(transferSetting), files);
   await files.evaluation(slug).write(evaluation);
 }

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { sha256 } from '@mathlens/compute/files';
 import { datasetManifest } from '@mathlens/corpus/datasets';
 import {
   libraryTask,
@@ -19,8 +20,12 @@ function ownLibrary(source: LibrarySource, base: string): Promise<Library> {
   );
 }
 
-async function infoOf(source: LibrarySource): Promise<LibraryInfo> {
-  if ('paths' in source) return { title: source.paths.map((path) => basename(path)).join(', ') };
+async function infoOf(source: LibrarySource, library: object): Promise<LibraryInfo> {
+  if ('paths' in source)
+    return {
+      title: source.paths.map((path) => basename(path)).join(', '),
+      sha256: sha256(JSON.stringify(library)),
+    };
   const { title, description, licence, credit, modelWritten } = await datasetManifest(
     source.dataset,
   );
@@ -37,10 +42,13 @@ export async function run(settings: StageSettings['pairs'], context: TaskContext
   const { source } = settings;
   const published = 'dataset' in source && source.dataset === 'ps-proofwiki';
   if (settings.part === 'library') {
-    const { statements } = await (published
+    const library = await (published
       ? readPsProofWiki(publishedSettings[0]!, progress)
       : ownLibrary(source, base));
-    return files.library.write({ about: await infoOf(source), statements });
+    return files.library.write({
+      about: await infoOf(source, library),
+      statements: library.statements,
+    });
   }
   const setting = settingOf(settings.setting);
   const { train, dev, test, trainNegatives } = published

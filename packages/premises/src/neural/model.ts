@@ -14,6 +14,8 @@ export interface PairModel {
   start: Parameters;
   /** For each embedding table, the entry that each row stands for. */
   vocabularies: (string | number)[][];
+  /** A hash of every statement as the model reads it. */
+  digest: string;
   loss: Parametrised<tf.Tensor>;
   /** `pairs` is how many of the given pairs a batch holds. */
   batches(

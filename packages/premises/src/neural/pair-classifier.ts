@@ -1,4 +1,5 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
+import { sha256 } from '@mathlens/compute/files';
 import { inBatches } from '@mathlens/compute/packing';
 import { normalValues, seededRandom } from '@mathlens/compute/random';
 import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
@@ -105,6 +106,7 @@ export async function pairClassifier(
   return {
     start,
     vocabularies: [used],
+    digest: sha256(JSON.stringify(pieces)),
     groupsPairs: false,
     loss: {
       shapes: logits.shapes,

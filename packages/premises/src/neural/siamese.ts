@@ -1,4 +1,5 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
+import { sha256 } from '@mathlens/compute/files';
 import { inBatches } from '@mathlens/compute/packing';
 import { normalValues, seededRandom, uniformValues } from '@mathlens/compute/random';
 import type { Parameters } from '@mathlens/compute/training';
@@ -75,6 +76,7 @@ export function siameseModel(
   const [seats, numbers] = [{ shape: [capacity], type: 'int32' as const }, { shape: [capacity] }];
   return {
     vocabularies,
+    digest: sha256(JSON.stringify(encoded)),
     start: startingWeights(model, settings.seed),
     groupsPairs: true,
     loss: {

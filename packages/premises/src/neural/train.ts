@@ -77,7 +77,16 @@ function checkpointPath(
   );
   const graph = graphDigest(trainingDefinition(model.loss));
   const key = sha256(
-    JSON.stringify([graph, runtimeVersion, digests(model.start), batches, settings, train, dev]),
+    JSON.stringify([
+      graph,
+      runtimeVersion,
+      model.digest,
+      digests(model.start),
+      batches,
+      settings,
+      train,
+      dev,
+    ]),
   );
   return join(cacheRoot(), 'training', `${key}.safetensors`);
 }
