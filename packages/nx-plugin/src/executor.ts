@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import { stderrProgress } from '@mathlens/compute/progress';
 import type { ExecutorContext } from '@nx/devkit';
+import { threadsFor } from './cores.ts';
 import { runWork } from './run.ts';
 import type { Work } from './task.ts';
 
@@ -27,9 +28,10 @@ export async function execute(
     context.root,
     context.projectsConfigurations.projects[context.projectName!]!.root,
   );
-  const sharers =
-    context.target?.parallelism === false ? 1 : (context.nxJsonConfiguration.parallel ?? 3);
-  const threads = Math.max(1, Math.floor(availableParallelism() / sharers));
+  const parallel = process.env.NX_PARALLEL || String(context.nxJsonConfiguration.parallel ?? 3);
+  const targets = Object.values(context.taskGraph?.tasks ?? {}).map(({ target }) => target.target);
+  const alone = context.target?.parallelism === false;
+  const threads = threadsFor(alone ? '1' : parallel, targets, availableParallelism());
   try {
     await runWork(JSON.parse(work!) as Work, {
       base,

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { errorMessage, InputError, isUsersFault } from '@mathlens/compute/errors';
 import type { Progress } from '@mathlens/compute/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
+import { tasksAtOnce, thisMachine } from './cores.ts';
 import { readExperiment } from './experiment.ts';
 import { namedModels } from './models.ts';
 
@@ -53,7 +54,8 @@ export async function runThroughNx(project: string): Promise<number> {
     throw new InputError(
       `git ignores the experiment ${project}, so Nx cannot see it. Take it out of .gitignore.`,
     );
-  const child = spawn(process.execPath, [nx, ...args], { stdio: ['ignore', 2, 2] });
+  const env = { NX_PARALLEL: String(tasksAtOnce(thisMachine())), ...process.env };
+  const child = spawn(process.execPath, [nx, ...args], { stdio: ['ignore', 2, 2], env });
   const [status] = await once(child, 'exit');
   return status ?? 1;
 }

@@ -1,0 +1,39 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+
+export interface Machine {
+  cores: number;
+  bytes: number;
+}
+
+export const thisMachine = (): Machine => ({
+  cores: availableParallelism(),
+  bytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+});
+
+const bytesPerTask = 4 * 2 ** 30;
+/** A base model's 13 layers are then probed at once, and further cores become threads. */
+const mostTasks = 16;
+
+/** Tasks scale better than threads, so cores go to tasks as far as the memory allows. */
+export function tasksAtOnce({ cores, bytes }: Machine): number {
+  return Math.max(1, Math.min(cores, mostTasks, Math.round(bytes / bytesPerTask)));
+}
+
+/** What `--parallel` says on a command line of Nx's, as `NX_PARALLEL` would say it. */
+export function parallelFlag(args: string[]): string | undefined {
+  const options = { parallel: { type: 'string' } } as const;
+  const { parallel } = parseArgs({ args, options, strict: false }).values;
+  if (parallel === 'false') return '1';
+  return typeof parallel === 'string' && /^\d+%?$/.test(parallel) ? parallel : undefined;
+}
+
+/**
+ * A task's equal share of the cores. `parallel` is a count or a percentage of the cores, and
+ * `targets` are all those of the run, of which only the training ones take long.
+ */
+export function threadsFor(parallel: string, targets: readonly string[], cores: number): number {
+  const slots = (parseInt(parallel) || 1) * (parallel.endsWith('%') ? cores / 100 : 1);
+  const long = targets.filter((target) => /^(probe|train)-/.test(target)).length;
+  return Math.max(1, Math.floor(cores / Math.max(1, Math.min(Math.floor(slots), long))));
+}
