@@ -56,6 +56,7 @@ h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
 .scrolls { overflow-x: auto; margin: 1rem 0; }
 figure { margin: 1rem 0; }
 figcaption, caption { color: #555; font-size: 0.9rem; text-align: left; }
+caption { min-width: min(36rem, 85vw); }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1.5rem; list-style: none; padding: 0; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.2rem 0.7rem; text-align: left; }
