@@ -91,3 +91,24 @@ test.each([
   expect([status, stdout]).toEqual([1, '']);
   expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(message)]);
 });
+
+test('doctor names each engine, and one that does not work is refused for the same reason', ({
+  skip,
+}) => {
+  const folder = folderWith(['a+b']);
+  const { status, stdout } = mathlens(folder, 'doctor');
+  expect([status, stdout]).toEqual([
+    0,
+    expect.stringMatching(/^onnx-cpu +works.*\nonnx-cuda .*\ntfjs-gpu /),
+  ]);
+  const missing = [...stdout.matchAll(/^(\S+) +does not work: (.*)$/gm)];
+  skip(missing.length === 0, 'every engine works here');
+  for (const [, engine, reason] of missing) {
+    const refused = run(folder, 'embed', '--engine', engine);
+    expect([refused.status, refused.stderr]).toEqual([
+      1,
+      expect.stringContaining(`${engine} cannot run: ${reason}`),
+    ]);
+    expect(readdirSync(folder)).not.toContain('out');
+  }
+});

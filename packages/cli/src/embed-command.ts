@@ -31,6 +31,7 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
   await exportEmbeddings(checkpoint, formulas, {
     path: options.out,
     precision: options.dtype,
+    engine: options.engine,
     threads: options.threads,
     progress,
   });

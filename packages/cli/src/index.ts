@@ -1,6 +1,7 @@
 import { errorCode, errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import { Command, CommanderError } from 'commander';
 import { addEmbedCommand } from './embed-command.ts';
+import { addEngineCommands } from './engine-commands.ts';
 import { addFormulasCommand } from './formulas-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
@@ -15,6 +16,7 @@ const commands: ((program: Command) => void)[] = [
   addEmbedCommand,
   addFormulasCommand,
   addParseCommand,
+  addEngineCommands,
 ];
 
 /** Runs the command line and returns its exit status. */

@@ -1,14 +1,14 @@
+import { engineNames, type EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/compute/errors';
 import type { ModelSource } from '@mathlens/encoder';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 
 /** What `embed` and `probe` are both told. */
-export interface ModelOptions {
+export interface ModelOptions extends EngineOptions {
   model: string;
   revision?: string;
   formulas: string[];
   macros?: string;
-  threads?: number;
   out: string;
 }
 
@@ -23,6 +23,9 @@ export function withModelOptions(command: Command): Command {
     .option('--revision <name>', "the id's branch, tag or commit (default: main)")
     .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
     .option('--macros <file>', 'macro definitions that the formulas use')
+    .addOption(
+      new Option('--engine <name>', 'what computes (default: onnx-cpu)').choices(engineNames),
+    )
     .option('--threads <n>', 'threads to compute on (default: all cores)', wholeNumber);
 }
 

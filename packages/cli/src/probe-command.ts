@@ -1,4 +1,4 @@
-import type { ProbeSettings } from '@mathlens/probe/settings';
+import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { sourceOf, wholeNumber, withModelOptions, type ModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
@@ -39,6 +39,7 @@ async function probe(options: ProbeOptions): Promise<void> {
     {
       version: 1,
       title: 'Structural probes',
+      engine: options.engine,
       data: { formulas, macros, train, dev, test, minTokens, maxTokens },
       models: [await sourceOf(options)],
       layers,
@@ -63,7 +64,9 @@ export function addProbeCommand(program: Command): void {
     .option('--test <n>', 'formulas to score on', wholeNumber)
     .option('--min-tokens <n>', 'the shortest formula (default: 3)', wholeNumber)
     .option('--max-tokens <n>', 'the longest formula (default: 64)', wholeNumber)
-    .addOption(new Option('--solver <name>', 'how probes are trained').choices(['reference']))
+    .addOption(
+      new Option('--solver <name>', 'how probes are trained (default: fast)').choices(solvers),
+    )
     .option('--rank <n>', 'dimensions that a probe projects into (default: 768)', wholeNumber)
     .option(
       '--max-epochs <n>',

@@ -34,6 +34,17 @@ export function elementCount(shape: readonly number[]): number {
   return shape.reduce((count, size) => count * size, 1);
 }
 
+export function checkedInput<T extends { length: number }>(
+  name: string,
+  shape: readonly number[],
+  data: T | undefined,
+): T {
+  if (data?.length === elementCount(shape)) return data;
+  throw new Error(
+    `Input ${name} has ${data?.length ?? 'no'} numbers, but its shape is [${shape.join(', ')}].`,
+  );
+}
+
 /** Drops whatever no output needs, such as the gradients of inputs that are not trained. */
 export function pruned(graph: Graph): Graph {
   const needed = new Set(graph.outputs.map((port) => port.name));

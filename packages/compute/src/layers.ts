@@ -12,6 +12,12 @@ export function gelu(x: tf.Tensor): tf.Tensor {
   return tf.mul(tf.mul(x, 0.5), tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1));
 }
 
+/** `x` is [rows, in], and `weight` is [out, in]. */
+export function linear(x: tf.Tensor, weight: tf.Tensor, bias: tf.Tensor): tf.Tensor {
+  if (canFuse()) return tf.engine().runKernel('Linear', { x, weight, bias });
+  return tf.add(tf.matMul(x, weight, false, true), bias);
+}
+
 /** Normalises the last axis. */
 export function layerNorm(
   x: tf.Tensor,
@@ -41,6 +47,7 @@ export function attention(
   mask: tf.Tensor,
   heads: number,
 ): tf.Tensor {
+  if (canFuse()) return tf.engine().runKernel('Attention', { ...parts, mask }, { heads });
   const [rows, , length] = mask.shape as [number, number, number];
   const width = parts.query.shape[1]!;
   // [rows, heads, length, width / heads]

@@ -21,7 +21,9 @@ const model = protobuf
     }
     message Tensor {
       repeated int64 shape = 1; optional int32 type = 2; optional string name = 8; optional bytes data = 9;
+      repeated Entry external = 13; optional int32 location = 14;
     }
+    message Entry { optional string key = 1; optional string value = 2; }
     message Port { optional string name = 1; optional Type type = 2; }
     message Type { optional TensorType tensor = 1; }
     message TensorType { optional int32 element = 1; optional Shape shape = 2; }
@@ -51,8 +53,8 @@ function portMessage({ name, type, shape }: Port): object {
   return { name, type: { tensor: { element: typeCodes[type], shape: { sizes } } } };
 }
 
-/** The graph as the bytes of an `.onnx` file. */
-export function encodeOnnx(graph: Graph): Uint8Array {
+/** The graph as the bytes of an `.onnx` file. `files` names the file of each constant that stays outside. */
+export function encodeOnnx(graph: Graph, files?: ReadonlyMap<string, string>): Uint8Array {
   const nodes = graph.nodes.map((node) => {
     const [operator, domain = ''] = node.operator.split(':').reverse();
     const attributes = Object.entries(node.attributes).map(attributeMessage);
@@ -62,7 +64,9 @@ export function encodeOnnx(graph: Graph): Uint8Array {
     name,
     shape,
     type: typeCodes[type],
-    data: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+    ...(files?.has(name)
+      ? { location: 1, external: [{ key: 'location', value: files.get(name) }] }
+      : { data: new Uint8Array(data.buffer, data.byteOffset, data.byteLength) }),
   }));
   const inputs = graph.inputs.map(portMessage);
   const outputs = graph.outputs.map(portMessage);

@@ -15,6 +15,8 @@ export interface InputSpec {
 export interface Definition<In extends string = string, Out extends string = string> {
   inputs: Record<In, InputSpec>;
   compute: (inputs: Record<In, tf.Tensor>) => Record<Out, tf.Tensor>;
+  /** The numbers of those inputs that never change. An engine prepares them once. */
+  constants?: Record<string, Float32Array>;
   /** Outputs to round to `float16` inside the engine. */
   halfOutputs?: readonly string[];
 }
@@ -80,7 +82,9 @@ function record(definition: Definition, build: Builder): void {
   for (const [name, { shape, type = 'float32' }] of Object.entries(definition.inputs)) {
     const port = { name: `in:${name}`, shape, type };
     build.graph.inputs.push(port);
-    const value = type === 'float16' ? cast(build, port, 'float32') : port;
+    const fixed = definition.constants?.[name];
+    const given = fixed ? build.constant(fixed, type, shape) : port;
+    const value = type === 'float16' ? cast(build, given, 'float32') : given;
     inputs[name] = tf.engine().makeTensorFromTensorInfo(tracer.held(value));
   }
   for (const [name, tensor] of Object.entries(definition.compute(inputs))) {
@@ -94,20 +98,27 @@ function record(definition: Definition, build: Builder): void {
   }
 }
 
+/** These backends all start at once, so the switch has happened when `setBackend` returns. */
+export function onBackend<T>(backend: string, work: () => T): T {
+  const previous = tf.getBackend() ?? 'cpu';
+  void tf.setBackend(backend);
+  try {
+    return work();
+  } finally {
+    void tf.setBackend(previous);
+  }
+}
+
 /** Runs the function once, computing nothing, and returns the graph of what it did. */
 export function trace<In extends string, Out extends string>(
   definition: Definition<In, Out>,
 ): Graph {
-  const previous = tf.getBackend() ?? 'cpu';
   const { build } = tracer;
-  // Both backends start at once, so the switch has happened when `setBackend` returns.
-  void tf.setBackend(tracingBackend);
   try {
-    tf.tidy(() => record(definition as Definition, build));
+    onBackend(tracingBackend, () => tf.tidy(() => record(definition as Definition, build)));
     return withoutCopies(pruned(build.graph));
   } finally {
     tracer.build = graphBuilder();
-    void tf.setBackend(previous);
   }
 }
 

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { adamScalars, adamStep } from './adam.ts';
-import { compile, type EngineOptions, type Numbers } from './program.ts';
+import type { EngineOptions, Numbers } from './engines.ts';
+import { compile } from './program.ts';
 import type { Definition, InputSpec } from './trace.ts';
 
 /** A model's parameters, by name. */

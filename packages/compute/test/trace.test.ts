@@ -1,6 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
 import { describe, expect, test } from 'vitest';
-import { compile, gelu, graphDigest, layerNorm } from '../src/index.ts';
+import {
+  attention,
+  compile,
+  gelu,
+  graphDigest,
+  layerNorm,
+  linear,
+  segmentMask,
+} from '../src/index.ts';
 import { kernels } from '../src/kernels.ts';
 import { seededRandom, uniformValues } from '../src/random.ts';
 import { fromHalf } from '../src/safetensors.ts';
@@ -39,6 +47,8 @@ const cases = [
   ['gather, with repeats', [[5, 4]], (x) => tf.gather(x, tf.reshape(ids(), [6]))],
   ['gather along a later axis', [[2, 5]], (x) => tf.gather(x, tf.reshape(ids(), [6]), 1)],
   ['constants', [[2, 3]], (x) => tf.add(tf.mul(x, tf.fill([2, 3], 3)), tf.mul(tf.onesLike(x), tf.cast(ids(), 'float32')))],
+  ['linear', [[3, 4], [5, 4], [5]], linear],
+  ['attention', [[6, 4], [6, 4], [6, 4]], (query, key, value) => attention({ query, key, value }, segmentMask(ids()), 2)],
   ['gelu', [[3, 4]], gelu],
   ['layer norm', [[3, 4], [4], [4]], (x, gain, bias) => layerNorm(x, gain, bias, 1e-5)],
 ];

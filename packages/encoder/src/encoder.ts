@@ -1,7 +1,7 @@
 import {
   compile,
+  engineVersion,
   graphDigest,
-  runtimeVersion,
   type Definition,
   type EngineOptions,
   type Program,
@@ -49,7 +49,7 @@ function definitionOf(
 ): Definition {
   const shapes = weightShapes(config);
   const grid = { shape: [layout.rows, layout.length], type: 'int32' as const };
-  const open = weights ? [] : [...shapes].map(([name, shape]) => [name, { shape }]);
+  const open = [...shapes].map(([name, shape]) => [name, { shape }]);
   const layers = Array.from({ length: config.blocks + 1 }, (_, layer) => String(layer));
   return {
     inputs: {
@@ -59,10 +59,10 @@ function definitionOf(
       slots: grid,
       ...Object.fromEntries(open),
     },
+    constants: weights && Object.fromEntries(weights),
     halfOutputs: precision === 'float16' ? layers : [],
     compute(inputs) {
-      const weight = (name: string): tf.Tensor =>
-        inputs[name] ?? tf.tensor(weights!.get(name)!, shapes.get(name));
+      const weight = (name: string): tf.Tensor => inputs[name]!;
       const packed = inputs as unknown as PackedRows<tf.Tensor>;
       const vectors = tokenVectors(hiddenStates(config, weight, packed), packed.slots);
       const largest = tf.stack(vectors.map((layer) => tf.max(tf.abs(layer))));
@@ -121,14 +121,14 @@ async function runBatch(
 export async function visitParts(
   checkpoint: Checkpoint,
   formulas: readonly (readonly string[])[],
-  { precision, progress, threads }: EmbedOptions & { precision: Precision },
+  { precision, progress, engine, threads }: EmbedOptions & { precision: Precision },
   visit: (part: Part) => Promise<void>,
 ): Promise<void> {
   const { name, config } = checkpoint;
   const aligned = await alignAll(checkpoint, formulas);
   const layout = layoutFor(aligned);
   const graph = graphDigest(definitionOf(config, layout, precision));
-  const identity = [(await checkpoint.info()).revision, graph, runtimeVersion];
+  const identity = [(await checkpoint.info()).revision, graph, engineVersion({ engine, threads })];
   const array = precision === 'float16' ? Uint16Array : Float32Array;
   let program: Program | undefined;
 
@@ -138,6 +138,7 @@ export async function visitParts(
     report: (share: number) => void,
   ): Promise<Vectors[]> {
     program ??= await compile(definitionOf(config, layout, precision, await checkpoint.weights()), {
+      engine,
       threads,
     });
     const { width } = config;

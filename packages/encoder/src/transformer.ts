@@ -1,4 +1,4 @@
-import { attention, gelu, layerNorm, sameAs, segmentMask } from '@mathlens/compute';
+import { attention, gelu, layerNorm, linear, sameAs, segmentMask } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
 import type { EncoderConfig } from './config.ts';
 
@@ -19,8 +19,8 @@ export function hiddenStates(
   weight: (name: string) => tf.Tensor,
   input: Omit<PackedRows<tf.Tensor>, 'slots'> & { types?: tf.Tensor },
 ): tf.Tensor[] {
-  const linear = (name: string, x: tf.Tensor): tf.Tensor =>
-    tf.add(tf.matMul(x, weight(`${name}.weight`), false, true), weight(`${name}.bias`));
+  const dense = (name: string, x: tf.Tensor): tf.Tensor =>
+    linear(x, weight(`${name}.weight`), weight(`${name}.bias`));
   const normalised = (name: string, x: tf.Tensor): tf.Tensor =>
     layerNorm(
       x,
@@ -29,12 +29,12 @@ export function hiddenStates(
       config.epsilon,
     );
   const withResidual = (name: string, x: tf.Tensor, residual: tf.Tensor): tf.Tensor =>
-    normalised(name, tf.add(linear(`${name}.dense`, x), residual));
+    normalised(name, tf.add(dense(`${name}.dense`, x), residual));
   const embedded = (table: string, ids: tf.Tensor): tf.Tensor =>
     tf.gather(weight(`embeddings.${table}_embeddings.weight`), tf.reshape(ids, [-1]));
   const mask = segmentMask(input.segments);
   function selfAttention(name: string, x: tf.Tensor): tf.Tensor {
-    const part = (role: string): tf.Tensor => linear(`${name}.${role}`, x);
+    const part = (role: string): tf.Tensor => dense(`${name}.${role}`, x);
     return attention(
       { query: part('query'), key: part('key'), value: part('value') },
       mask,
@@ -54,7 +54,7 @@ export function hiddenStates(
       selfAttention(`${at}.attention.self`, x),
       x,
     );
-    const inner = gelu(linear(`${at}.intermediate.dense`, attended));
+    const inner = gelu(dense(`${at}.intermediate.dense`, attended));
     states.push(withResidual(`${at}.output`, inner, attended));
   }
   return states;

@@ -1,3 +1,4 @@
+import process from 'node:process';
 import { load } from './load.js';
 
 export const createNodes = [

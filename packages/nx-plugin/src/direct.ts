@@ -13,7 +13,7 @@ import { locatedModel, type TaskContext } from './task.ts';
  */
 export async function runExperiment(
   input: ExperimentInput,
-  { base = '.', ...options }: Omit<TaskContext, 'base'> & { base?: string },
+  { base = '.', ...options }: Omit<TaskContext, 'base' | 'engine'> & { base?: string },
 ): Promise<void> {
   const experiment = checkExperiment({ title: basename(resolve(options.out)), ...input });
   // A wrong model should not wait for its turn behind a large corpus.

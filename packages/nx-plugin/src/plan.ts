@@ -17,19 +17,30 @@ function tablesOf(tasks: Task[]): string[] {
   return [...new Set(names)].map((name) => `${name}.csv`);
 }
 
+const needsEngine = ({ stage, settings }: Task): boolean =>
+  stage === 'embed' || stage === 'probe' || 'training' in settings;
+
 /** An experiment's tasks, each after those that it depends on. `base` is the experiment's folder. */
 export async function planExperiment(experiment: Experiment, base: string): Promise<Task[]> {
-  const { title = basename(resolve(base)), description } = experiment;
+  const { title = basename(resolve(base)), description, engine } = experiment;
   const probing = await planProbing(experiment, base);
   const premises = planPremises(experiment, base);
-  const tasks = [...probing.tasks, ...premises.tasks];
+  const tasks = [...probing.tasks, ...premises.tasks].map((task) =>
+    needsEngine(task) ? { ...task, engine } : task,
+  );
   return [
     ...tasks,
     {
       name: 'aggregate',
       stage: 'aggregate',
       description: 'Summarise over seeds, and choose the best layers on dev',
-      settings: { title, description, probing: probing.summary, premises: premises.summary },
+      settings: {
+        title,
+        description,
+        engine,
+        probing: probing.summary,
+        premises: premises.summary,
+      },
       dependsOn: tasks.map(({ name }) => name),
       reads: '*.json',
       outputs: [outputs.results],

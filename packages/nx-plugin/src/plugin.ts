@@ -15,7 +15,9 @@ const executor = '@mathlens/nx-plugin:stage';
 function targetOf(task: Task, workspaceRoot: string, root: string): Targets[string] {
   return {
     executor,
-    options: { work: JSON.stringify({ stage: task.stage, settings: task.settings }) },
+    options: {
+      work: JSON.stringify({ stage: task.stage, settings: task.settings, engine: task.engine }),
+    },
     cache: true,
     dependsOn: task.dependsOn,
     inputs: inputsOf(task, workspaceRoot, root),

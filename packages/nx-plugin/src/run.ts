@@ -18,8 +18,11 @@ const stages: Record<Stage, () => Promise<StageModule>> = {
   report: () => import('./stages/report.ts'),
 };
 
-export async function runWork({ stage, settings }: Work, context: TaskContext): Promise<void> {
-  await (await stages[stage]()).run(settings as never, context);
+export async function runWork(
+  { stage, settings, engine }: Work,
+  context: TaskContext,
+): Promise<void> {
+  await (await stages[stage]()).run(settings as never, { ...context, engine });
 }
 
 export const stageNames = Object.keys(stages) as Stage[];

@@ -1,5 +1,6 @@
+import { engineNames } from '@mathlens/compute/engines';
 import { datasetNames } from '@mathlens/corpus/datasets';
-import { referenceSettings } from '@mathlens/probe/settings';
+import { probeSettings, solvers } from '@mathlens/probe/settings';
 import { z } from 'zod';
 import { premises } from './premise-schema.ts';
 import { atMostOne, distinct, encoder, paths, positive, text, whole } from './schema-parts.ts';
@@ -29,19 +30,28 @@ const data = z
   )
   .refine((d) => d.minTokens <= d.maxTokens, 'minTokens is above maxTokens');
 
-const probe = z.strictObject({
-  solver: z.literal('reference').default(referenceSettings.solver),
-  rank: positive.default(referenceSettings.rank),
-  maxEpochs: positive.default(referenceSettings.maxEpochs),
-  batchSize: positive.default(referenceSettings.batchSize),
-  learningRate: z.number().positive().default(referenceSettings.learningRate),
-});
+const probe = z
+  .strictObject({
+    solver: z
+      .enum(solvers)
+      .describe('By default fast, or reference if batchSize or learningRate is given.'),
+    rank: positive.describe('By default 768.'),
+    maxEpochs: positive.describe('By default 40.'),
+    batchSize: positive,
+    learningRate: z.number().positive(),
+  })
+  .partial()
+  .transform((given) => probeSettings(given));
 
 export const experimentSchema = z
   .strictObject({
     version: z.literal(1, 'this release reads version 1').describe('The version of this format.'),
     title: text.optional().describe("The report's title. By default the folder's name."),
     description: text.optional(),
+    engine: z
+      .enum(engineNames)
+      .default('onnx-cpu')
+      .describe('What runs encoders, probes and neural models.'),
     data: data.optional().describe('The formulas to probe on.'),
     models: z.array(encoder).min(1).optional().describe('The encoders to probe.'),
     layers: z

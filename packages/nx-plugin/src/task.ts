@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/compute/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
 import type { ModelSource } from '@mathlens/encoder/model';
@@ -49,6 +50,7 @@ export interface StageSettings {
   aggregate: {
     title: string;
     description?: string;
+    engine: EngineName;
     probing?: {
       models: Omit<NamedModel, 'source'>[];
       layers: Layers;
@@ -65,7 +67,10 @@ export interface StageSettings {
 }
 
 export type Stage = keyof StageSettings;
-export type Work = { [S in Stage]: { stage: S; settings: StageSettings[S] } }[Stage];
+export type Work = { [S in Stage]: { stage: S; settings: StageSettings[S] } }[Stage] & {
+  /** Only in the work that runs on one. */
+  engine?: EngineName;
+};
 
 /** Something outside the workspace's sight that a task reads. */
 export type Outside = { paths: readonly string[] } | { model: ModelSource };
@@ -82,11 +87,10 @@ export type Task = Work & {
   outside?: Outside;
 };
 
-export interface TaskContext {
+export interface TaskContext extends EngineOptions {
   /** The experiment's folder. */
   base: string;
   out: string;
-  threads?: number;
   progress?: Progress;
 }
 

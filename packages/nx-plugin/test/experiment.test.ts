@@ -14,12 +14,12 @@ function read(content) {
 }
 const plan = async (content) => planExperiment(await read(content), fixture(''));
 
-test('the defaults are the reference protocol', async () => {
+test('the defaults are the fast solver at the published rank', async () => {
   expect(await read(least)).toMatchObject({
     data: { minTokens: 3, maxTokens: 64, seed: 0 },
     layers: 'all',
     seeds: [1, 2, 3],
-    probe: { rank: 768, maxEpochs: 40, batchSize: 20, learningRate: 0.001 },
+    probe: { rank: 768, maxEpochs: 40, batchSize: 64, learningRate: 0.2 },
   });
 });
 

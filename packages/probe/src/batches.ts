@@ -8,6 +8,9 @@ export interface Example {
   vectors: Float32Array | Uint16Array;
 }
 
+/** With the n × n distances in its tree. */
+export type Labelled = Example & { gold: Uint16Array };
+
 /** Where a formula lies in a grid: its first token, and the corner of its block of pairs. */
 export interface Place {
   item: number;
@@ -15,10 +18,14 @@ export interface Place {
   corner: number;
 }
 
-/** Packs formulas into the shortest rows that hold the longest one, in steps of 32 tokens. */
+/** The shortest row that holds the longest formula, in steps of 32 tokens. */
+export function rowLength(lengths: readonly number[]): number {
+  return 32 * Math.ceil(lengths.reduce((a, b) => Math.max(a, b)) / 32);
+}
+
 export function arrange(examples: readonly Example[]): { grid: Grid; places: Place[] } {
   const lengths = examples.map(({ heads }) => heads.length);
-  const length = 32 * Math.ceil(Math.max(...lengths) / 32);
+  const length = rowLength(lengths);
   const rows = packRows(lengths, length);
   const places = rows.flatMap((row, index) =>
     row.map(({ item, start }) => {

@@ -1,13 +1,13 @@
-import { adamScalars, InputError, type EngineOptions } from '@mathlens/compute';
-import { inBatches } from '@mathlens/compute/packing';
-import { seededRandom, shuffled, uniformValues } from '@mathlens/compute/random';
+import { InputError, type EngineOptions } from '@mathlens/compute';
 import { treeDistances } from '@mathlens/latex';
-import type { Example } from './batches.ts';
+import type { Example, Labelled } from './batches.ts';
 import type { ProbeShape } from './distance-probe.ts';
-import { probeEngine, type ProbeEngine, type ProbeState } from './engine.ts';
+import { probeEngine, type ProbeEngine } from './engine.ts';
+import { fastSolver } from './fast-solver.ts';
 import { distanceLoss, score, type Scores } from './metrics.ts';
-import { judge } from './schedule.ts';
-import { referenceSettings, type ProbeSettings } from './settings.ts';
+import { referenceSolver } from './reference-solver.ts';
+import { probeSettings, type ProbeSettings } from './settings.ts';
+import type { Solver } from './solver.ts';
 
 export type Splits<T = Example> = Record<'train' | 'dev' | 'test', readonly T[]>;
 
@@ -32,11 +32,9 @@ export interface ProbeRun {
 export interface TrainOptions extends EngineOptions {
   seeds?: readonly number[];
   settings?: Partial<ProbeSettings>;
-  /** Told the share of the work done, as if every seed took all its epochs. */
+  /** Told the share of the work done. */
   onProgress?: (share: number) => void;
 }
-
-type Labelled = Example & { gold: Uint16Array };
 
 function shapeOf(splits: Splits, rank: number): ProbeShape {
   for (const [name, examples] of Object.entries(splits)) {
@@ -54,49 +52,6 @@ function shapeOf(splits: Splits, rank: number): ProbeShape {
     throw new InputError('Every token needs one vector, and all of the same width and precision.');
   }
   return { width, rank, precision: half ? 'float16' : 'float32' };
-}
-
-interface Job {
-  engine: ProbeEngine;
-  splits: Splits<Labelled>;
-  settings: ProbeSettings;
-  width: number;
-}
-
-async function fit(
-  { engine, splits, settings, width }: Job,
-  seed: number,
-  onEpoch: (epoch: number) => void,
-): Promise<{ weights: Float32Array; devLosses: number[] }> {
-  const size = width * settings.rank;
-  const random = seededRandom('probe', seed);
-  let state: ProbeState = {
-    weights: uniformValues(size, 0.05, random),
-    momentum: new Float32Array(size),
-    energy: new Float32Array(size),
-  };
-  let { weights } = state;
-  const devLosses: number[] = [];
-  for (let epoch = 0, step = 0; epoch < settings.maxEpochs && !judge(devLosses).stop; epoch++) {
-    onEpoch(epoch);
-    const rate = settings.learningRate * judge(devLosses).rateFactor;
-    for (const batch of inBatches(shuffled(splits.train, random), settings.batchSize)) {
-      state = await engine.step(state, batch, adamScalars(rate, ++step));
-    }
-    const predicted = await engine.predict(state.weights, splits.dev);
-    const loss = distanceLoss(
-      predicted,
-      splits.dev.map(({ gold }) => gold),
-    );
-    if (!Number.isFinite(loss)) {
-      throw new InputError(
-        "The probe's loss is not a number. Check the vectors, or lower the learning rate.",
-      );
-    }
-    devLosses.push(loss);
-    if (judge(devLosses).best === epoch) weights = state.weights;
-  }
-  return { weights, devLosses };
 }
 
 async function evaluate(
@@ -120,9 +75,9 @@ async function evaluate(
 /** Trains a distance probe for each seed on one layer's vectors, and scores it on dev and test. */
 export async function trainProbes(
   examples: Splits,
-  { seeds = [1], threads, onProgress, ...options }: TrainOptions = {},
+  { seeds = [1], onProgress, ...options }: TrainOptions = {},
 ): Promise<{ probe: Probe; run: ProbeRun }[]> {
-  const settings = { ...referenceSettings, ...options.settings };
+  const settings = probeSettings(options.settings);
   const shape = shapeOf(examples, settings.rank);
   const labelled = (split: readonly Example[]): Labelled[] =>
     split.map((example) => ({ ...example, gold: treeDistances(example.heads) }));
@@ -132,19 +87,32 @@ export async function trainProbes(
     test: labelled(examples.test),
   };
   const { width, rank } = shape;
-  const engine = probeEngine(shape, { threads });
+  const engine = probeEngine(shape, options);
+  async function devLoss(weights: Float32Array): Promise<number> {
+    const loss = distanceLoss(
+      await engine.predict(weights, splits.dev),
+      splits.dev.map(({ gold }) => gold),
+    );
+    if (Number.isFinite(loss)) return loss;
+    throw new InputError(
+      "The probe's loss is not a number. Check the vectors, or lower the learning rate.",
+    );
+  }
+  const problem = { train: splits.train, shape, settings, engine, options, devLoss };
   const trained: { probe: Probe; run: ProbeRun }[] = [];
+  let solver: Solver | undefined;
   try {
+    solver = settings.solver === 'fast' ? await fastSolver(problem) : referenceSolver(problem);
     for (const seed of seeds) {
-      const { weights, devLosses } = await fit({ engine, splits, settings, width }, seed, (epoch) =>
-        onProgress?.((trained.length + epoch / settings.maxEpochs) / seeds.length),
+      const { weights, ...course } = await solver.solve(seed, (share) =>
+        onProgress?.((trained.length + share) / seeds.length),
       );
       const dev = await evaluate(engine, weights, splits.dev);
       const test = await evaluate(engine, weights, splits.test);
-      const run = { seed, devLosses, bestEpoch: judge(devLosses).best + 1, dev, test };
-      trained.push({ probe: { width, rank, weights }, run });
+      trained.push({ probe: { width, rank, weights }, run: { seed, ...course, dev, test } });
     }
   } finally {
+    await solver?.release?.();
     await engine.release();
   }
   onProgress?.(1);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { adamScalars } from '@mathlens/compute';
-import { normalValues, seededRandom, shuffled } from '@mathlens/compute/random';
+import { shuffled } from '@mathlens/compute/random';
 import { treeDistances } from '@mathlens/latex';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
@@ -9,6 +9,9 @@ import { probeEngine } from '../src/engine.ts';
 import { chainBaseline, readProbe, score, trainProbes, writeProbe } from '../src/index.ts';
 import { distanceLoss } from '../src/metrics.ts';
 import { judge } from '../src/schedule.ts';
+import { probeSettings } from '../src/settings.ts';
+import { inverseRoot } from '../src/whitening.ts';
+import { splits, width } from './planted.ts';
 
 const { metrics, training } = JSON.parse(readFileSync(fixture('probe.json'), 'utf8'));
 const near = ({ uuas, dspr }) => ({
@@ -66,70 +69,80 @@ test.each([
   expect(judge(losses)).toEqual(verdict);
 });
 
-describe('planted trees', () => {
-  const [signal, width] = [12, 24];
-  const mixing = normalValues(width * width, width ** -0.5, seededRandom('mixing'));
+test('the inverse root squares to the inverse', async () => {
+  // With the damping this is [[5, 4], [4, 5]], the square of [[2, 1], [1, 2]].
+  const inverse = await inverseRoot(Float32Array.of(4, 4, 4, 4), 1, { threads: 1 });
+  expect([...inverse]).toEqual([2, -1, -1, 2].map((value) => expect.closeTo(value / 3, 3)));
+});
 
-  /** A unit step along an axis of its own for each edge, beside noise, all mixed linearly. */
-  function planted(random) {
-    const size = 6 + Math.floor(random() * 7);
-    const order = shuffled([...Array(size).keys()], random);
-    const axes = shuffled([...Array(signal).keys()], random);
-    const [heads, points] = [[], []];
-    order.forEach((token, at) => {
-      const parent = at ? order[Math.floor(random() * at)] : -1;
-      heads[token] = parent + 1;
-      points[token] = normalValues(width, 2, random).map((noise, axis) =>
-        axis >= signal ? noise : (points[parent]?.[axis] ?? 0) + Number(axis === axes[at]),
+test.each([
+  [{}, { solver: 'fast', batchSize: 64 }],
+  [
+    { rank: 8, solver: undefined },
+    { solver: 'fast', rank: 8 },
+  ],
+  [{ solver: 'reference' }, { solver: 'reference', batchSize: 20, learningRate: 0.001 }],
+  [{ learningRate: 0.01 }, { solver: 'reference', batchSize: 20, learningRate: 0.01 }],
+  [
+    { solver: 'fast', batchSize: 8 },
+    { solver: 'fast', batchSize: 8, learningRate: 0.2 },
+  ],
+])('the settings %j mean %j', (given, meant) => {
+  expect(probeSettings(given)).toMatchObject(meant);
+});
+
+test('the fast solver reaches the same loss whatever the scale and offset of the vectors', async () => {
+  const data = splits();
+  const moved = (examples) =>
+    examples.map(({ heads, vectors }) => ({ heads, vectors: vectors.map((x) => 300 * x + 1000) }));
+  const lossOf = async (examples, settings) =>
+    (await trainProbes(examples, { threads: 1, settings }))[0].run.dev.loss;
+  const reference = await lossOf(data, { solver: 'reference', rank: 24, learningRate: 0.02 });
+  const fast = await lossOf(data, { rank: 200 });
+  expect(fast).toBeLessThan(reference + 0.02);
+  const { train, dev, test } = data;
+  expect(await lossOf({ train: moved(train), dev: moved(dev), test }, { rank: 200 })).toBeCloseTo(
+    fast,
+    2,
+  );
+});
+
+describe.each([{ solver: 'reference', learningRate: 0.02 }, { solver: 'fast' }])(
+  '$solver: planted trees',
+  (settings) => {
+    const train = (data, seeds, maxEpochs = 40) =>
+      trainProbes(data, { seeds, threads: 1, settings: { ...settings, rank: 24, maxEpochs } });
+    const inOrder = splits();
+
+    test('are recovered', async () => {
+      const [{ run }] = await train(inOrder, [1]);
+      expect(run.test.uuas).toBeGreaterThan(0.9);
+      expect(run.test.dspr).toBeGreaterThan(0.9);
+      expect(run.dev.loss).toBe(run.devLosses[run.bestEpoch - 1]);
+    });
+
+    test('are not recovered from shuffled vectors', async () => {
+      const [{ run }] = await train(splits(shuffled), [1]);
+      // Chance is 2/n for an edge, and the zero on each row's diagonal gives DSpr about 0.3.
+      expect(run.test.uuas).toBeLessThan(0.3);
+      expect(run.test.dspr).toBeLessThan(0.4);
+    });
+
+    test('give each seed its own repeatable probe, which a file keeps', async () => {
+      const [first, second] = await train(inOrder, [1, 2], 2);
+      expect(await train(inOrder, [2], 2)).toEqual([second]);
+      expect(first.probe).not.toEqual(second.probe);
+      const path = join(scratchFolder(), 'probe.safetensors');
+      await writeProbe(path, first.probe);
+      expect(await readProbe(path)).toEqual(first.probe);
+    });
+
+    test('need vectors that fit, in every split', async () => {
+      await expect(train({ ...inOrder, dev: [] }, [1])).rejects.toThrow('at least one dev formula');
+      const test = [{ heads: [0, 1], vectors: new Float32Array(width) }];
+      await expect(train({ ...inOrder, test }, [1])).rejects.toThrow(
+        'Every token needs one vector',
       );
     });
-    return { heads, points };
-  }
-
-  function splits(reorder) {
-    const random = seededRandom('trees');
-    const mixed = (point) =>
-      [...point].map((_, row) =>
-        point.reduce((sum, value, axis) => sum + value * mixing[row * width + axis], 0),
-      );
-    const examples = (count) =>
-      Array.from({ length: count }, () => {
-        const { heads, points } = planted(random);
-        return { heads, vectors: Float32Array.from(reorder(points, random).flatMap(mixed)) };
-      });
-    return { train: examples(1000), dev: examples(100), test: examples(100) };
-  }
-
-  const train = (data, seeds, maxEpochs = 40) =>
-    trainProbes(data, { seeds, threads: 1, settings: { rank: 24, learningRate: 0.02, maxEpochs } });
-  const inOrder = splits((points) => points);
-
-  test('are recovered', async () => {
-    const [{ run }] = await train(inOrder, [1]);
-    expect(run.test.uuas).toBeGreaterThan(0.9);
-    expect(run.test.dspr).toBeGreaterThan(0.9);
-    expect(run.dev.loss).toBe(run.devLosses[run.bestEpoch - 1]);
-  });
-
-  test('are not recovered from shuffled vectors', async () => {
-    const [{ run }] = await train(splits(shuffled), [1]);
-    // Chance is 2/n for an edge, and the zero on each row's diagonal gives DSpr about 0.3.
-    expect(run.test.uuas).toBeLessThan(0.3);
-    expect(run.test.dspr).toBeLessThan(0.4);
-  });
-
-  test('give each seed its own repeatable probe, which a file keeps', async () => {
-    const [first, second] = await train(inOrder, [1, 2], 2);
-    expect(await train(inOrder, [2], 2)).toEqual([second]);
-    expect(first.probe).not.toEqual(second.probe);
-    const path = join(scratchFolder(), 'probe.safetensors');
-    await writeProbe(path, first.probe);
-    expect(await readProbe(path)).toEqual(first.probe);
-  });
-
-  test('need vectors that fit, in every split', async () => {
-    await expect(train({ ...inOrder, dev: [] }, [1])).rejects.toThrow('at least one dev formula');
-    const test = [{ heads: [0, 1], vectors: new Float32Array(width) }];
-    await expect(train({ ...inOrder, test }, [1])).rejects.toThrow('Every token needs one vector');
-  });
-});
+  },
+);

@@ -1,3 +1,4 @@
+import type { EngineName } from '@mathlens/compute/engines';
 import { readStored, writeStored, type StoredFormat } from '@mathlens/compute/stored';
 import type { Sample } from '@mathlens/corpus';
 import type { ModelInfo } from '@mathlens/encoder';
@@ -40,6 +41,8 @@ export interface ProbingResults {
 export interface Results {
   title: string;
   description?: string;
+  /** Results without one were computed on `onnx-cpu`. */
+  engine?: EngineName;
   probing?: ProbingResults;
   premises?: PremiseResults;
 }

@@ -69,12 +69,13 @@ async function premiseResults(
 }
 
 export async function run(
-  { title, description, probing, premises }: Settings,
+  { title, description, engine, probing, premises }: Settings,
   context: TaskContext,
 ): Promise<void> {
   await writeResults(join(context.out, outputs.results), {
     title,
     description,
+    engine,
     probing: probing && (await probingResults(probing, stageFiles(context))),
     premises: premises && (await premiseResults(premises, premiseFiles(context))),
   });

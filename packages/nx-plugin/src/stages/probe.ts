@@ -44,6 +44,7 @@ export async function run(
       {
         seeds,
         settings: probe,
+        engine: context.engine,
         threads: context.threads,
         onProgress: (share) =>
           context.progress?.(`Probing layer ${layer} of ${manifest.model.name}`, share, 1),

@@ -46,6 +46,7 @@ async function modelOf(
 async function train(job: Job, run: string, pairs: Pairs, context: TaskContext): Promise<void> {
   const { model, encoder } = await modelOf(job, pairs, context);
   const { scores, curve, weights } = await trainPairModel(model, pairs, job.training, {
+    engine: context.engine,
     threads: context.threads,
     onProgress: (share) => context.progress?.(`Training ${job.slug}, ${run}`, share, 1),
   });

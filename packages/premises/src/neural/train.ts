@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { graphDigest, InputError, runtimeVersion, type EngineOptions } from '@mathlens/compute';
+import { engineVersion, graphDigest, InputError, type EngineOptions } from '@mathlens/compute';
 import { cacheRoot, sha256 } from '@mathlens/compute/files';
 import { seededRandom } from '@mathlens/compute/random';
 import {
@@ -69,6 +69,7 @@ function checkpointPath(
   model: PairModel,
   { train, dev }: Splits,
   settings: TrainingSettings,
+  options: EngineOptions,
 ): string {
   const digests = (arrays: object): string[] =>
     Object.values(arrays).map((array: Int32Array) => sha256(new Uint8Array(array.buffer)));
@@ -79,7 +80,7 @@ function checkpointPath(
   const key = sha256(
     JSON.stringify([
       graph,
-      runtimeVersion,
+      engineVersion(options),
       model.digest,
       digests(model.start),
       batches,
@@ -123,7 +124,7 @@ export async function trainPairModel(
   settings: TrainingSettings,
   options: TrainingOptions = {},
 ): Promise<Trained> {
-  const path = checkpointPath(model, splits, settings);
+  const path = checkpointPath(model, splits, settings, options);
   let run = (await readCheckpoint(path)) ?? {
     state: startingState(model.start),
     steps: 0,
