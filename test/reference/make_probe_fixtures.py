@@ -1,14 +1,13 @@
 """Writes test/fixtures/probe.json: scores by SciPy, and training steps by PyTorch."""
 
 import json
-from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.sparse.csgraph import minimum_spanning_tree, shortest_path
+from probe_scores import scores
+from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
-from scipy.stats import spearmanr
 
 random = np.random.default_rng(0)
 
@@ -22,16 +21,6 @@ def random_tree(size):
     for token in np.flatnonzero(heads):
         edges[token, heads[token] - 1] = 1
     return heads.tolist(), shortest_path(edges, directed=False)
-
-
-def scores(cases):
-    found, total, by_length = 0, 0, defaultdict(list)
-    for gold, predicted in cases:
-        rows, columns = minimum_spanning_tree(np.triu(predicted)).nonzero()
-        found, total = found + (gold[rows, columns] == 1).sum(), total + len(gold) - 1
-        if 5 <= len(gold) <= 50:
-            by_length[len(gold)] += [spearmanr(a, b).statistic for a, b in zip(predicted, gold)]
-    return {"uuas": found / total, "dspr": np.mean([np.mean(values) for values in by_length.values()])}
 
 
 def metric_cases():

@@ -1,0 +1,44 @@
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [--rounds N] [--layers 1,6,12]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { drawTrees } from './data.ts';
+import { benchEmbedding, benchProducts } from './embedding.ts';
+import { threads, type Bench } from './measure.ts';
+import { benchProbes } from './probing.ts';
+import { benchScale } from './scale.ts';
+import { benchStar } from './star.ts';
+
+const { values, positionals } = parseArgs({
+  options: {
+    rounds: { type: 'string', default: '3' },
+    layers: { type: 'string', default: '1,6,12' },
+  },
+  allowPositionals: true,
+});
+const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
+  products: benchProducts,
+  embed: benchEmbedding,
+  probe: (bench) => benchProbes(bench, values.layers.split(',').map(Number)),
+  star: benchStar,
+  scale: benchScale,
+};
+const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
+if (unknown)
+  throw new Error(`There is no part "${unknown}". Choose from ${Object.keys(parts).join(', ')}.`);
+const rounds = Number(values.rounds);
+if (!Number.isInteger(rounds) || rounds < 1)
+  throw new Error('--rounds takes a whole number above 0.');
+
+const folder = mkdtempSync(join(tmpdir(), 'mathlens-bench-'));
+try {
+  console.log(
+    `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
+  );
+  await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
+  for (const name of positionals.length ? positionals : Object.keys(parts))
+    await parts[name]!({ folder, rounds });
+} finally {
+  rmSync(folder, { recursive: true });
+}
