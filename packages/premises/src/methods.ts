@@ -3,6 +3,7 @@ import { baselines } from './baselines.ts';
 import type { Table } from './boosting.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
 import type { Method } from './names.ts';
+import { drawPairs } from './negatives.ts';
 import {
   evidenceFor,
   fitPairs,
@@ -17,6 +18,7 @@ import {
   conjecturesOf,
   distinctPairs,
   rowsByConjecture,
+  type LabelledPair,
   type Pair,
   type PairTask,
 } from './task.ts';
@@ -24,6 +26,19 @@ import {
 /** The one way from a task to its methods' knowledge: the texts, and the train positives. */
 export function trainingSpace({ statements, train }: PairTask): Space {
   return librarySpace({ statements, citations: citationsOf(train, statements.length) });
+}
+
+/**
+ * PS-ProofWiki's similar negatives for training are all statements of the train split, and those
+ * for dev are not. Trees would take any other statement for a premise, so they also get negatives
+ * from the whole library.
+ */
+function rankerPairs(task: PairTask, { citations }: Space): LabelledPair[] {
+  const { statements, train, negatives, trainNegatives } = task;
+  const narrow = negatives === 'similar' && trainNegatives === 'published';
+  return distinctPairs(
+    narrow ? [...train, ...drawPairs({ statements, citations }, negatives, 5)] : train,
+  );
 }
 
 /** A table for each list, with a row for each pair. `describe` runs once for each conjecture. */
@@ -69,7 +84,7 @@ export function scoreSettings(
       'Settings that are scored together must share their statements and train positives.',
     );
   }
-  const trains = tasks.map(({ train }) => (method === 'ranker' ? distinctPairs(train) : []));
+  const trains = tasks.map((task) => (method === 'ranker' ? rankerPairs(task, space) : []));
   const tables = pairTables(
     tasks.flatMap(({ dev, test }, i) => [trains[i]!, dev, test]),
     (position) => {

@@ -78,10 +78,15 @@ export async function readPsProofWiki(
     dev: await read('dev'),
     test: await read('test'),
   });
-  if (hasTrain) return task;
+  if (hasTrain) return { ...task, negatives };
   const { statements, train } = await readPsProofWiki({ negatives, count: 1 }, progress);
   const library = { statements, citations: citationsOf(train, statements.length) };
-  return { ...task, train: drawPairs(library, negatives, count), trainNegatives: 'drawn' };
+  return {
+    ...task,
+    negatives,
+    train: drawPairs(library, negatives, count),
+    trainNegatives: 'drawn',
+  };
 }
 
 /** PS-ProofWiki with the citations of all three splits: for suggestions, never for evaluation. */

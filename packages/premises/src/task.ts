@@ -1,3 +1,5 @@
+import type { NegativeKind } from './names.ts';
+
 /** A theorem, definition or axiom: prose with LaTeX between dollars. */
 export interface Statement {
   id: string;
@@ -31,6 +33,8 @@ export interface PairTask {
   dev: readonly LabelledPair[];
   test: readonly LabelledPair[];
   trainNegatives: 'published' | 'drawn';
+  /** The kind of negatives, where it is known. */
+  negatives?: NegativeKind;
 }
 
 export const statementsOf = ({ conjecture, premise }: Pair): number[] => [conjecture, premise];

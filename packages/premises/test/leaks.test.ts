@@ -73,6 +73,16 @@ it('a training conjecture has the features that it would have with no citation t
   }
 });
 
+it("the ranker's added negatives follow the train citations alone", () => {
+  const drawn = libraryTask(library, { negatives: 'similar', count: 1 });
+  const published = { ...drawn, negatives: 'similar', trainNegatives: 'published' };
+  const scores = scorePairs('ranker', published);
+  expect(scores).not.toEqual(scorePairs('ranker', drawn));
+  expect(
+    scorePairs('ranker', { ...published, dev: flipped(drawn.dev), test: flipped(drawn.test) }),
+  ).toEqual(scores);
+});
+
 it('settings scored together get the scores that they get alone', () => {
   const other = libraryTask(library, { negatives: 'similar', count: 1 });
   expect(scoreSettings('ranker', [task, other])).toEqual([

@@ -6,6 +6,7 @@ import {
   type Method,
   type PairTask,
 } from '@mathlens/premises';
+import { settingOf } from '@mathlens/premises/names';
 import { transferRun, type Goal, type TaskContext } from '../task.ts';
 import { premiseFiles } from './premise-files.ts';
 
@@ -18,6 +19,7 @@ export async function trainMethod(
   const { statements } = await files.library.read();
   const taskOf = async (setting: string): Promise<PairTask> => ({
     statements,
+    negatives: settingOf(setting).negatives,
     ...(await files.pairs(setting).read()),
   });
   if (job.goal === 'pairs') {
