@@ -46,7 +46,7 @@ export function tableHtml({ header, rows, labels = 1 }: Table, caption: string):
 }
 
 const style = `
-body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 58rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }
+body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }
 h1 { line-height: 1.2; }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
 .notice { background: #fff6dd; border-left: 4px solid #e69f00; padding: 0.5rem 0.75rem; }
@@ -59,9 +59,10 @@ figcaption, caption { color: #555; font-size: 0.9rem; text-align: left; }
 caption { min-width: min(36rem, 85vw); }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1.5rem; list-style: none; padding: 0; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.2rem 0.7rem; text-align: left; }
-tbody th { font-weight: normal; }
-td, .figure { text-align: right; white-space: nowrap; }
+th, td { padding: 0.2rem 0.5rem; text-align: left; }
+tbody th { font-weight: normal; white-space: nowrap; }
+td, .figure { text-align: right; }
+td { white-space: nowrap; }
 thead { border-block: 1px solid #1a1a1a; }
 tbody { border-bottom: 1px solid #1a1a1a; }
 dt { font-weight: 600; margin-top: 0.5rem; }
