@@ -14,7 +14,7 @@ export interface Batch {
 }
 
 /** Enough for matrix products at full speed, and few enough to stay in the processor's cache. */
-const piecesPerBatch = 1024;
+const piecesPerBatch = 512;
 
 /** Attention costs grow with a row's length, so rows are as short as the longest formula allows. */
 export function layoutFor(formulas: readonly Pieces[]): Layout {

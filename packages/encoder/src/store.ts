@@ -3,7 +3,7 @@ import { errorCode, InputError } from '@mathlens/compute/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/compute/files';
 import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
-import { byFormula, visitParts, type EmbedOptions } from './encoder.ts';
+import { byFormula, visitParts, type EmbedOptions, type Part } from './encoder.ts';
 import type { Checkpoint, ModelInfo } from './model.ts';
 
 /** Says where in the store the vectors of a list of formulas are. */
@@ -55,6 +55,26 @@ function writeShard(
   );
 }
 
+/** Computes and writes the layers of a part that the store lacks. `onComputed` comes between the two. */
+function storePart(
+  part: Part,
+  { blocks, width }: ModelInfo,
+  onComputed: () => void,
+): Promise<void> {
+  return withLock(partFolder(part.key), async () => {
+    const missing: number[] = [];
+    for (let layer = 0; layer <= blocks; layer++)
+      if (!(await readShard(part.key, layer))) missing.push(layer);
+    if (missing.length === 0) return;
+    const layers = (await part.compute()) as Uint16Array[];
+    onComputed();
+    const writes = missing.map((layer) => writeShard(part.key, layer, layers[layer]!, width));
+    // Even after a failure, the lock is held until no write is under way.
+    await Promise.allSettled(writes);
+    await Promise.all(writes);
+  });
+}
+
 /** Makes sure that the store holds every layer of these formulas, and computes what it lacks. */
 export async function storeEmbeddings(
   checkpoint: Checkpoint,
@@ -63,18 +83,19 @@ export async function storeEmbeddings(
 ): Promise<EmbeddingManifest> {
   const model = await checkpoint.info();
   const parts: EmbeddingManifest['parts'] = [];
-  await visitParts(checkpoint, formulas, { ...options, precision: 'float16' }, (part) => {
-    const { key, lengths } = part;
-    parts.push({ key, lengths });
-    return withLock(partFolder(key), async () => {
-      let computed: Uint16Array[] | undefined;
-      for (let layer = 0; layer <= model.blocks; layer++) {
-        if (await readShard(key, layer)) continue;
-        computed ??= (await part.compute()) as Uint16Array[];
-        await writeShard(key, layer, computed[layer]!, model.width);
-      }
+  let storing: Promise<void> | undefined;
+  try {
+    // One part goes to the disk while the next is computed.
+    await visitParts(checkpoint, formulas, { ...options, precision: 'float16' }, async (part) => {
+      parts.push({ key: part.key, lengths: part.lengths });
+      const before = storing;
+      await new Promise<void>((resolve, reject) => {
+        (storing = storePart(part, model, resolve)).then(resolve, reject);
+      }).finally(() => before);
     });
-  });
+  } finally {
+    await storing;
+  }
   return { model, parts };
 }
 
