@@ -14,7 +14,7 @@ import {
 
 const count = 2000;
 
-const rateOf = ({ gigaflop, seconds }: Measurement): number => gigaflop! / seconds;
+export const rateOf = ({ gigaflop, seconds }: Measurement): number => gigaflop! / seconds;
 
 export function benchProducts({ rounds }: Bench): void {
   const rates = inTurns(rounds, {

@@ -5,7 +5,10 @@ from time import perf_counter
 import torch
 from peer import read_shared, report, settings, shared
 from safetensors.torch import save_file
-from transformers import AutoTokenizer, BertModel
+from transformers import AutoTokenizer, BertModel, logging
+
+logging.set_verbosity_error()
+logging.disable_progress_bar()
 
 formulas = [tree["tokens"] for tree in read_shared("trees")["train"][: settings["count"]]]
 began = perf_counter()

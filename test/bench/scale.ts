@@ -1,7 +1,8 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { drawTrees } from './data.ts';
-import { ours, printTable, type Bench } from './measure.ts';
+import { rateOf } from './embedding.ts';
+import { ours, percent, printTable, type Bench } from './measure.ts';
 
 /** Needs 23 GB of disk. */
 export async function benchScale(bench: Bench): Promise<void> {
@@ -11,19 +12,27 @@ export async function benchScale(bench: Bench): Promise<void> {
     const env = { MATHLENS_CACHE: folder };
     mkdirSync(folder);
     await drawTrees(folder, { train: 5 * seventh, dev: seventh, test: seventh });
-    const found = [
-      ours('embed', { folder }, env),
-      ours('probe', { folder, layer: 8, probe: {} }, env),
-    ];
+    const before = rateOf(ours('product', {}));
+    const embedding = ours('embed', { folder }, env);
+    const rate = (before + rateOf(ours('product', {}))) / 2;
+    const found = [embedding, ours('probe', { folder, layer: 8, probe: {} }, env)];
     rows.push([
       7 * seventh,
+      `${percent(rateOf(embedding) / rate)} of ${Math.round(rate)}`,
       ...found.flatMap(({ seconds, megabytes }) => [seconds.toFixed(1), megabytes]),
     ]);
     rmSync(folder, { recursive: true });
   }
   printTable(
     'Growth with the corpus, one run each',
-    ['Formulas', 'Embedding, seconds', 'Peak MB', 'One probe, seconds', 'Peak MB'],
+    [
+      'Formulas',
+      'Embedding, GFLOP/s',
+      'Embedding, seconds',
+      'Peak MB',
+      'One probe, seconds',
+      'Peak MB',
+    ],
     rows,
   );
 }

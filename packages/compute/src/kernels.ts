@@ -247,17 +247,6 @@ const table = {
   },
 
   // Kernels of our own, for the functions in `layers.ts`.
-  Attention: (
-    build: Builder,
-    { query, key, value, mask }: Inputs<'query' | 'key' | 'value' | 'mask'>,
-    { heads }: { heads: number },
-  ) => {
-    const shape = [mask.shape[0]!, mask.shape[2]!, query.shape[1]!];
-    // The empty names leave out the bias and the padding mask.
-    const inputs = [...[query, key, value].map((x) => reshaped(build, x, shape)), '', '', mask];
-    const name = build.node('com.microsoft:MultiHeadAttention', inputs, { num_heads: heads });
-    return reshaped(build, { name, type: query.type, shape }, query.shape);
-  },
   Linear: (build: Builder, { x, weight, bias }: Inputs<'x' | 'weight' | 'bias'>) => ({
     name: build.node('Gemm', [x, weight, bias], { transB: 1 }),
     type: x.type,

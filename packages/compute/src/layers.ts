@@ -41,13 +41,15 @@ export function segmentMask(segments: tf.Tensor): tf.Tensor {
   return tf.expandDims(tf.mul(tf.sub(sameAs(segments, segments), 1), 1e9), 1);
 }
 
-/** Multi-head attention under a `segmentMask`. The inputs and the result are [rows × length, width]. */
+/**
+ * Multi-head attention under a `segmentMask`. The inputs and the result are [rows × length, width].
+ * On the CPU, ONNX Runtime's own MultiHeadAttention is slower than these operators.
+ */
 export function attention(
   parts: Record<'query' | 'key' | 'value', tf.Tensor>,
   mask: tf.Tensor,
   heads: number,
 ): tf.Tensor {
-  if (canFuse()) return tf.engine().runKernel('Attention', { ...parts, mask }, { heads });
   const [rows, , length] = mask.shape as [number, number, number];
   const width = parts.query.shape[1]!;
   // [rows, heads, length, width / heads]

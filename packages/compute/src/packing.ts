@@ -7,18 +7,24 @@ export interface Placed {
 /**
  * Packs items of the given lengths into few rows of `capacity`. Each row is filled with the
  * longest item that still fits, again and again, which leaves under 1% empty on many short items.
+ * A list of capacities is taken in turn, over and over, and some rows may then stay empty.
  */
-export function packRows(lengths: readonly number[], capacity: number): Placed[][] {
-  const waiting = Array.from({ length: capacity + 1 }, (): number[] => []);
+export function packRows(
+  lengths: readonly number[],
+  capacities: number | readonly number[],
+): Placed[][] {
+  const cycle = [capacities].flat();
+  const largest = Math.max(...cycle);
+  const waiting = Array.from({ length: largest + 1 }, (): number[] => []);
   for (let item = lengths.length - 1; item >= 0; item--) {
     const queue = waiting[lengths[item]!];
     if (!queue)
-      throw new RangeError(`An item of length ${lengths[item]} fits no row of ${capacity}.`);
+      throw new RangeError(`An item of length ${lengths[item]} fits no row of ${largest}.`);
     queue.push(item);
   }
   const rows: Placed[][] = [];
   for (let left = lengths.length; left > 0; left -= rows.at(-1)!.length) {
-    const row: Placed[] = [];
+    const [row, capacity]: [Placed[], number] = [[], cycle[rows.length % cycle.length]!];
     for (let start = 0, length = capacity; length >= 0;) {
       const item = waiting[length]!.pop();
       if (item === undefined) length--;

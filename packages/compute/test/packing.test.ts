@@ -30,3 +30,9 @@ test('every item gets a place of its own, and no two rows could be one', () => {
 test('an item longer than a row is refused', () => {
   expect(() => packRows([3, 9], 8)).toThrow('length 9 fits no row of 8');
 });
+
+test('rows of several capacities take turns, and a long item waits for a long row', () => {
+  const items = packRows([5, 5, 1, 2], [6, 2]).map((row) => row.map(({ item }) => item));
+  expect(items).toEqual([[0, 2], [3], [1]]);
+  expect(packRows([5, 5], [6, 2]).map(({ length }) => length)).toEqual([1, 0, 1]);
+});

@@ -2,10 +2,8 @@ import { inBatches, packRows, startsOf } from '@mathlens/compute/packing';
 import type { Pieces } from './tokenizer.ts';
 import type { PackedRows } from './transformer.ts';
 
-export interface Layout {
-  rows: number;
-  length: number;
-}
+/** A batch's rows, on shelves of one length each. Their places are numbered right through. */
+export type Layout = { rows: number; length: number }[];
 
 export interface Batch {
   input: PackedRows<Int32Array>;
@@ -13,31 +11,44 @@ export interface Batch {
   moves: [from: number, to: number, count: number][];
 }
 
-/** Enough for matrix products at full speed, and few enough to stay in the processor's cache. */
-const piecesPerBatch = 512;
+/** Enough for matrix products at full speed, and few enough to waste little on the last batch. */
+const piecesPerBatch = 768;
+const shortRow = 64;
+/** Some parts of a corpus have more long formulas than others. */
+const slack = 1.2;
 
-/** Attention costs grow with a row's length, so rows are as short as the longest formula allows. */
+/** Attention costs grow with a row's length, so only the few long formulas get long rows. */
 export function layoutFor(formulas: readonly Pieces[]): Layout {
-  const longest = formulas.reduce((most, { ids }) => Math.max(most, ids.length), 64);
-  const length = 32 * Math.ceil(longest / 32);
-  return { rows: Math.ceil(piecesPerBatch / length), length };
+  const lengths = formulas.map(({ ids }) => ids.length);
+  const long = lengths.filter((length) => length > shortRow);
+  if (long.length === 0) return [{ rows: piecesPerBatch / shortRow, length: shortRow }];
+  const length = 32 * Math.ceil(long.reduce((a, b) => Math.max(a, b)) / 32);
+  const share = Math.min(1, (slack * startsOf(long).at(-1)!) / startsOf(lengths).at(-1)!);
+  const rows = Math.ceil((share * piecesPerBatch) / length);
+  const short = Math.floor((piecesPerBatch - rows * length) / shortRow);
+  return [{ rows, length }, ...(short > 0 ? [{ rows: short, length: shortRow }] : [])];
 }
+
+const rowLengths = (layout: Layout): number[] =>
+  layout.flatMap(({ rows, length }) => new Array<number>(rows).fill(length));
 
 export const tokenCount = ({ owners }: Pieces): number => Math.max(...owners) + 1;
 
 export function packBatches(
   formulas: readonly Pieces[],
-  { rows, length }: Layout,
+  layout: Layout,
   firstPosition: number,
 ): Batch[] {
   const counts = formulas.map(tokenCount);
   const starts = startsOf(counts);
+  const capacities = rowLengths(layout);
+  const firsts = startsOf(capacities);
   const packed = packRows(
     formulas.map(({ ids }) => ids.length),
-    length,
+    capacities,
   );
-  return inBatches(packed, rows).map((group) => {
-    const filled = (value: number): Int32Array => new Int32Array(rows * length).fill(value);
+  return inBatches(packed, capacities.length).map((group) => {
+    const filled = (value: number): Int32Array => new Int32Array(firsts.at(-1)!).fill(value);
     const input = {
       pieces: filled(0),
       positions: filled(0),
@@ -47,7 +58,7 @@ export function packBatches(
     const moves: Batch['moves'] = [];
     group.forEach((row, rowIndex) => {
       for (const { item, start } of row) {
-        const at = rowIndex * length + start;
+        const at = firsts[rowIndex]! + start;
         const { ids, owners } = formulas[item]!;
         input.pieces.set(ids, at);
         input.positions.set(

@@ -48,7 +48,8 @@ function definitionOf(
   weights?: Weights,
 ): Definition {
   const shapes = weightShapes(config);
-  const grid = { shape: [layout.rows, layout.length], type: 'int32' as const };
+  const sizes = layout.map(({ rows, length }) => rows * length);
+  const grid = { shape: [sizes.reduce((a, b) => a + b)], type: 'int32' as const };
   const open = [...shapes].map(([name, shape]) => [name, { shape }]);
   const layers = Array.from({ length: config.blocks + 1 }, (_, layer) => String(layer));
   return {
@@ -63,8 +64,15 @@ function definitionOf(
     halfOutputs: precision === 'float16' ? layers : [],
     compute(inputs) {
       const weight = (name: string): tf.Tensor => inputs[name]!;
-      const packed = inputs as unknown as PackedRows<tf.Tensor>;
-      const vectors = tokenVectors(hiddenStates(config, weight, packed), packed.slots);
+      const { pieces, positions, segments, slots } = inputs as unknown as PackedRows<tf.Tensor>;
+      const shelved = (places: tf.Tensor): tf.Tensor[] =>
+        tf.split(places, sizes).map((shelf, at) => tf.reshape(shelf, [layout[at]!.rows, -1]));
+      const states = hiddenStates(config, weight, {
+        pieces,
+        positions,
+        segments: shelved(segments),
+      });
+      const vectors = tokenVectors(states, shelved(slots));
       const largest = tf.stack(vectors.map((layer) => tf.max(tf.abs(layer))));
       // A maximum may pass over NaN. A sum does not, and the last layer inherits every other's.
       return { ...Object.fromEntries(vectors.entries()), largest, sum: tf.sum(vectors.at(-1)!) };

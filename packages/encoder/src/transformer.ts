@@ -2,7 +2,7 @@ import { attention, gelu, layerNorm, linear, sameAs, segmentMask } from '@mathle
 import * as tf from '@tensorflow/tfjs';
 import type { EncoderConfig } from './config.ts';
 
-/** Rows that each hold several formulas end to end. All are [rows, length]. */
+/** Rows that each hold several formulas end to end. */
 export interface PackedRows<T> {
   pieces: T;
   /** Each formula counts its own positions. */
@@ -13,11 +13,27 @@ export interface PackedRows<T> {
   slots: T;
 }
 
-/** BERT and RoBERTa. Returns every layer's piece vectors, each [rows × length, width]. */
+/** Cuts [places, width] into the parts that lie on each shelf, given as [rows, length]. */
+function byShelf(x: tf.Tensor, shelves: readonly tf.Tensor[]): tf.Tensor[] {
+  return shelves.length === 1
+    ? [x]
+    : tf.split(
+        x,
+        shelves.map(({ size }) => size),
+      );
+}
+
+/**
+ * BERT and RoBERTa. `segments` is [rows, length], or one such for each shelf of rows.
+ * Returns every layer's piece vectors, each [places, width].
+ */
 export function hiddenStates(
   config: EncoderConfig,
   weight: (name: string) => tf.Tensor,
-  input: Omit<PackedRows<tf.Tensor>, 'slots'> & { types?: tf.Tensor },
+  input: Pick<PackedRows<tf.Tensor>, 'pieces' | 'positions'> & {
+    segments: tf.Tensor | tf.Tensor[];
+    types?: tf.Tensor;
+  },
 ): tf.Tensor[] {
   const dense = (name: string, x: tf.Tensor): tf.Tensor =>
     linear(x, weight(`${name}.weight`), weight(`${name}.bias`));
@@ -32,13 +48,16 @@ export function hiddenStates(
     normalised(name, tf.add(dense(`${name}.dense`, x), residual));
   const embedded = (table: string, ids: tf.Tensor): tf.Tensor =>
     tf.gather(weight(`embeddings.${table}_embeddings.weight`), tf.reshape(ids, [-1]));
-  const mask = segmentMask(input.segments);
+  const shelves = [input.segments].flat();
+  const masks = shelves.map(segmentMask);
   function selfAttention(name: string, x: tf.Tensor): tf.Tensor {
-    const part = (role: string): tf.Tensor => dense(`${name}.${role}`, x);
-    return attention(
-      { query: part('query'), key: part('key'), value: part('value') },
-      mask,
-      config.heads,
+    const [query, key, value] = ['query', 'key', 'value'].map((role) =>
+      byShelf(dense(`${name}.${role}`, x), shelves),
+    );
+    return tf.concat(
+      masks.map((mask, at) =>
+        attention({ query: query![at]!, key: key![at]!, value: value![at]! }, mask, config.heads),
+      ),
     );
   }
 
@@ -60,16 +79,20 @@ export function hiddenStates(
   return states;
 }
 
-/** A token's vector is the mean of its pieces'. Each result is [rows, length, width]. */
-export function tokenVectors(states: tf.Tensor[], slots: tf.Tensor): tf.Tensor[] {
-  const [rows, length] = slots.shape as [number, number];
-  const places = tf.tensor(
-    Int32Array.from({ length }, (_, place) => place),
-    [1, length],
-    'int32',
-  );
-  // [rows, token, piece]
-  const members = sameAs(places, slots);
-  const means = tf.div(members, tf.maximum(tf.sum(members, -1, true), 1));
-  return states.map((state) => tf.matMul(means, tf.reshape(state, [rows, length, -1])));
+/** A token's vector is the mean of its pieces'. `slots` is [rows, length] for each shelf. */
+export function tokenVectors(states: tf.Tensor[], slots: tf.Tensor[]): tf.Tensor[] {
+  const means = slots.map((shelf) => {
+    const length = shelf.shape[1]!;
+    const places = tf.tensor(
+      Int32Array.from({ length }, (_, place) => place),
+      [1, length],
+      'int32',
+    );
+    // [rows, token, piece]
+    const members = sameAs(places, shelf);
+    return tf.div(members, tf.maximum(tf.sum(members, -1, true), 1));
+  });
+  const pooled = (pieces: tf.Tensor, at: number): tf.Tensor =>
+    tf.reshape(tf.matMul(means[at]!, tf.reshape(pieces, [...slots[at]!.shape, -1])), pieces.shape);
+  return states.map((state) => tf.concat(byShelf(state, slots).map(pooled)));
 }

@@ -70,6 +70,19 @@ test.each(['tiny-bert', 'tiny-roberta'])(
   },
 );
 
+test('a formula gets the same vectors on a short row, beside a long one, and alone', async () => {
+  const checkpoint = await openCheckpoint({ folder: fixture('tiny-bert') });
+  const formulaOf = (size) => Array.from({ length: size }, (_, at) => 'abc+='[at % 5]);
+  const formulas = [130, 70, ...Array.from({ length: 90 }, (_, at) => 3 + (at % 40))].map(
+    formulaOf,
+  );
+  const together = (await embed(checkpoint, formulas))[2];
+  for (const at of [0, 1, 2, 41, 91]) {
+    const [alone] = (await embed(checkpoint, [formulas[at]]))[2];
+    expect([...together[at]]).toEqual([...alone].map((value) => expect.closeTo(value, 4)));
+  }
+});
+
 test('an untrained encoder follows its seed', async () => {
   const vectors = async (seed) =>
     embed(await openCheckpoint({ untrained: { blocks: 1, width: 16, seed } }), [['x', '+']]);
