@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['.nx', '.venv', 'pipelines/*/out'] },
+  { ignores: ['.nx', '.tensorflow', '.venv', 'pipelines/*/out'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

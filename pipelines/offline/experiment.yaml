@@ -12,9 +12,7 @@ models:
 layers: all
 seeds: [1, 2]
 probe:
-  solver: reference
-  rank: 64
-  maxEpochs: 15
+  rank: 128
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
 version: 1
 title: A first run on the built-in samples
-description: Sized for a laptop, with a smaller probe and fewer epochs than the published ones.
+description: Sized for a laptop, with a smaller probe than the published one.
 data:
   dataset: sample
   train: 1500
@@ -13,9 +13,7 @@ models:
 layers: all
 seeds: [1, 2]
 probe:
-  solver: reference
-  rank: 64
-  maxEpochs: 15
+  rank: 128
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

@@ -33,8 +33,8 @@ export interface Part {
   lengths: number[];
   /** A hash of all that the vectors depend on: weights, graph, runtime and input. */
   key: string;
-  /** The vectors of each layer. */
-  compute(): Promise<Vectors[]>;
+  /** The vectors of each layer. They overwrite `spare`, those of an earlier part, where they fit. */
+  compute(spare?: Vectors[]): Promise<Vectors[]>;
 }
 
 const formulasPerPart = 1000;
@@ -144,13 +144,20 @@ export async function visitParts(
     batches: Batch[],
     tokens: number,
     report: (share: number) => void,
+    spare: Vectors[] = [],
   ): Promise<Vectors[]> {
     program ??= await compile(definitionOf(config, layout, precision, await checkpoint.weights()), {
       engine,
       threads,
     });
     const { width } = config;
-    const layers = Array.from({ length: config.blocks + 1 }, () => new array(tokens * width));
+    // Fresh memory is slow to touch. The margin lets a later, larger part reuse this.
+    const size = tokens * width;
+    const layers = Array.from({ length: config.blocks + 1 }, (_, layer) => {
+      const room = spare[layer]?.buffer as ArrayBuffer | undefined;
+      const fits = room && room.byteLength >= size * array.BYTES_PER_ELEMENT;
+      return new array(fits ? room : new array(Math.ceil(1.2 * size)).buffer, 0, size);
+    });
     for (const [index, batch] of batches.entries()) {
       report(index / batches.length);
       const packed = await runBatch(program, batch, name, precision);
@@ -176,7 +183,7 @@ export async function visitParts(
       const report = (share: number): void =>
         progress?.(label, index * formulasPerPart + share * part.length, aligned.length);
       const key = sha256(JSON.stringify([identity, inputs]));
-      await visit({ lengths, key, compute: () => compute(batches, tokens, report) });
+      await visit({ lengths, key, compute: (spare) => compute(batches, tokens, report, spare) });
     }
     progress?.(label, aligned.length, aligned.length);
   } finally {

@@ -3,7 +3,7 @@ import { errorCode, InputError } from '@mathlens/compute/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/compute/files';
 import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
-import { byFormula, visitParts, type EmbedOptions, type Part } from './encoder.ts';
+import { byFormula, visitParts, type EmbedOptions, type Part, type Vectors } from './encoder.ts';
 import type { Checkpoint, ModelInfo } from './model.ts';
 
 /** Says where in the store the vectors of a list of formulas are. */
@@ -47,7 +47,7 @@ function writeShard(
     version: String(shardFormat.version),
     key,
     layer: String(layer),
-    sha256: sha256(new Uint8Array(vectors.buffer)),
+    sha256: sha256(new Uint8Array(vectors.buffer, vectors.byteOffset, vectors.byteLength)),
   };
   const tensors = { vectors: { dtype: 'F16' as const, shape: [vectors.length / width, width] } };
   return writeTensors(shardPath(key, layer), { tensors, metadata }, (put) =>
@@ -59,6 +59,7 @@ function writeShard(
 function storePart(
   part: Part,
   { blocks, width }: ModelInfo,
+  spares: Vectors[][],
   onComputed: () => void,
 ): Promise<void> {
   return withLock(partFolder(part.key), async () => {
@@ -66,12 +67,13 @@ function storePart(
     for (let layer = 0; layer <= blocks; layer++)
       if (!(await readShard(part.key, layer))) missing.push(layer);
     if (missing.length === 0) return;
-    const layers = (await part.compute()) as Uint16Array[];
+    const layers = (await part.compute(spares.pop())) as Uint16Array[];
     onComputed();
     const writes = missing.map((layer) => writeShard(part.key, layer, layers[layer]!, width));
     // Even after a failure, the lock is held until no write is under way.
     await Promise.allSettled(writes);
     await Promise.all(writes);
+    spares.push(layers);
   });
 }
 
@@ -83,6 +85,7 @@ export async function storeEmbeddings(
 ): Promise<EmbeddingManifest> {
   const model = await checkpoint.info();
   const parts: EmbeddingManifest['parts'] = [];
+  const spares: Vectors[][] = [];
   let storing: Promise<void> | undefined;
   try {
     // One part goes to the disk while the next is computed.
@@ -90,7 +93,7 @@ export async function storeEmbeddings(
       parts.push({ key: part.key, lengths: part.lengths });
       const before = storing;
       await new Promise<void>((resolve, reject) => {
-        (storing = storePart(part, model, resolve)).then(resolve, reject);
+        (storing = storePart(part, model, spares, resolve)).then(resolve, reject);
       }).finally(() => before);
     });
   } finally {

@@ -56,3 +56,16 @@ test.each([
   await storeEmbeddings(checkpoint, formulas);
   expect(await loadLayer(manifest, 1)).toEqual(whole);
 });
+
+test('parts that reuse memory and are written side by side keep their own vectors', async () => {
+  const many = Array.from({ length: 4500 }, (_, at) => [
+    ...String(at * 7919).slice(0, 1 + (at % 5)),
+  ]);
+  const stored = await loadLayer(await storeEmbeddings(checkpoint, many), 1);
+  const exact = (await embed(checkpoint, many))[1];
+  const gaps = stored.map((bits, at) =>
+    Math.max(...fromHalf(bits).map((value, i) => Math.abs(value - exact[at][i]))),
+  );
+  expect(gaps).toHaveLength(4500);
+  expect(Math.max(...gaps)).toBeLessThan(0.005);
+});

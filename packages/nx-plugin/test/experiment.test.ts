@@ -19,7 +19,7 @@ test('the defaults are the fast solver at the published rank', async () => {
     data: { minTokens: 3, maxTokens: 64, seed: 0 },
     layers: 'all',
     seeds: [1, 2, 3],
-    probe: { rank: 768, maxEpochs: 40, batchSize: 64, learningRate: 0.2 },
+    probe: { rank: 768, maxEpochs: 40, batchSize: 64, learningRate: 0.15 },
   });
 });
 

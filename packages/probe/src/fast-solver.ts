@@ -10,7 +10,7 @@ import { whitening } from './whitening.ts';
 
 /** Nearly all that a probe learns fits in this rank, at a fraction of the work. */
 const narrowRank = 128;
-const [leastSteps, leastEpochs, leastBatches] = [600, 3, 16];
+const [leastSteps, leastEpochs, leastBatches] = [900, 3, 16];
 /** Shares of all the steps. */
 const [warmUp, narrowShare] = [0.05, 0.9];
 

@@ -23,7 +23,7 @@ export const fastSettings: ProbeSettings = {
   ...referenceSettings,
   solver: 'fast',
   batchSize: 64,
-  learningRate: 0.2,
+  learningRate: 0.15,
 };
 
 /**

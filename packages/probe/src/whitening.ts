@@ -8,8 +8,7 @@ import { rowFiller, rowInputs, type Row } from './rows.ts';
 const tokensPerBatch = 2048;
 /** A preconditioner need not be exact. */
 const tokensPerDimension = 32;
-/** With this many tokens for each dimension, the damping equals a typical dimension's variance. */
-const dampingTokens = 200;
+
 const leastDamping = 0.05;
 
 /** The covariance of tokens about their own formula's mean, which is all that distances see. */
@@ -105,6 +104,7 @@ export async function whitening(
     throw new InputError("The probe's loss is not a number. Check the vectors.");
   // The median passes over the few huge dimensions that some encoders have.
   const typical = Math.max(variances[width >> 1]!, largest / 1e4) || 1;
-  const damping = Math.max(leastDamping, (dampingTokens * width) / (rows.length * length));
+  // A metric has width²/2 free numbers. This is how many of them each token has to settle.
+  const damping = Math.max(leastDamping, width ** 2 / 2 / (rows.length * length));
   return inverseRoot(matrix, typical * damping, options);
 }

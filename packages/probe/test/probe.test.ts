@@ -85,7 +85,7 @@ test.each([
   [{ learningRate: 0.01 }, { solver: 'reference', batchSize: 20, learningRate: 0.01 }],
   [
     { solver: 'fast', batchSize: 8 },
-    { solver: 'fast', batchSize: 8, learningRate: 0.2 },
+    { solver: 'fast', batchSize: 8, learningRate: 0.15 },
   ],
 ])('the settings %j mean %j', (given, meant) => {
   expect(probeSettings(given)).toMatchObject(meant);
@@ -99,7 +99,7 @@ test('the fast solver reaches the same loss whatever the scale and offset of the
     (await trainProbes(examples, { threads: 1, settings }))[0].run.dev.loss;
   const reference = await lossOf(data, { solver: 'reference', rank: 24, learningRate: 0.02 });
   const fast = await lossOf(data, { rank: 200 });
-  expect(fast).toBeLessThan(reference + 0.02);
+  expect(fast).toBeLessThan(reference);
   const { train, dev, test } = data;
   expect(await lossOf({ train: moved(train), dev: moved(dev), test }, { rank: 200 })).toBeCloseTo(
     fast,
