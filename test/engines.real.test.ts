@@ -33,18 +33,19 @@ describe.for(others)('$engine gives what onnx-cpu gives', ({ engine, works, deta
     expect([...fromHalf((await loadLayer(theirs, 2))[1])]).toEqual(near(expected[2][1], 2));
   });
 
-  test.for([{ solver: 'fast' }, { solver: 'reference', learningRate: 0.02 }])(
-    'in a probe by the $solver solver',
-    async (solver) => {
-      const data = splits();
-      const [[found], [expected]] = await onBoth((options) =>
-        trainProbes(data, { ...options, settings: { ...solver, rank: 24, maxEpochs: 20 } }),
-      );
-      expect(expected.run.test.uuas).toBeGreaterThan(0.7);
-      expect(found.run.devLosses).toEqual(near(expected.run.devLosses, 2));
-      expect(Object.values(found.run.test)).toEqual(near(Object.values(expected.run.test), 2));
-    },
-  );
+  // Much longer, and rounding decides in which epoch the reference protocol cuts its rate.
+  test.for([
+    { solver: 'fast', maxEpochs: 20 },
+    { solver: 'reference', learningRate: 0.02, maxEpochs: 6 },
+  ])('in a probe by the $solver solver', async (solver) => {
+    const data = splits();
+    const [[found], [expected]] = await onBoth((options) =>
+      trainProbes(data, { ...options, settings: { ...solver, rank: 24 } }),
+    );
+    expect(expected.run.test.uuas).toBeGreaterThan(0.7);
+    expect(found.run.devLosses).toEqual(near(expected.run.devLosses, 2));
+    expect(Object.values(found.run.test)).toEqual(near(Object.values(expected.run.test), 2));
+  });
 
   test('in training STAR', async () => {
     const [found, expected] = await onBoth((options) =>

@@ -1,5 +1,8 @@
 // What an experiment file may name. An entry point of its own, so that planning loads no model.
+import { negativeKinds, type NegativeKind } from './task.ts';
+
 export * from './neural/settings.ts';
+export { negativeKinds, type NegativeKind };
 export { topics, type Topic } from './topics.ts';
 
 export const methods = [
@@ -12,9 +15,6 @@ export const methods = [
   'ranker',
 ] as const;
 export type Method = (typeof methods)[number];
-
-export const negativeKinds = ['random', 'similar'] as const;
-export type NegativeKind = (typeof negativeKinds)[number];
 
 export interface PairSetting {
   negatives: NegativeKind;

@@ -1,5 +1,3 @@
-import type { NegativeKind } from './names.ts';
-
 /** A theorem, definition or axiom: prose with LaTeX between dollars. */
 export interface Statement {
   id: string;
@@ -24,6 +22,9 @@ export interface Pair {
 export interface LabelledPair extends Pair {
   label: 0 | 1;
 }
+
+export const negativeKinds = ['random', 'similar'] as const;
+export type NegativeKind = (typeof negativeKinds)[number];
 
 export interface PairTask {
   statements: readonly Statement[];
