@@ -8,8 +8,8 @@ export interface Example {
   vectors: Float32Array | Uint16Array;
 }
 
-/** With the n × n distances in its tree. */
-export type Labelled = Example & { gold: Uint16Array };
+/** With the n × n targets of its objective, such as the distances in its tree. */
+export type Labelled = Example & { gold: Uint16Array | Int8Array };
 
 /** Where a formula lies in a grid: its first token, and the corner of its block of pairs. */
 export interface Place {
@@ -49,8 +49,9 @@ export function packVectors(
 
 /** The gold distances in a grid, and weights that make their summed errors the batch's loss. */
 export function packTargets(
-  distances: readonly Uint16Array[],
+  distances: readonly Labelled['gold'][],
   { grid: { rows, length }, places }: { grid: Grid; places: Place[] },
+  power: number,
 ): { gold: Float32Array; shares: Float32Array } {
   const gold = new Float32Array(rows * length * length);
   const shares = new Float32Array(gold.length);
@@ -59,7 +60,7 @@ export function packTargets(
     const size = Math.sqrt(matrix.length);
     for (let i = 0, at = corner; i < size; i++, at += length) {
       gold.set(matrix.subarray(i * size, (i + 1) * size), at);
-      shares.fill(1 / (matrix.length * places.length), at, at + size);
+      shares.fill(1 / (size ** power * places.length), at, at + size);
     }
   }
   return { gold, shares };

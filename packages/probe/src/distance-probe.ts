@@ -1,5 +1,6 @@
 import { adamStep, type Definition } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
+import { objectiveOf, type ObjectiveName } from './objectives.ts';
 
 /** Formulas lie end to end in `rows` rows of `length` tokens. */
 export interface Grid {
@@ -11,13 +12,19 @@ export interface ProbeShape {
   width: number;
   rank: number;
   precision: 'float32' | 'float16';
+  objective?: ObjectiveName;
 }
 
 /**
  * Squared distances between the projected tokens of each row: [rows, length, length]. They come
  * from the Gram matrix, as |a|² + |b|² − 2ab, so no tensor of differences is ever made.
+ * A depth probe reads only that matrix's diagonal.
  */
-export function squaredDistances(vectors: tf.Tensor, projection: tf.Tensor): tf.Tensor {
+export function predictions(
+  vectors: tf.Tensor,
+  projection: tf.Tensor,
+  shape: ProbeShape,
+): tf.Tensor {
   const [rows, length, width] = vectors.shape as [number, number, number];
   const projected = tf.reshape(tf.matMul(tf.reshape(vectors, [-1, width]), projection), [
     rows,
@@ -28,7 +35,9 @@ export function squaredDistances(vectors: tf.Tensor, projection: tf.Tensor): tf.
   const diagonal = Float32Array.from({ length: length * length }, (_, at) =>
     Number(at % (length + 1) === 0),
   );
-  const norms = tf.sum(tf.mul(gram, tf.tensor(diagonal, [length, length])), -1);
+  const squares = tf.mul(gram, tf.tensor(diagonal, [length, length]));
+  if (objectiveOf(shape).reads === 'norms') return squares;
+  const norms = tf.sum(squares, -1);
   return tf.sub(tf.add(tf.expandDims(norms, 2), tf.expandDims(norms, 1)), tf.mul(gram, 2));
 }
 
@@ -45,14 +54,15 @@ const gramMatrix = tf.customGrad((input, save) => {
 
 export function distancesDefinition(
   { rows, length }: Grid,
-  { width, rank, precision }: ProbeShape,
+  shape: ProbeShape,
 ): Definition<'vectors' | 'weights', 'distances'> {
+  const { width, rank, precision } = shape;
   return {
     inputs: {
       vectors: { shape: [rows, length, width], type: precision },
       weights: { shape: [width, rank] },
     },
-    compute: ({ vectors, weights }) => ({ distances: squaredDistances(vectors, weights) }),
+    compute: ({ vectors, weights }) => ({ distances: predictions(vectors, weights, shape) }),
   };
 }
 
@@ -77,7 +87,9 @@ export function stepDefinition(
     },
     compute({ vectors, gold, shares, scalars, ...state }) {
       const loss = (projection: tf.Tensor): tf.Tensor =>
-        tf.sum(tf.mul(tf.abs(tf.sub(squaredDistances(vectors, projection), gold)), shares));
+        tf.sum(
+          tf.mul(objectiveOf(shape).errors(predictions(vectors, projection, shape), gold), shares),
+        );
       return adamStep(state, tf.grad(loss)(state.weights), scalars);
     },
   };

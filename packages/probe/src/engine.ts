@@ -14,6 +14,7 @@ import {
   type Grid,
   type ProbeShape,
 } from './distance-probe.ts';
+import { objectiveOf } from './objectives.ts';
 
 export type ProbeState = AdamState<Float32Array>;
 
@@ -48,6 +49,7 @@ export function probeEngine(shape: ProbeShape, options: EngineOptions): ProbeEng
       const targets = packTargets(
         batch.map(({ gold }) => gold),
         layout,
+        objectiveOf(shape).power,
       );
       return (await steps.run(layout.grid, {
         ...state,

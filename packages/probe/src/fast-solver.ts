@@ -2,9 +2,10 @@ import { adamScalars, adamStep, compileOnDemand, sameAs, type Definition } from 
 import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom, shuffled, uniformValues, type Random } from '@mathlens/compute/random';
 import * as tf from '@tensorflow/tfjs';
-import { squaredDistances, type Grid, type ProbeShape, type StateName } from './distance-probe.ts';
+import { predictions, type Grid, type ProbeShape, type StateName } from './distance-probe.ts';
 import { freshState, type ProbeState } from './engine.ts';
-import { inRows, rowFiller, rowInputs, type RowInput } from './rows.ts';
+import { objectiveOf } from './objectives.ts';
+import { inRows, rowFiller, rowInputs, type Row, type RowInput } from './rows.ts';
 import type { Problem, Solution, Solver } from './solver.ts';
 import { whitening } from './whitening.ts';
 
@@ -32,10 +33,12 @@ function whitenedStep(
     },
     constants: { whitener },
     compute({ vectors, gold, segments, shares, scalars, whitener, ...state }) {
-      const pairShares = tf.mul(sameAs(segments, segments), tf.expandDims(tf.square(shares), 2));
+      const { errors, power } = objectiveOf(shape);
+      const tokenShares = power === 2 ? tf.square(shares) : shares;
+      const pairShares = tf.mul(sameAs(segments, segments), tf.expandDims(tokenShares, 2));
       const loss = (weights: tf.Tensor): tf.Tensor => {
-        const distances = squaredDistances(vectors, tf.matMul(whitener, weights));
-        return tf.sum(tf.mul(tf.abs(tf.sub(distances, gold)), pairShares));
+        const predicted = predictions(vectors, tf.matMul(whitener, weights), shape);
+        return tf.sum(tf.mul(errors(predicted, gold), pairShares));
       };
       return adamStep(state, tf.grad(loss)(state.weights), scalars);
     },
@@ -70,6 +73,8 @@ export async function fastSolver({
   settings,
   options,
   devLoss,
+  relabel,
+  fullRank,
 }: Problem): Promise<Solver> {
   const { width } = shape;
   const { rows, length } = inRows(train);
@@ -96,9 +101,21 @@ export async function fastSolver({
     options,
   );
 
+  async function projectionOf(weights: Float32Array): Promise<Float32Array> {
+    const { projection } = await projections.run(weights.length / width, { whitener, weights });
+    return projection as Float32Array;
+  }
+
+  async function withTargets(batch: Row[], weights: Float32Array): Promise<Row[]> {
+    if (!relabel) return batch;
+    const examples = batch.flat().map(({ example }) => example);
+    const labelled = await relabel(await projectionOf(weights), examples);
+    return batch.map((row) => row.map(({ start }) => ({ start, example: labelled.shift()! })));
+  }
+
   async function solve(seed: number, onProgress: (share: number) => void): Promise<Solution> {
     const random = seededRandom('fast probe', seed);
-    let rank = Math.min(shape.rank, narrowRank);
+    let rank = fullRank ? shape.rank : Math.min(shape.rank, narrowRank);
     let state: ProbeState = freshState(
       uniformValues(width * rank, weightSize(width, rank) / 2, random),
     );
@@ -121,14 +138,13 @@ export async function fastSolver({
           weightSize(width, rank) *
           Math.min(done / warmUp, (1 - done) / (1 - warmUp));
         state = (await steps.run(rank, {
-          ...fill(batch),
+          ...fill(await withTargets(batch, state.weights)),
           ...state,
           whitener,
           scalars: adamScalars(rate, ++adamSteps),
         })) as ProbeState;
       }
-      const projection = (await projections.run(rank, { whitener, weights: state.weights }))
-        .projection as Float32Array;
+      const projection = await projectionOf(state.weights);
       const loss = await devLoss(projection);
       if (devLosses.every((earlier) => loss < earlier)) best = projection;
       devLosses.push(loss);

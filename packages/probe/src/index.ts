@@ -1,5 +1,13 @@
 export type { Example } from './batches.ts';
-export { chainBaseline, score, type Prediction, type Scores } from './metrics.ts';
+export { controlTask } from './control-task.ts';
+export { predictDepths, predictDistances, type Probe } from './predict.ts';
 export { readProbe, writeProbe } from './probe-file.ts';
+export * from './scores.ts';
 export { fastSettings, referenceSettings, type ProbeSettings } from './settings.ts';
-export { trainProbes, type Probe, type ProbeRun, type Splits, type TrainOptions } from './train.ts';
+export {
+  trainDepthProbes,
+  trainProbes,
+  type ProbeRun,
+  type Splits,
+  type TrainOptions,
+} from './train.ts';

@@ -1,4 +1,12 @@
 import { treeDistances } from '@mathlens/latex';
+import {
+  chainOf,
+  dependentIn,
+  directedTree,
+  minimumSpanningTree,
+  shallowest,
+  treeDepths,
+} from './trees.ts';
 
 /** A formula's gold tree, and an n × n matrix of distances predicted for its tokens. */
 export interface Prediction {
@@ -12,31 +20,10 @@ export interface Scores {
   dspr: number | null;
 }
 
-const [shortestScored, longestScored] = [5, 50];
+export const [shortestScored, longestScored] = [5, 50];
 
-const mean = (values: readonly number[]): number =>
+export const mean = (values: readonly number[]): number =>
   values.reduce((total, value) => total + value, 0) / values.length;
-
-/** Kruskal's algorithm. Of equally long edges, the one between earlier tokens is taken first. */
-export function minimumSpanningTree(
-  distances: ArrayLike<number>,
-  size: number,
-): [number, number][] {
-  const pairs: number[] = [];
-  for (let i = 0; i < size; i++) for (let j = i + 1; j < size; j++) pairs.push(i * size + j);
-  pairs.sort((a, b) => distances[a]! - distances[b]!);
-  const component = Array.from({ length: size }, (_, token) => token);
-  const edges: [number, number][] = [];
-  for (const pair of pairs) {
-    const [i, j] = [Math.floor(pair / size), pair % size];
-    const [kept, merged] = [component[i]!, component[j]!];
-    if (kept === merged) continue;
-    for (let token = 0; token < size; token++)
-      if (component[token] === merged) component[token] = kept;
-    if (edges.push([i, j]) === size - 1) break;
-  }
-  return edges;
-}
 
 /** Ranks less their mean. Equal values share the mean of their ranks. */
 function centredRanks(values: readonly number[]): number[] {
@@ -63,36 +50,72 @@ function uuas(predictions: readonly Prediction[]): number | null {
   let [found, total] = [0, 0];
   for (const { heads, distances } of predictions) {
     const edges = minimumSpanningTree(distances, heads.length);
-    found += edges.filter(([i, j]) => heads[i] === j + 1 || heads[j] === i + 1).length;
+    found += edges.filter((edge) => dependentIn(heads, edge) >= 0).length;
     total += edges.length;
   }
   return total ? found / total : null;
 }
 
-/** Spearman for each token's row, averaged within each length and then over the lengths 5 to 50. */
-function dspr(predictions: readonly Prediction[]): number | null {
+/** Spearman for each token's row of distances, averaged over the formula's tokens. */
+export function rowCorrelation({ heads, distances }: Prediction): number {
+  const gold = treeDistances(heads);
+  const row = (matrix: ArrayLike<number>, i: number): number[] =>
+    heads.map((_, j) => matrix[i * heads.length + j]!);
+  return mean(heads.map((_, i) => spearman(row(distances, i), row(gold, i))));
+}
+
+/** Averages a formula's figure within each length, and then over the lengths 5 to 50. */
+function meanOverLengths<T extends { heads: readonly number[] }>(
+  formulas: readonly T[],
+  figure: (formula: T) => number,
+): number | null {
   const byLength = new Map<number, number[]>();
-  for (const { heads, distances } of predictions) {
-    const { length } = heads;
+  for (const formula of formulas) {
+    const { length } = formula.heads;
     if (length < shortestScored || length > longestScored) continue;
-    const gold = treeDistances(heads);
-    const row = (matrix: ArrayLike<number>, i: number): number[] =>
-      heads.map((_, j) => matrix[i * length + j]!);
-    const scores = byLength.get(length) ?? [];
-    scores.push(...heads.map((_, i) => spearman(row(distances, i), row(gold, i))));
-    byLength.set(length, scores);
+    if (!byLength.has(length)) byLength.set(length, []);
+    byLength.get(length)!.push(figure(formula));
   }
   return byLength.size ? mean([...byLength.values()].map(mean)) : null;
 }
 
 export function score(predictions: readonly Prediction[]): Scores {
-  return { uuas: uuas(predictions), dspr: dspr(predictions) };
+  return { uuas: uuas(predictions), dspr: meanOverLengths(predictions, rowCorrelation) };
+}
+
+/** A formula's gold tree, and the depth predicted for each of its tokens. */
+export interface DepthPrediction {
+  heads: readonly number[];
+  depths: readonly number[];
+}
+
+export interface DepthScores {
+  /** The share of formulas whose shallowest token is the root. */
+  root: number;
+  /** Spearman of the depths, averaged over lengths as DSpr is. */
+  nspr: number | null;
+}
+
+export function scoreDepths(predictions: readonly DepthPrediction[]): DepthScores {
+  return {
+    root: mean(predictions.map(({ heads, depths }) => Number(heads[shallowest(depths)] === 0))),
+    nspr: meanOverLengths(predictions, ({ heads, depths }) => spearman(depths, treeDepths(heads))),
+  };
+}
+
+/** The share of tokens, roots included, that get their head from the two probes together. */
+export function directedScore(predictions: readonly (Prediction & DepthPrediction)[]): number {
+  return mean(
+    predictions.flatMap(({ heads, distances, depths }) =>
+      directedTree(distances, shallowest(depths)).map((head, at) => Number(head === heads[at])),
+    ),
+  );
 }
 
 /** The training objective: the mean absolute error of a formula's distances, averaged over formulas. */
 export function distanceLoss(
   predicted: readonly ArrayLike<number>[],
-  gold: readonly Uint16Array[],
+  gold: readonly ArrayLike<number>[],
 ): number {
   return mean(
     gold.map((matrix, formula) => {
@@ -107,7 +130,5 @@ export function distanceLoss(
 
 /** What linking each token to the next scores, with no model at all. */
 export function chainBaseline(trees: readonly { heads: readonly number[] }[]): Scores {
-  return score(
-    trees.map(({ heads }) => ({ heads, distances: treeDistances(heads.map((_, token) => token)) })),
-  );
+  return score(trees.map(({ heads }) => ({ heads, distances: treeDistances(chainOf(heads)) })));
 }

@@ -1,6 +1,6 @@
 import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
-import type { Probe } from './train.ts';
+import type { Probe } from './predict.ts';
 
 const probeFormat: StoredFormat = { format: 'mathlens-probe', version: 1 };
 

@@ -6,7 +6,14 @@ import { judge } from './schedule.ts';
 import type { Problem, Solver } from './solver.ts';
 
 /** The protocol of Hewitt and Manning. Progress is told as if it took all its epochs. */
-export function referenceSolver({ train, shape, settings, engine, devLoss }: Problem): Solver {
+export function referenceSolver({
+  train,
+  shape,
+  settings,
+  engine,
+  devLoss,
+  relabel,
+}: Problem): Solver {
   return {
     async solve(seed, onProgress) {
       const random = seededRandom('probe', seed);
@@ -16,8 +23,10 @@ export function referenceSolver({ train, shape, settings, engine, devLoss }: Pro
       for (let epoch = 0, step = 0; epoch < settings.maxEpochs && !judge(devLosses).stop; epoch++) {
         onProgress(epoch / settings.maxEpochs);
         const rate = settings.learningRate * judge(devLosses).rateFactor;
-        for (const batch of inBatches(shuffled(train, random), settings.batchSize))
-          state = await engine.step(state, batch, adamScalars(rate, ++step));
+        for (const batch of inBatches(shuffled(train, random), settings.batchSize)) {
+          const labelled = relabel ? await relabel(state.weights, batch) : batch;
+          state = await engine.step(state, labelled, adamScalars(rate, ++step));
+        }
         devLosses.push(await devLoss(state.weights));
         if (judge(devLosses).best === epoch) weights = state.weights;
       }

@@ -13,6 +13,9 @@ export interface Problem {
   options: EngineOptions;
   /** The dev loss of a projection, [width, rank], of any rank. */
   devLoss(weights: Float32Array): Promise<number>;
+  /** Gives a batch its targets under a projection, if the objective's depend on that. */
+  relabel?(weights: Float32Array, batch: readonly Labelled[]): Promise<Labelled[]>;
+  fullRank?: boolean;
 }
 
 export interface Solution {

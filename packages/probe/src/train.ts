@@ -1,105 +1,87 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
-import { treeDistances } from '@mathlens/latex';
 import type { Example, Labelled } from './batches.ts';
-import type { ProbeShape } from './distance-probe.ts';
-import { probeEngine, type ProbeEngine } from './engine.ts';
+import { probeEngine } from './engine.ts';
 import { fastSolver } from './fast-solver.ts';
-import { distanceLoss, score, type Scores } from './metrics.ts';
+import { score, scoreDepths, type DepthScores, type Scores } from './metrics.ts';
+import { objectiveOf, type ObjectiveName } from './objectives.ts';
+import { diagonalOf, vectorShape, type Probe } from './predict.ts';
 import { referenceSolver } from './reference-solver.ts';
 import { probeSettings, type ProbeSettings } from './settings.ts';
-import type { Solver } from './solver.ts';
+import type { Problem, Solver } from './solver.ts';
 
 export type Splits<T = Example> = Record<'train' | 'dev' | 'test', readonly T[]>;
 
-export interface Probe {
-  width: number;
-  rank: number;
-  /** The projection, [width, rank]. */
-  weights: Float32Array;
-}
-
 /** What one seed achieved. */
-export interface ProbeRun {
+export interface ProbeRun<S = Scores> {
   seed: number;
   /** The dev loss after each epoch. */
   devLosses: number[];
   /** The epoch whose weights were kept, counted from 1. */
   bestEpoch: number;
-  dev: Scores & { loss: number };
-  test: Scores & { loss: number };
+  dev: S & { loss: number };
+  test: S & { loss: number };
 }
 
 export interface TrainOptions extends EngineOptions {
   seeds?: readonly number[];
   settings?: Partial<ProbeSettings>;
+  /** Has the fast solver train the whole rank from its first step, as a comparison of ranks needs. */
+  fullRank?: boolean;
   /** Told the share of the work done. */
   onProgress?: (share: number) => void;
 }
 
-function shapeOf(splits: Splits, rank: number): ProbeShape {
-  for (const [name, examples] of Object.entries(splits)) {
-    if (examples.length === 0) throw new InputError(`A probe needs at least one ${name} formula.`);
-  }
-  const first = splits.train[0]!;
-  const width = first.vectors.length / first.heads.length;
-  const half = first.vectors instanceof Uint16Array;
-  const fits = ({ heads, vectors }: Example): boolean =>
-    vectors.length === heads.length * width && vectors instanceof Uint16Array === half;
-  if (
-    !Number.isInteger(width) ||
-    !Object.values(splits).every((examples) => examples.every(fits))
-  ) {
-    throw new InputError('Every token needs one vector, and all of the same width and precision.');
-  }
-  return { width, rank, precision: half ? 'float16' : 'float32' };
-}
-
-async function evaluate(
-  engine: ProbeEngine,
-  weights: Float32Array,
-  examples: readonly Labelled[],
-): Promise<ProbeRun['dev']> {
-  const predicted = await engine.predict(weights, examples);
-  const scores = score(
-    examples.map(({ heads }, index) => ({ heads, distances: predicted[index]! })),
-  );
-  return {
-    ...scores,
-    loss: distanceLoss(
-      predicted,
-      examples.map(({ gold }) => gold),
-    ),
-  };
-}
-
-/** Trains a distance probe for each seed on one layer's vectors, and scores it on dev and test. */
-export async function trainProbes(
+async function train<S>(
   examples: Splits,
-  { seeds = [1], onProgress, ...options }: TrainOptions = {},
-): Promise<{ probe: Probe; run: ProbeRun }[]> {
+  name: ObjectiveName,
+  scoresOf: (formulas: { heads: readonly number[]; predicted: Float32Array }[]) => S,
+  { seeds = [1], onProgress, fullRank, ...options }: TrainOptions,
+): Promise<{ probe: Probe; run: ProbeRun<S> }[]> {
+  for (const [split, { length }] of Object.entries(examples)) {
+    if (length === 0) throw new InputError(`A probe needs at least one ${split} formula.`);
+  }
   const settings = probeSettings(options.settings);
-  const shape = shapeOf(examples, settings.rank);
-  const labelled = (split: readonly Example[]): Labelled[] =>
-    split.map((example) => ({ ...example, gold: treeDistances(example.heads) }));
-  const splits = {
-    train: labelled(examples.train),
-    dev: labelled(examples.dev),
-    test: labelled(examples.test),
+  const shape = {
+    ...vectorShape(Object.values(examples).flat()),
+    rank: settings.rank,
+    objective: name,
   };
-  const { width, rank } = shape;
+  const { gold, loss, targets } = objectiveOf(shape);
+  const labelled = (split: readonly Example[]): Labelled[] =>
+    split.map((example) => ({ ...example, gold: gold(example.heads) }));
+  const [dev, test] = [labelled(examples.dev), labelled(examples.test)];
   const engine = probeEngine(shape, options);
+
+  async function evaluate(weights: Float32Array, split: Labelled[]): Promise<ProbeRun<S>['dev']> {
+    const predicted = await engine.predict(weights, split);
+    const scores = scoresOf(split.map(({ heads }, at) => ({ heads, predicted: predicted[at]! })));
+    return { ...scores, loss: loss(predicted, split) };
+  }
   async function devLoss(weights: Float32Array): Promise<number> {
-    const loss = distanceLoss(
-      await engine.predict(weights, splits.dev),
-      splits.dev.map(({ gold }) => gold),
-    );
-    if (Number.isFinite(loss)) return loss;
+    const value = loss(await engine.predict(weights, dev), dev);
+    if (Number.isFinite(value)) return value;
     throw new InputError(
       "The probe's loss is not a number. Check the vectors, or lower the learning rate.",
     );
   }
-  const problem = { train: splits.train, shape, settings, engine, options, devLoss };
-  const trained: { probe: Probe; run: ProbeRun }[] = [];
+  const problem: Problem = {
+    train: labelled(examples.train),
+    shape,
+    settings,
+    engine,
+    options,
+    devLoss,
+    fullRank,
+  };
+  if (targets) {
+    problem.relabel = async (weights, batch) =>
+      (await engine.predict(weights, batch)).map((predicted, at) => ({
+        ...batch[at]!,
+        gold: targets(predicted, batch[at]!.heads),
+      }));
+  }
+
+  const trained: { probe: Probe; run: ProbeRun<S> }[] = [];
   let solver: Solver | undefined;
   try {
     solver = settings.solver === 'fast' ? await fastSolver(problem) : referenceSolver(problem);
@@ -107,9 +89,15 @@ export async function trainProbes(
       const { weights, ...course } = await solver.solve(seed, (share) =>
         onProgress?.((trained.length + share) / seeds.length),
       );
-      const dev = await evaluate(engine, weights, splits.dev);
-      const test = await evaluate(engine, weights, splits.test);
-      trained.push({ probe: { width, rank, weights }, run: { seed, ...course, dev, test } });
+      trained.push({
+        probe: { width: shape.width, rank: shape.rank, weights },
+        run: {
+          seed,
+          ...course,
+          dev: await evaluate(weights, dev),
+          test: await evaluate(weights, test),
+        },
+      });
     }
   } finally {
     await solver?.release?.();
@@ -117,4 +105,36 @@ export async function trainProbes(
   }
   onProgress?.(1);
   return trained;
+}
+
+/**
+ * Trains a distance probe for each seed on one layer's vectors, and scores it on dev and test.
+ * With the loss `parser` it learns only to make the gold tree the shortest.
+ */
+export function trainProbes(
+  examples: Splits,
+  { loss = 'distance', ...options }: TrainOptions & { loss?: 'distance' | 'parser' } = {},
+): Promise<{ probe: Probe; run: ProbeRun }[]> {
+  return train(
+    examples,
+    loss,
+    (formulas) => score(formulas.map(({ heads, predicted }) => ({ heads, distances: predicted }))),
+    options,
+  );
+}
+
+/** The same for probes under which a token's squared norm is its depth in the tree. */
+export function trainDepthProbes(
+  examples: Splits,
+  options: TrainOptions = {},
+): Promise<{ probe: Probe; run: ProbeRun<DepthScores> }[]> {
+  return train(
+    examples,
+    'depth',
+    (formulas) =>
+      scoreDepths(
+        formulas.map(({ heads, predicted }) => ({ heads, depths: diagonalOf(predicted) })),
+      ),
+    options,
+  );
 }

@@ -3,6 +3,7 @@ import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom, shuffled } from '@mathlens/compute/random';
 import * as tf from '@tensorflow/tfjs';
 import type { ProbeShape } from './distance-probe.ts';
+import { objectiveOf } from './objectives.ts';
 import { rowFiller, rowInputs, type Row } from './rows.ts';
 
 const tokensPerBatch = 2048;
@@ -11,7 +12,7 @@ const tokensPerDimension = 32;
 
 const leastDamping = 0.05;
 
-/** The covariance of tokens about their own formula's mean, which is all that distances see. */
+/** The covariance of tokens about their own formula's mean, which is all that distances see, or for norms about zero. */
 async function covariance(
   rows: readonly Row[],
   length: number,
@@ -31,10 +32,8 @@ async function covariance(
       compute({ vectors, segments, shares, total }) {
         const column = tf.expandDims(shares, 2);
         const means = tf.matMul(tf.mul(sameAs(segments, segments), column), vectors);
-        const scaled = tf.reshape(
-          tf.mul(tf.sub(vectors, means), tf.sqrt(tf.div(column, formulas))),
-          [-1, width],
-        );
+        const centred = objectiveOf(shape).reads === 'norms' ? vectors : tf.sub(vectors, means);
+        const scaled = tf.reshape(tf.mul(centred, tf.sqrt(tf.div(column, formulas))), [-1, width]);
         return { total: tf.add(total, tf.matMul(scaled, scaled, true, false)) };
       },
     },

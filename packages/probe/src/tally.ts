@@ -1,0 +1,44 @@
+import { treeDistances } from '@mathlens/latex';
+import { mean, rowCorrelation } from './metrics.ts';
+import { chainOf, dependentIn, minimumSpanningTree } from './trees.ts';
+
+/** How probes did on one formula, averaged over the probes. */
+export interface Outcome {
+  heads: readonly number[];
+  /** For each token, the share of the probes that found the edge to its head. */
+  found: number[];
+  /** The mean of Spearman over the rows of distances. */
+  correlation: number;
+}
+
+/** An outcome for each test formula, or `null` where the model could not read it. */
+export type Tally = (Outcome | null)[];
+
+/** `readings` holds each probe's n × n distances. */
+export function outcomeOf(
+  heads: readonly number[],
+  readings: readonly ArrayLike<number>[],
+): Outcome {
+  const counts = heads.map(() => 0);
+  for (const distances of readings) {
+    for (const edge of minimumSpanningTree(distances, heads.length)) {
+      const token = dependentIn(heads, edge);
+      if (token >= 0) counts[token]!++;
+    }
+  }
+  return {
+    heads,
+    found: counts.map((count) => count / readings.length),
+    correlation: mean(readings.map((distances) => rowCorrelation({ heads, distances }))),
+  };
+}
+
+export function chainTally(trees: readonly { heads: readonly number[] }[]): Tally {
+  return trees.map(({ heads }) => outcomeOf(heads, [treeDistances(chainOf(heads))]));
+}
+
+/** The tally without the formulas that `other` lacks. It is the same array if there are none. */
+export function alsoIn(tally: Tally, other: Tally): Tally {
+  const whole = tally.every((outcome, at) => !outcome || other[at]);
+  return whole ? tally : tally.map((outcome, at) => (other[at] ? outcome : null));
+}
