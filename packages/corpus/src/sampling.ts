@@ -32,13 +32,6 @@ export interface Sample {
   splits: Splits<SampledFormula[]>;
 }
 
-/** `heads` count from 1, with 0 at the root. */
-export interface TokenTree {
-  latex: string;
-  tokens: string[];
-  heads: number[];
-}
-
 interface Candidate {
   formula: SampledFormula;
   macros?: string;
@@ -161,21 +154,4 @@ export async function sampleCorpus(
     ...(indices.size > 0 && { documentMacros: [...indices.keys()] }),
     splits: split(formulas, settings),
   };
-}
-
-/** The operator trees of a sample, from nothing but the sample. */
-export function sampleTrees(sample: Sample): Splits<TokenTree[]> {
-  const parser = parserWith(sample.macros);
-  function treeOf({ latex, tokens, heads, macros }: SampledFormula): TokenTree {
-    if (tokens && heads) return { latex, tokens, heads };
-    const tree = parser(latex, macros === undefined ? undefined : sample.documentMacros?.[macros]);
-    if (tree instanceof LatexError) {
-      throw new InputError(
-        `The sample holds ${latex}, which this release does not parse (${tree.reason}). Draw the sample again.`,
-      );
-    }
-    return { latex, tokens: tree.tokens.map(({ text }) => text), heads: tree.heads };
-  }
-  const { train, dev, test } = sample.splits;
-  return { train: train.map(treeOf), dev: dev.map(treeOf), test: test.map(treeOf) };
 }
