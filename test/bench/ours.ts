@@ -5,7 +5,7 @@ import { compileTraining, startingState } from '@mathlens/compute/training';
 import { openCheckpoint, storeEmbeddings } from '@mathlens/encoder';
 import { trainProbes, type ProbeSettings } from '@mathlens/probe';
 import * as tf from '@tensorflow/tfjs';
-import { pieceAligner } from '../../packages/encoder/src/tokenizer.ts';
+import { pieceAligner } from '../../packages/encoder/src/alignment.ts';
 import { allOf, examplesOf, model, readShared, writeShared, type Trees } from './data.ts';
 import { median } from './measure.ts';
 import { starEpoch } from './star.ts';

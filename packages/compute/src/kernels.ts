@@ -253,6 +253,7 @@ const table = {
     shape: [x.shape[0]!, weight.shape[0]!],
   }),
   Gelu: unary('Gelu'),
+  GeluTanh: unary('Gelu', { approximate: 'tanh' }),
   LayerNorm: (
     build: Builder,
     { x, gain, bias }: Inputs<'x' | 'gain' | 'bias'>,

@@ -6,10 +6,12 @@ function canFuse(): boolean {
   return tf.getBackend() === tracingBackend && tf.engine().state.gradientDepth === 0;
 }
 
-/** The exact form, with the error function. */
-export function gelu(x: tf.Tensor): tf.Tensor {
-  if (canFuse()) return tf.engine().runKernel('Gelu', { x });
-  return tf.mul(tf.mul(x, 0.5), tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1));
+/** The exact form has the error function. The other approximates it with `tanh`. */
+export function gelu(x: tf.Tensor, form: 'exact' | 'tanh' = 'exact'): tf.Tensor {
+  if (canFuse()) return tf.engine().runKernel(form === 'exact' ? 'Gelu' : 'GeluTanh', { x });
+  if (form === 'exact') return tf.mul(tf.mul(x, 0.5), tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1));
+  const cubic = tf.mul(x, tf.add(tf.mul(tf.square(x), 0.044715), 1));
+  return tf.mul(tf.mul(x, 0.5), tf.add(tf.tanh(tf.mul(cubic, Math.sqrt(2 / Math.PI))), 1));
 }
 
 /** `x` is [rows, in], and `weight` is [out, in]. */

@@ -11,10 +11,12 @@ import { InputError } from '@mathlens/compute/errors';
 import { sha256 } from '@mathlens/compute/files';
 import { inBatches } from '@mathlens/compute/packing';
 import * as tf from '@tensorflow/tfjs';
-import { layoutFor, packBatches, tokenCount, type Batch, type Layout } from './batches.ts';
+import { tokenCount, type Pieces } from './alignment.ts';
+import { layoutFor, packBatches, type Batch, type Layout } from './batches.ts';
 import type { EncoderConfig } from './config.ts';
+import type { Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
-import { pieceAligner, type Pieces } from './tokenizer.ts';
+import { readFormulas, type ReadingOptions } from './reading.ts';
 import { hiddenStates, tokenVectors, type PackedRows } from './transformer.ts';
 import { weightShapes, type Weights } from './weights.ts';
 
@@ -23,13 +25,13 @@ export type Precision = 'float32' | 'float16';
 /** [tokens, width]. A `Uint16Array` holds the bits of `float16` numbers. */
 export type Vectors = Float32Array | Uint16Array;
 
-export interface EmbedOptions extends EngineOptions {
+export interface EmbedOptions extends EngineOptions, ReadingOptions {
   progress?: Progress;
 }
 
 /** A run of consecutive formulas, few enough for all their layers to fit in memory. */
 export interface Part {
-  /** The number of tokens in each formula. */
+  /** The number of tokens in each formula, or 0 for one that was skipped. */
   lengths: number[];
   /** A hash of all that the vectors depend on: weights, graph, runtime and input. */
   key: string;
@@ -43,8 +45,7 @@ const largestHalf = 65504;
 /** Without `weights` they are inputs, which is enough to tell one graph from another. */
 function definitionOf(
   config: EncoderConfig,
-  layout: Layout,
-  precision: Precision,
+  { layout, precision, byRuns }: { layout: Layout; precision: Precision; byRuns: boolean },
   weights?: Weights,
 ): Definition {
   const shapes = weightShapes(config);
@@ -58,13 +59,15 @@ function definitionOf(
       positions: grid,
       segments: grid,
       slots: grid,
+      ...(byRuns && { ends: grid }),
       ...Object.fromEntries(open),
     },
     constants: weights && Object.fromEntries(weights),
     halfOutputs: precision === 'float16' ? layers : [],
     compute(inputs) {
       const weight = (name: string): tf.Tensor => inputs[name]!;
-      const { pieces, positions, segments, slots } = inputs as unknown as PackedRows<tf.Tensor>;
+      const { pieces, positions, segments, slots, ends } =
+        inputs as unknown as PackedRows<tf.Tensor>;
       const shelved = (places: tf.Tensor): tf.Tensor[] =>
         tf.split(places, sizes).map((shelf, at) => tf.reshape(shelf, [layout[at]!.rows, -1]));
       const states = hiddenStates(config, weight, {
@@ -72,35 +75,12 @@ function definitionOf(
         positions,
         segments: shelved(segments),
       });
-      const vectors = tokenVectors(states, shelved(slots));
+      const vectors = tokenVectors(states, shelved(slots), ends && shelved(ends));
       const largest = tf.stack(vectors.map((layer) => tf.max(tf.abs(layer))));
       // A maximum may pass over NaN. A sum does not, and the last layer inherits every other's.
       return { ...Object.fromEntries(vectors.entries()), largest, sum: tf.sum(vectors.at(-1)!) };
     },
   };
-}
-
-async function alignAll(
-  checkpoint: Checkpoint,
-  formulas: readonly (readonly string[])[],
-): Promise<Pieces[]> {
-  const { name, config } = checkpoint;
-  const align = pieceAligner(await checkpoint.tokenizerFiles(), name);
-  const limit = config.positions - config.firstPosition;
-  return formulas.map((tokens) => {
-    const pieces = align(tokens);
-    if (pieces.ids.length > limit) {
-      throw new InputError(
-        `The formula "${tokens.join(' ').slice(0, 60)}…" has ${tokens.length} tokens in ${pieces.ids.length} pieces, and ${name} reads at most ${limit} pieces. Leave it out, or lower the limit on tokens.`,
-      );
-    }
-    if (!pieces.ids.every((id) => id < config.vocabulary)) {
-      throw new InputError(
-        `The tokenizer of ${name} gives "${tokens.join(' ')}" a piece that the model has no embedding for. They do not belong together.`,
-      );
-    }
-    return pieces;
-  });
 }
 
 async function runBatch(
@@ -128,14 +108,15 @@ async function runBatch(
  */
 export async function visitParts(
   checkpoint: Checkpoint,
-  formulas: readonly (readonly string[])[],
+  aligned: readonly Pieces[],
   { precision, progress, engine, threads }: EmbedOptions & { precision: Precision },
   visit: (part: Part) => Promise<void>,
 ): Promise<void> {
   const { name, config } = checkpoint;
-  const aligned = await alignAll(checkpoint, formulas);
   const layout = layoutFor(aligned);
-  const graph = graphDigest(definitionOf(config, layout, precision));
+  const byRuns = aligned.some((pieces) => 'runs' in pieces);
+  const form = { layout, precision, byRuns };
+  const graph = graphDigest(definitionOf(config, form));
   const identity = [(await checkpoint.info()).revision, graph, engineVersion({ engine, threads })];
   const array = precision === 'float16' ? Uint16Array : Float32Array;
   let program: Program | undefined;
@@ -146,7 +127,7 @@ export async function visitParts(
     report: (share: number) => void,
     spare: Vectors[] = [],
   ): Promise<Vectors[]> {
-    program ??= await compile(definitionOf(config, layout, precision, await checkpoint.weights()), {
+    program ??= await compile(definitionOf(config, form, await checkpoint.weights()), {
       engine,
       threads,
     });
@@ -173,7 +154,7 @@ export async function visitParts(
   const label = `Embedding with ${name}`;
   try {
     for (const [index, part] of inBatches(aligned, formulasPerPart).entries()) {
-      const batches = packBatches(part, layout, config.firstPosition);
+      const batches = packBatches(part, layout, config.firstPosition, byRuns);
       const lengths = part.map(tokenCount);
       const tokens = lengths.reduce((total, length) => total + length, 0);
       const inputs = batches.map(({ input, moves }) => [
@@ -201,15 +182,16 @@ export function byFormula<T extends Vectors>(
   return lengths.map((length) => vectors.subarray(end, (end += length * width)) as T);
 }
 
-/** The token vectors of formulas given as tokens, in memory: `result[layer][formula]`. */
+/** The token vectors of formulas, in memory: `result[layer][formula]`. */
 export async function embed(
   checkpoint: Checkpoint,
-  formulas: readonly (readonly string[])[],
+  formulas: readonly Formula[],
   options: EmbedOptions = {},
 ): Promise<Float32Array[][]> {
   const { blocks, width } = checkpoint.config;
   const layers = Array.from({ length: blocks + 1 }, (): Float32Array[] => []);
-  await visitParts(checkpoint, formulas, { ...options, precision: 'float32' }, async (part) => {
+  const { aligned } = await readFormulas(checkpoint, formulas, options);
+  await visitParts(checkpoint, aligned, { ...options, precision: 'float32' }, async (part) => {
     (await part.compute()).forEach((vectors, layer) => {
       layers[layer]!.push(...byFormula(vectors as Float32Array, part.lengths, width));
     });

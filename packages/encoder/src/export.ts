@@ -1,15 +1,19 @@
 import { InputError } from '@mathlens/compute/errors';
 import { writeTensors, type TensorLayout } from '@mathlens/compute/safetensors';
+import { tokenCount } from './alignment.ts';
 import { visitParts, type EmbedOptions, type Precision } from './encoder.ts';
+import { tokensOf, type Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
+import { readFormulas } from './reading.ts';
 
 /**
  * Writes one safetensors file with the tensors `layer.0` to `layer.N`, each [tokens, width].
  * Its metadata holds the model and, as JSON, the tokens of each formula, which name the rows.
+ * A formula that was skipped has no tokens there, and `reading` counts those.
  */
 export async function exportEmbeddings(
   checkpoint: Checkpoint,
-  formulas: readonly (readonly string[])[],
+  formulas: readonly Formula[],
   {
     path,
     precision = 'float32',
@@ -17,16 +21,19 @@ export async function exportEmbeddings(
   }: EmbedOptions & { path: string; precision?: Precision },
 ): Promise<void> {
   const model = await checkpoint.info();
+  const { aligned, reading } = await readFormulas(checkpoint, formulas, options);
+  const rows = formulas.map((formula, at) => (tokenCount(aligned[at]!) ? tokensOf(formula) : []));
   const layout: TensorLayout = {
     dtype: precision === 'float16' ? 'F16' : 'F32',
-    shape: [formulas.reduce((total, tokens) => total + tokens.length, 0), model.width],
+    shape: [rows.reduce((total, tokens) => total + tokens.length, 0), model.width],
   };
   const names = Array.from({ length: model.blocks + 1 }, (_, layer) => `layer.${layer}`);
   const metadata = {
     format: 'mathlens-embeddings',
     version: '1',
     model: JSON.stringify(model),
-    tokens: JSON.stringify(formulas),
+    tokens: JSON.stringify(rows),
+    reading: JSON.stringify(reading),
   };
   // Readers of safetensors refuse a header of over 100 MB.
   if (Buffer.byteLength(JSON.stringify(metadata)) > 99e6) {
@@ -37,7 +44,7 @@ export async function exportEmbeddings(
   const tensors = Object.fromEntries(names.map((name) => [name, layout]));
   let written = 0;
   await writeTensors(path, { tensors, metadata }, (put) =>
-    visitParts(checkpoint, formulas, { ...options, precision }, async (part) => {
+    visitParts(checkpoint, aligned, { ...options, precision }, async (part) => {
       const layers = await part.compute();
       for (const [layer, vectors] of layers.entries()) await put(names[layer]!, written, vectors);
       written += layers[0]!.length;

@@ -17,24 +17,16 @@ export interface PairTokenizer {
 
 export async function pairTokenizer(checkpoint: Checkpoint): Promise<PairTokenizer> {
   const tokenizer = loadTokenizer(await checkpoint.tokenizerFiles(), checkpoint.name);
-  const pieces = (text: string): number[] =>
-    tokenizer.encode(text, null, { add_special_tokens: false });
-  // The special pieces are those around two texts of one piece each.
-  const [framed, x] = [tokenizer.encode('x', 'x'), pieces('x')[0]!];
-  const [left, right] = [framed.indexOf(x), framed.lastIndexOf(x)];
-  const secondType = Math.min(1, checkpoint.config.tokenTypes - 1);
+  const [before, between, after] = tokenizer.pair;
+  const secondType = checkpoint.config.tokenTypes > 1 ? 1 : 0;
   return {
-    pieces,
+    pieces: (text) => tokenizer.pieces(text).map(({ id }) => id),
     join(first, second, limit) {
-      const room = limit - (framed.length - 2);
+      const room = limit - tokenizer.pair.flat().length;
       const half = (first.length > second.length ? Math.ceil : Math.floor)(room / 2);
       const kept = Math.min(first.length, Math.max(half, room - second.length));
-      const opening = [
-        ...framed.slice(0, left),
-        ...first.slice(0, kept),
-        ...framed.slice(left + 1, right),
-      ];
-      const ids = [...opening, ...second.slice(0, room - kept), ...framed.slice(right + 1)];
+      const opening = [...before, ...first.slice(0, kept), ...between];
+      const ids = [...opening, ...second.slice(0, room - kept), ...after];
       return { ids, types: ids.map((_, at) => (at < opening.length ? 0 : secondType)) };
     },
   };

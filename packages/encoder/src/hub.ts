@@ -113,12 +113,24 @@ async function link(blob: string, path: string): Promise<void> {
   }
 }
 
+interface HubPath {
+  id: string;
+  commit: string;
+  file: string;
+}
+
+const snapshotPath = ({ id, commit, file }: HubPath): string =>
+  join(modelFolder(id), 'snapshots', commit, file);
+
+export const cachedFile = (place: HubPath): string | undefined =>
+  existsSync(snapshotPath(place)) ? snapshotPath(place) : undefined;
+
 /** The local path of a model's file, downloaded if need be, or nothing when it has no such file. */
 export async function hubFile(
-  { id, commit, file }: { id: string; commit: string; file: string },
+  { id, commit, file }: HubPath,
   progress?: Progress,
 ): Promise<string | undefined> {
-  const path = join(modelFolder(id), 'snapshots', commit, file);
+  const path = snapshotPath({ id, commit, file });
   const absent = join(modelFolder(id), '.no_exist', commit, file);
   if (existsSync(path)) return path;
   if (existsSync(absent)) return undefined;

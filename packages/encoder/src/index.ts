@@ -1,11 +1,15 @@
 export { embed, type EmbedOptions, type Precision } from './encoder.ts';
 export { exportEmbeddings } from './export.ts';
+export type { Formula, WrittenFormula } from './formula.ts';
 export {
+  checkpointFingerprint,
   HubUnreachable,
   modelSource,
   openCheckpoint,
   type Checkpoint,
   type ModelInfo,
+  type ModelSettings,
   type ModelSource,
 } from './model.ts';
-export { loadLayer, storeEmbeddings, type EmbeddingManifest } from './store.ts';
+export type { Reading } from './reading.ts';
+export { dropEmbeddings, loadLayer, storeEmbeddings, type EmbeddingManifest } from './store.ts';

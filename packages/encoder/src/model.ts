@@ -1,23 +1,36 @@
-import { existsSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { InputError } from '@mathlens/compute/errors';
-import { sha256, sha256OfFile } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/compute/files';
 import type { Progress } from '@mathlens/compute/progress';
-import { readJson } from '@mathlens/compute/stored';
 import { readConfig, type EncoderConfig } from './config.ts';
-import { hubFile, HubUnreachable, resolveRevision } from './hub.ts';
+import { locationName, openFiles, type Location, type ModelFiles } from './model-files.ts';
+import { randomRevision, randomWeights } from './random-weights.ts';
+import { readTokenizerFiles, tokenizerFileNames, type TokenizerFiles } from './tokenizer-files.ts';
 import {
   characterTokenizer,
   untrainedConfig,
   untrainedWeights,
   type UntrainedSettings,
 } from './untrained.ts';
+import { fetchWeights, weightFileNames } from './weight-files.ts';
 import { readWeights, type Weights } from './weights.ts';
 
 export { HubUnreachable, isCommit } from './hub.ts';
+export type { TokenizerFiles };
 
-export type ModelSource =
-  { id: string; revision?: string } | { folder: string } | { untrained: UntrainedSettings };
+export interface ModelSettings {
+  /** Another model's tokenizer, to be used in place of this one's. */
+  tokenizer?: Location;
+  /** Overrules the tokenizer's own casing. */
+  lowercase?: boolean;
+  /** Put around each formula, a space apart from it. Their pieces belong to no token. */
+  markers?: [before: string, after: string];
+  /** A seed. The model keeps its shape and tokenizer, and gets the weights of one never trained. */
+  randomWeights?: number;
+}
+
+export type ModelSource = (Location | { untrained: UntrainedSettings }) & ModelSettings;
 
 /** What results record of a model. */
 export interface ModelInfo {
@@ -30,12 +43,8 @@ export interface ModelInfo {
   architecture: string;
   blocks: number;
   width: number;
-}
-
-export interface TokenizerFiles {
-  /** The contents of `tokenizer.json` and `tokenizer_config.json`. */
-  definition: unknown;
-  settings: unknown;
+  /** Only when it is borrowed. */
+  tokenizer?: { name: string; revision: string };
 }
 
 /** A model whose configuration has been read. Its large files are fetched when asked for. */
@@ -49,12 +58,13 @@ export interface Checkpoint {
   fetch(): Promise<void>;
 }
 
-type Identity = Pick<ModelInfo, 'id' | 'origin' | 'revision'>;
-type FindFile = (file: string) => Promise<string | undefined>;
-
-const modelFiles = ['config.json', 'model.safetensors', 'tokenizer.json', 'tokenizer_config.json'];
-const isFolder = (path: string): boolean =>
-  statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+interface Network {
+  config: EncoderConfig;
+  origin: ModelInfo['origin'];
+  revision(): Promise<string>;
+  weights(): Promise<Weights>;
+  fetch(): Promise<unknown>;
+}
 
 /** Reads a name as a folder when there is one or it is written as a path, and else as a hub id. */
 export function modelSource(name: string, baseFolder: string = '.'): ModelSource {
@@ -63,103 +73,111 @@ export function modelSource(name: string, baseFolder: string = '.'): ModelSource
 }
 
 export function modelName(source: ModelSource): string {
-  if ('untrained' in source) return 'untrained';
-  return 'id' in source ? source.id : basename(resolve(source.folder));
+  return 'untrained' in source ? 'untrained' : locationName(source);
 }
 
-function infoOf(name: string, config: EncoderConfig, from: Identity): ModelInfo {
-  const { architecture, blocks, width } = config;
-  return { name, ...from, architecture, blocks, width };
-}
-
-async function fromFiles(
-  name: string,
-  find: FindFile,
-  identify: () => Promise<Identity>,
-): Promise<Checkpoint> {
-  async function required(file: string): Promise<string> {
-    const path = await find(file);
-    if (path) return path;
-    throw new InputError(
-      `${name} has no ${file}. Save the model and its tokenizer with save_pretrained() in a current transformers, and name that folder.`,
-    );
-  }
-  const config = await readConfig(await required('config.json'), name);
-  let info: Promise<ModelInfo> | undefined;
-  const checkpoint: Checkpoint = {
-    name,
-    config,
-    info: () => (info ??= identify().then((from) => infoOf(name, config, from))),
-    async tokenizerFiles() {
-      const definition = await readJson(await required('tokenizer.json'));
-      const settings = await find('tokenizer_config.json').catch((error) => {
-        // Python's cache does not always record that a model lacks a file.
-        if (!(error instanceof HubUnreachable)) throw error;
-      });
-      return { definition, settings: settings ? await readJson(settings) : {} };
-    },
-    weights: async () => readWeights(await required('model.safetensors'), config),
-    async fetch() {
-      await checkpoint.tokenizerFiles();
-      await required('model.safetensors');
-    },
-  };
-  return checkpoint;
-}
-
-async function fromHub(id: string, revision: string, progress?: Progress): Promise<Checkpoint> {
-  if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(id) || /--|\.\./.test(id)) {
-    throw new InputError(
-      `"${id}" is neither a folder nor a hub id such as google-bert/bert-base-cased.`,
-    );
-  }
-  if (!/^\w[\w./-]*$/.test(revision) || revision.includes('..')) {
-    throw new InputError(`"${revision}" is not the name of a branch, tag or commit.`);
-  }
-  const commit = await resolveRevision(id, revision);
-  const find: FindFile = (file) => hubFile({ id, commit, file }, progress);
-  return fromFiles(id, find, async () => ({ id, origin: 'hub', revision: commit }));
-}
-
-function fromFolder(folder: string): Promise<Checkpoint> {
-  if (!isFolder(folder)) {
-    throw new InputError(
-      `${folder} is not a folder. Name the one that holds the model's config.json.`,
-    );
-  }
-  const present = modelFiles.filter((file) => existsSync(join(folder, file)));
-  const find: FindFile = async (file) => (present.includes(file) ? join(folder, file) : undefined);
-  return fromFiles(modelName({ folder }), find, async () => {
-    const hashes = await Promise.all(present.map((file) => sha256OfFile(join(folder, file))));
-    return { origin: 'folder', revision: sha256(JSON.stringify([present, hashes])) };
-  });
-}
-
-function fromSeed(untrained: UntrainedSettings): Checkpoint {
-  const [name, config] = [modelName({ untrained }), untrainedConfig(untrained)];
-  const weights = async (): Promise<Weights> => untrainedWeights(config, untrained.seed);
+async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Network> {
+  const path = await files.find('config.json');
+  if (!path) throw files.lacks('config.json. Name a model that save_pretrained() wrote.');
+  const config = await readConfig(path, files.name);
+  const used = async (): Promise<string[]> => [
+    'config.json',
+    ...(await weightFileNames(files)),
+    ...(source.tokenizer ? [] : await tokenizerFileNames(files)),
+  ];
   return {
-    name,
     config,
-    async info() {
-      const hashes = [...(await weights()).values()].map((values) =>
-        sha256(new Uint8Array(values.buffer)),
-      );
-      return infoOf(name, config, { origin: 'untrained', revision: sha256(hashes.join()) });
+    origin: 'id' in source ? 'hub' : 'folder',
+    revision: () => files.revision(used),
+    async weights() {
+      const opened = await Promise.all((await fetchWeights(files)).map((open) => open()));
+      return readWeights(opened, config, files.name);
     },
-    tokenizerFiles: async () => ({ definition: characterTokenizer, settings: {} }),
-    weights,
+    fetch: () => fetchWeights(files),
+  };
+}
+
+function untrainedNetwork(settings: UntrainedSettings): Network {
+  const config = untrainedConfig(settings);
+  const weights = async (): Promise<Weights> => untrainedWeights(config, settings.seed);
+  async function revision(): Promise<string> {
+    const tensors = [...(await weights()).values()];
+    return sha256(tensors.map((values) => sha256(new Uint8Array(values.buffer))).join());
+  }
+  return { config, origin: 'untrained', revision, weights, fetch: async () => {} };
+}
+
+function randomNetwork({ config }: Network, seed: number): Network {
+  if (!Number.isSafeInteger(seed))
+    throw new InputError(`randomWeights is a seed, so it must be a whole number, not ${seed}.`);
+  return {
+    config,
+    origin: 'untrained',
+    revision: async () => randomRevision(config, seed),
+    weights: async () => randomWeights(config, seed),
     fetch: async () => {},
   };
 }
+
+/** The untrained BERT has no files, and so no `vocabulary` unless it borrows one. */
+async function openParts(
+  source: ModelSource,
+  progress?: Progress,
+): Promise<{ network: Network; vocabulary?: ModelFiles }> {
+  const files = 'untrained' in source ? undefined : await openFiles(source, progress);
+  const own =
+    'untrained' in source
+      ? untrainedNetwork(source.untrained)
+      : await storedNetwork(source, files!);
+  return {
+    network: source.randomWeights === undefined ? own : randomNetwork(own, source.randomWeights),
+    vocabulary: source.tokenizer ? await openFiles(source.tokenizer, progress) : files,
+  };
+}
+
+const tokenizerRevision = (files: ModelFiles): Promise<string> =>
+  files.revision(() => tokenizerFileNames(files));
 
 export async function openCheckpoint(
   source: ModelSource,
   progress?: Progress,
 ): Promise<Checkpoint> {
-  if ('untrained' in source) return fromSeed(source.untrained);
-  if ('folder' in source) return fromFolder(source.folder);
-  return fromHub(source.id, source.revision ?? 'main', progress);
+  const { network, vocabulary } = await openParts(source, progress);
+  const [name, { config, origin }] = [modelName(source), network];
+  async function describe(): Promise<ModelInfo> {
+    const { architecture, blocks, width } = config;
+    const id = 'id' in source && { id: source.id };
+    const borrowed = source.tokenizer && {
+      tokenizer: { name: vocabulary!.name, revision: await tokenizerRevision(vocabulary!) },
+    };
+    const revision = await network.revision();
+    return { name, ...id, origin, revision, architecture, blocks, width, ...borrowed };
+  }
+  async function tokenizerFiles(): Promise<TokenizerFiles> {
+    const files = vocabulary
+      ? await readTokenizerFiles(vocabulary)
+      : { definition: characterTokenizer, settings: {} };
+    return { ...files, lowercase: source.lowercase, markers: source.markers };
+  }
+  let info: Promise<ModelInfo> | undefined;
+  return {
+    name,
+    config,
+    info: () => (info ??= describe()),
+    tokenizerFiles,
+    weights: network.weights,
+    async fetch() {
+      await tokenizerFiles();
+      await network.fetch();
+    },
+  };
+}
+
+/** A text that changes whenever the model's embeddings would. It downloads no weights. */
+export async function checkpointFingerprint(source: ModelSource): Promise<string> {
+  const { network, vocabulary } = await openParts(source);
+  const revisions = [await network.revision(), vocabulary && (await tokenizerRevision(vocabulary))];
+  return sha256(JSON.stringify([revisions, source.lowercase, source.markers]));
 }
 
 /** The layers to work on: all of them, or those asked for once they are known to exist. */

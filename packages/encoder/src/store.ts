@@ -1,16 +1,21 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '@mathlens/compute/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/compute/files';
 import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
 import { byFormula, visitParts, type EmbedOptions, type Part, type Vectors } from './encoder.ts';
+import type { Formula } from './formula.ts';
 import type { Checkpoint, ModelInfo } from './model.ts';
+import { readFormulas, type Reading } from './reading.ts';
 
 /** Says where in the store the vectors of a list of formulas are. */
 export interface EmbeddingManifest {
   model: ModelInfo;
-  /** In the formulas' order. `lengths` are their numbers of tokens. */
+  /** In the formulas' order. `lengths` are their numbers of tokens, or 0 where skipped. */
   parts: { key: string; lengths: number[] }[];
+  /** Manifests from earlier releases lack it. */
+  reading?: Reading;
 }
 
 const shardFormat: StoredFormat = { format: 'mathlens-embedding-shard', version: 1 };
@@ -80,16 +85,17 @@ function storePart(
 /** Makes sure that the store holds every layer of these formulas, and computes what it lacks. */
 export async function storeEmbeddings(
   checkpoint: Checkpoint,
-  formulas: readonly (readonly string[])[],
+  formulas: readonly Formula[],
   options: EmbedOptions = {},
 ): Promise<EmbeddingManifest> {
   const model = await checkpoint.info();
+  const { aligned, reading } = await readFormulas(checkpoint, formulas, options);
   const parts: EmbeddingManifest['parts'] = [];
   const spares: Vectors[][] = [];
   let storing: Promise<void> | undefined;
   try {
     // One part goes to the disk while the next is computed.
-    await visitParts(checkpoint, formulas, { ...options, precision: 'float16' }, async (part) => {
+    await visitParts(checkpoint, aligned, { ...options, precision: 'float16' }, async (part) => {
       parts.push({ key: part.key, lengths: part.lengths });
       const before = storing;
       await new Promise<void>((resolve, reject) => {
@@ -99,19 +105,37 @@ export async function storeEmbeddings(
   } finally {
     await storing;
   }
-  return { model, parts };
+  return { model, parts, reading };
 }
 
-/** The `float16` vectors of each formula, or nothing when a shard is missing or damaged. */
+/**
+ * The `float16` vectors of each formula from the index `from` on, or nothing when a shard that holds
+ * some of them is missing or damaged.
+ */
 export async function loadLayer(
   manifest: EmbeddingManifest,
   layer: number,
+  { from = 0 }: { from?: number } = {},
 ): Promise<Uint16Array[] | undefined> {
   const formulas: Uint16Array[] = [];
+  let end = 0;
   for (const { key, lengths } of manifest.parts) {
+    const unwanted = Math.max(0, from - end);
+    end += lengths.length;
+    if (end <= from) continue;
     const vectors = await readShard(key, layer);
     if (!vectors) return undefined;
-    formulas.push(...byFormula(vectors, lengths, manifest.model.width));
+    formulas.push(...byFormula(vectors, lengths, manifest.model.width).slice(unwanted));
   }
   return formulas;
+}
+
+/** Deletes a manifest's shards. Whoever else needs them will compute them again. */
+export async function dropEmbeddings({ parts }: EmbeddingManifest): Promise<void> {
+  // A manifest comes from a file, and its keys are about to name folders to delete.
+  const stray = parts.find(({ key }) => !/^[0-9a-f]{64}$/.test(key));
+  if (stray)
+    throw new InputError(`"${stray.key}" is no key of the store. The manifest is damaged.`);
+  for (const { key } of parts)
+    await withLock(partFolder(key), () => rm(partFolder(key), { recursive: true, force: true }));
 }

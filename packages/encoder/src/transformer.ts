@@ -1,6 +1,7 @@
 import { attention, gelu, layerNorm, linear, sameAs, segmentMask } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
-import type { EncoderConfig } from './config.ts';
+import type { Activation, EncoderConfig } from './config.ts';
+import { blockNames } from './weights.ts';
 
 /** Rows that each hold several formulas end to end. */
 export interface PackedRows<T> {
@@ -11,7 +12,19 @@ export interface PackedRows<T> {
   segments: T;
   /** The place in the row where the vector of a piece's token goes, or −1. */
   slots: T;
+  /** With these, each place's vector is instead the mean of the pieces from its slot to its end. */
+  ends?: T;
 }
+
+const activations: Record<Activation, (x: tf.Tensor) => tf.Tensor> = {
+  gelu,
+  geluTanh: (x) => gelu(x, 'tanh'),
+  quickGelu: (x) => tf.mul(x, tf.sigmoid(tf.mul(x, 1.702))),
+  relu: (x) => tf.relu(x),
+  silu: (x) => tf.mul(x, tf.sigmoid(x)),
+  mish: (x) => tf.mul(x, tf.tanh(tf.softplus(x))),
+  tanh: (x) => tf.tanh(x),
+};
 
 /** Cuts [places, width] into the parts that lie on each shelf, given as [rows, length]. */
 function byShelf(x: tf.Tensor, shelves: readonly tf.Tensor[]): tf.Tensor[] {
@@ -24,7 +37,7 @@ function byShelf(x: tf.Tensor, shelves: readonly tf.Tensor[]): tf.Tensor[] {
 }
 
 /**
- * BERT and RoBERTa. `segments` is [rows, length], or one such for each shelf of rows.
+ * BERT and its kin. `segments` is [rows, length], or one such for each shelf of rows.
  * Returns every layer's piece vectors, each [places, width].
  */
 export function hiddenStates(
@@ -61,27 +74,39 @@ export function hiddenStates(
     );
   }
 
-  const typed = tf.add(
-    embedded('word', input.pieces),
-    embedded('token_type', input.types ?? tf.zeros([1], 'int32')),
-  );
-  const states = [normalised('embeddings', tf.add(typed, embedded('position', input.positions)))];
-  for (let block = 0; block < config.blocks; block++) {
-    const [at, x] = [`encoder.layer.${block}`, states[block]!];
+  const words = embedded('word', input.pieces);
+  const typed = config.tokenTypes
+    ? tf.add(words, embedded('token_type', input.types ?? tf.zeros([1], 'int32')))
+    : words;
+  const first = normalised('embeddings', tf.add(typed, embedded('position', input.positions)));
+  const states = [
+    config.embeddingWidth ? dense('encoder.embedding_hidden_mapping_in', first) : first,
+  ];
+  const activate = activations[config.activation ?? 'gelu'];
+  for (const at of blockNames(config)) {
+    const x = states.at(-1)!;
     const attended = withResidual(
       `${at}.attention.output`,
       selfAttention(`${at}.attention.self`, x),
       x,
     );
-    const inner = gelu(dense(`${at}.intermediate.dense`, attended));
+    const inner = activate(dense(`${at}.intermediate.dense`, attended));
     states.push(withResidual(`${at}.output`, inner, attended));
   }
   return states;
 }
 
-/** A token's vector is the mean of its pieces'. `slots` is [rows, length] for each shelf. */
-export function tokenVectors(states: tf.Tensor[], slots: tf.Tensor[]): tf.Tensor[] {
-  const means = slots.map((shelf) => {
+/** 1 where a place lies before a bound: [1, length] and [rows, token] give [rows, token, piece]. */
+const before = (places: tf.Tensor, bounds: tf.Tensor): tf.Tensor =>
+  tf.cast(tf.less(tf.expandDims(places, -2), tf.expandDims(bounds, -1)), 'float32');
+
+/** A token's vector is the mean of its pieces'. `slots` and `ends` are [rows, length] for each shelf. */
+export function tokenVectors(
+  states: tf.Tensor[],
+  slots: tf.Tensor[],
+  ends?: tf.Tensor[],
+): tf.Tensor[] {
+  const means = slots.map((shelf, at) => {
     const length = shelf.shape[1]!;
     const places = tf.tensor(
       Int32Array.from({ length }, (_, place) => place),
@@ -89,7 +114,9 @@ export function tokenVectors(states: tf.Tensor[], slots: tf.Tensor[]): tf.Tensor
       'int32',
     );
     // [rows, token, piece]
-    const members = sameAs(places, shelf);
+    const members = ends
+      ? tf.sub(before(places, ends[at]!), before(places, shelf))
+      : sameAs(places, shelf);
     return tf.div(members, tf.maximum(tf.sum(members, -1, true), 1));
   });
   const pooled = (pieces: tf.Tensor, at: number): tf.Tensor =>

@@ -127,7 +127,7 @@ describe('a clear error for', () => {
 
   test.each([
     [{ model_type: 'gpt2' }, 'is a gpt2 model'],
-    [{ hidden_act: 'relu' }, 'hidden_act in its config.json is "relu"'],
+    [{ hidden_act: 'prelu' }, 'hidden_act in its config.json is "prelu"'],
     [{ num_hidden_layers: 3 }, 'lacks encoder.layer.2'],
     [{ intermediate_size: 8 }, 'as [24, 16], but its config.json calls for [8, 16]'],
     [{ vocab_size: 6 }, 'a piece that the model has no embedding for'],

@@ -28,7 +28,8 @@ async function startHub() {
     }
     if (!['main', hub.commit].includes(revision))
       return answer(404, { 'x-error-code': 'RevisionNotFound' });
-    if (file === 'tokenizer_config.json') return answer(404, { 'x-error-code': 'EntryNotFound' });
+    if (file === 'tokenizer_config.json' || !existsSync(fixture(`tiny-bert/${file}`)))
+      return answer(404, { 'x-error-code': 'EntryNotFound' });
     const body = readFileSync(fixture(`tiny-bert/${file}`));
     const headers = {
       etag: `"${sha256(body)}"`,

@@ -1,6 +1,6 @@
 import { openTensors } from '@mathlens/compute/safetensors';
 import { embed, openCheckpoint } from '../src/index.ts';
-import { pieceAligner } from '../src/tokenizer.ts';
+import { pieceAligner } from '../src/alignment.ts';
 
 /** Sets our pieces and vectors beside those in a file from `encoder_reference.py`. */
 export async function compareWithPython(source, path, formulasWithStates = Infinity) {

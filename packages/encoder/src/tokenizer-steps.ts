@@ -1,0 +1,48 @@
+import type { TokenizerFiles } from './tokenizer-files.ts';
+import {
+  stepsOf,
+  type Step,
+  type TokenizerDefinition,
+  type TokenizerSettings,
+} from './tokenizer-format.ts';
+
+/** As in Python, what `tokenizer_config.json` says overrules `tokenizer.json`. */
+function overruled(step: Step, type: string, options: Partial<Step>): Step {
+  const stated = Object.entries(options).filter(
+    ([, value]) => value !== undefined && value !== null,
+  );
+  return step.type === type ? { ...step, ...Object.fromEntries(stated) } : step;
+}
+
+const lowercases = (steps: readonly Step[]): boolean =>
+  steps.some(({ type, lowercase }) => type === 'Lowercase' || lowercase);
+
+export function normalizerSteps(files: TokenizerFiles): Step[] {
+  const settings = files.settings as TokenizerSettings;
+  const steps = stepsOf((files.definition as TokenizerDefinition).normalizer).map((step) =>
+    overruled(step, 'BertNormalizer', {
+      lowercase: files.lowercase ?? settings.do_lower_case,
+      strip_accents: settings.strip_accents,
+      handle_chinese_chars: settings.tokenize_chinese_chars,
+    }),
+  );
+  if (files.lowercase === false) return steps.filter(({ type }) => type !== 'Lowercase');
+  return files.lowercase && !lowercases(steps) ? [...steps, { type: 'Lowercase' }] : steps;
+}
+
+export function preTokenizerSteps(files: TokenizerFiles): Step[] {
+  const { add_prefix_space } = files.settings as TokenizerSettings;
+  return stepsOf((files.definition as TokenizerDefinition).pre_tokenizer).map((step) =>
+    overruled(step, 'ByteLevel', { add_prefix_space }),
+  );
+}
+
+/** Whether a vocabulary that tells `X` from `x` will only ever be shown `x`, unasked. */
+export function losesCase(files: TokenizerFiles, pieces: Iterable<string>): boolean {
+  if (files.lowercase !== undefined || !lowercases(normalizerSteps(files))) return false;
+  // Where the tokenizer's author chose to lowercase, an alphabet of capitals proves nothing.
+  const chosen = (files.settings as TokenizerSettings).do_lower_case;
+  const capital = chosen ? /[A-Z][a-z]/ : /[A-Z]/;
+  const words = [...pieces].filter((piece) => !/^(\[.+\]|<.+>)$/.test(piece));
+  return words.filter((piece) => capital.test(piece)).length > words.length / 100;
+}
