@@ -12,6 +12,7 @@ data: { formulas: formulas.txt }
 models: [${model}]
 layers: ${layers}
 seeds: [1, 2]
+controls: false
 probe: { rank: 8, maxEpochs: 2 }
 `;
 

@@ -66,6 +66,7 @@ export function copyWorkspace() {
         .sort(),
     };
   }
-  const start = () => node(folder, [join(folder, 'packages/cli/bin/mathlens.js'), 'start']);
+  const start = (...args) =>
+    node(folder, [join(folder, 'packages/cli/bin/mathlens.js'), 'start', ...args]);
   return { folder, write, nx, start };
 }

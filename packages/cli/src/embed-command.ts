@@ -14,8 +14,9 @@ Example:
 const rejectionsShown = 5;
 
 async function embed(options: ModelOptions & { dtype: Precision }): Promise<void> {
-  const { readOperatorTrees } = await import('@mathlens/corpus');
+  const { readOperatorTrees, tokenTree } = await import('@mathlens/corpus');
   const { exportEmbeddings, openCheckpoint } = await import('@mathlens/encoder');
+  const { formulaOf } = await import('@mathlens/nx-plugin/formula-input');
   const progress = stderrProgress();
   const checkpoint = await openCheckpoint(await sourceOf(options), progress);
   const { trees, rejected } = await readOperatorTrees(options.formulas, {
@@ -27,7 +28,7 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
     console.error(`Left out (${reason}): ${latex}`);
   if (trees.length === 0)
     throw new InputError(`No formula in ${options.formulas.join(', ')} parses.`);
-  const formulas = trees.map(({ tokens }) => tokens.map(({ text }) => text));
+  const formulas = trees.map((tree) => formulaOf(tokenTree(tree), options.input));
   await exportEmbeddings(checkpoint, formulas, {
     path: options.out,
     precision: options.dtype,

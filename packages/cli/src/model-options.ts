@@ -7,6 +7,10 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 export interface ModelOptions extends EngineOptions {
   model: string;
   revision?: string;
+  tokenizer?: string;
+  lowercase?: boolean;
+  markers?: string[];
+  input?: 'spaced' | 'written';
   formulas: string[];
   macros?: string;
   out: string;
@@ -17,22 +21,51 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
-export function withModelOptions(command: Command): Command {
+export function withEngineOptions(command: Command): Command {
   return command
-    .requiredOption('--model <id or folder>', 'a Hugging Face id, or a folder from save_pretrained')
-    .option('--revision <name>', "the id's branch, tag or commit (default: main)")
-    .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
-    .option('--macros <file>', 'macro definitions that the formulas use')
     .addOption(
       new Option('--engine <name>', 'what computes (default: onnx-cpu)').choices(engineNames),
     )
     .option('--threads <n>', 'threads to compute on (default: all cores)', wholeNumber);
 }
 
-export async function sourceOf({ model, revision }: ModelOptions): Promise<ModelSource> {
+export function withModelOptions(command: Command): Command {
+  command
+    .requiredOption('--model <id or folder>', 'a Hugging Face id, or a folder from save_pretrained')
+    .option('--revision <name>', "the id's branch, tag or commit (default: main)")
+    .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
+    .option('--macros <file>', 'macro definitions that the formulas use')
+    .option('--tokenizer <id or folder>', "borrow another model's tokenizer")
+    .option('--lowercase', 'lowercase formulas, whatever the tokenizer says')
+    .option('--no-lowercase', 'keep their case, whatever the tokenizer says')
+    .option('--markers <texts...>', 'two texts to put before and after each formula')
+    .addOption(
+      new Option(
+        '--input <form>',
+        'feed tokens joined by spaces, or the LaTeX (default: spaced)',
+      ).choices(['spaced', 'written']),
+    );
+  return withEngineOptions(command);
+}
+
+export async function sourceOf({
+  model,
+  revision,
+  tokenizer,
+  lowercase,
+  markers,
+}: ModelOptions): Promise<ModelSource> {
   const { modelSource } = await import('@mathlens/encoder/model');
   const source = modelSource(model);
-  if ('id' in source) return { ...source, revision };
-  if (revision) throw new InputError(`${model} is a folder, so it has no revisions.`);
-  return source;
+  if (revision && !('id' in source))
+    throw new InputError(`${model} is a folder, so it has no revisions.`);
+  if (markers && markers.length !== 2)
+    throw new InputError("--markers takes two texts, as in: --markers '[MATH]' '[/MATH]'");
+  return {
+    ...source,
+    ...(revision && { revision }),
+    ...(tokenizer && { tokenizer: modelSource(tokenizer) as ModelSource['tokenizer'] }),
+    ...(lowercase !== undefined && { lowercase }),
+    ...(markers && { markers: markers as [string, string] }),
+  };
 }

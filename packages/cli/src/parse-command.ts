@@ -2,9 +2,8 @@ import { createInterface } from 'node:readline';
 import { InputError } from '@mathlens/compute/errors';
 import type { Macros, OperatorTree } from '@mathlens/latex';
 import { Option, type Command } from 'commander';
+import { loadMacros, oneFormula, pointAt, type Latex } from './latex-arguments.ts';
 import { printLine } from './printing.ts';
-
-type Latex = typeof import('@mathlens/latex');
 
 interface Options {
   file?: string;
@@ -30,23 +29,6 @@ Examples:
   mathlens formulas paper.tex | mathlens parse --file - --format json`;
 
 const nameOf = (path: string): string => (path === '-' ? 'standard input' : path);
-
-async function loadMacros(latex: Latex, source: string | undefined): Promise<Macros | undefined> {
-  if (source === undefined) return undefined;
-  if (source === 'proofwiki') return latex.proofWikiMacros;
-  const { readLines } = await import('@mathlens/corpus');
-  let text = '';
-  for await (const line of readLines(source)) text += `${line}\n`;
-  try {
-    const macros = latex.readMacros(text);
-    if (macros.size > 0) return macros;
-  } catch (error) {
-    if (!(error instanceof latex.LatexError)) throw error;
-    const { length } = text.slice(0, error.position).split('\n');
-    throw new InputError(`${source}, line ${length}: ${error.problem}.`);
-  }
-  throw new InputError(`${source} has no \\newcommand, \\def or \\DeclareMathOperator.`);
-}
 
 /** The macros with those of `line` added, if the line holds definitions and nothing else. */
 function withDefinitions(latex: Latex, line: string, macros?: Macros): Macros | undefined {
@@ -78,13 +60,6 @@ async function* formulasIn(latex: Latex, path: string, macros?: Macros): AsyncGe
   }
 }
 
-/** The stretch of the formula around `position`, with a caret under it. */
-function pointAt(formula: string, position: number): string {
-  const shown = (text: string): string => text.replace(/[\s\p{Cc}]/gu, ' ');
-  const before = shown(formula.slice(Math.max(0, position - 50), position));
-  return `\n  ${before}${shown(formula.slice(position, position + 25))}\n  ${' '.repeat([...before].length)}^`;
-}
-
 function printed(latex: Latex, tree: OperatorTree, formula: Formula, options: Options): string {
   switch (options.format) {
     case 'json':
@@ -106,14 +81,7 @@ function printed(latex: Latex, tree: OperatorTree, formula: Formula, options: Op
 }
 
 function checkArguments(words: string[], { file }: Options): void {
-  const option = words.find((word) => /^--[a-z][a-z-]{2,}(=|$)/.test(word));
-  if (option)
-    throw new InputError(`parse has no option ${option}. It has --file, --format and --macros.`);
-  if (words.length > 1) {
-    throw new InputError(
-      `parse takes one formula and got ${words.length} words. Put it in single quotes.`,
-    );
-  }
+  oneFormula('parse', words, '--file, --format and --macros');
   if ((words.length === 0) === (file === undefined)) {
     throw new InputError("parse needs either a formula or --file, as in: mathlens parse 'x^2+1'");
   }

@@ -13,6 +13,10 @@ interface ProbeOptions
   test?: number;
   minTokens?: number;
   maxTokens?: number;
+  controls: boolean;
+  depth?: boolean;
+  parser?: boolean;
+  ranks?: number[];
 }
 
 const help = `
@@ -41,7 +45,10 @@ async function probe(options: ProbeOptions): Promise<void> {
       title: 'Structural probes',
       engine: options.engine,
       data: { formulas, macros, train, dev, test, minTokens, maxTokens },
-      models: [await sourceOf(options)],
+      models: [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }],
+      input: options.input,
+      controls: options.controls,
+      extraProbes: { depth: options.depth, parser: options.parser, ranks: options.ranks },
       layers,
       seeds,
       probe: { solver: options.solver, rank: options.rank, maxEpochs: options.maxEpochs },
@@ -73,6 +80,10 @@ export function addProbeCommand(program: Command): void {
       'the most passes over the train formulas (default: 40)',
       wholeNumber,
     )
+    .option('--no-controls', 'skip the controls, which about double the work')
+    .option('--depth', 'add a depth probe of the best layer')
+    .option('--parser', 'add a probe of the best layer with the parser loss')
+    .option('--ranks <list>', 'add a probe of the best layer for each of these ranks', numberList)
     .addHelpText('after', help)
     .action(probe);
 }

@@ -1,15 +1,22 @@
 import { basename, join } from 'node:path';
 import type { Command } from 'commander';
 import { printResults } from './results.ts';
-import { stderrProgress } from './printing.ts';
+import { printLine, stderrProgress } from './printing.ts';
 
 const folderOf = (name: string): string => join('pipelines', name);
 
-async function start(given: string | undefined): Promise<void> {
+async function start(
+  given: string | undefined,
+  { without = [], dryRun }: { without?: string[]; dryRun?: boolean },
+): Promise<void> {
   const name = given && basename(given);
-  const { fetchModels, runThroughNx } = await import('@mathlens/nx-plugin/start');
-  const obstacle = await fetchModels(folderOf(name ?? 'starter'), stderrProgress());
-  const fallback = obstacle && !name;
+  const { describeCost, fetchModels, leaveOut, runThroughNx } =
+    await import('@mathlens/nx-plugin/start');
+  const folder = folderOf(name ?? 'starter');
+  await leaveOut(folder, without);
+  if (dryRun) return printLine(await describeCost(folder));
+  const obstacle = name ? undefined : await fetchModels(folder, stderrProgress());
+  const fallback = obstacle !== undefined;
   const notice = `The starter's model could not be fetched from the hub: ${obstacle}\nThe offline experiment runs in its place, with an untrained encoder as a control.`;
   if (fallback) console.error(`${notice}\n`);
   const project = name ?? (fallback ? 'offline' : 'starter');
@@ -25,6 +32,13 @@ export function addStartCommand(program: Command): void {
     .command('start')
     .description('Run an experiment of this workspace through Nx, and print its tables')
     .argument('[name]', 'a folder under pipelines/; by default starter, or offline without the hub')
-    .addHelpText('after', '\nExample:\n  mathlens start math-se')
+    .option('--without <models>', 'leave these models out, with commas between', (list) =>
+      list.split(','),
+    )
+    .option('--dry-run', 'only print the disk and the work that its probing needs')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  mathlens start offline\n  mathlens start operator-trees --dry-run',
+    )
     .action(start);
 }

@@ -10,6 +10,9 @@ import { encodeOnnx } from './onnx.ts';
 // ONNX Runtime reports its use to its makers unless this is set before its first session.
 process.env.ORT_DISABLE_TELEMETRY ??= '1';
 
+// On newer NVIDIA GPUs, matrix products would otherwise round their factors to ten bits.
+process.env.NVIDIA_TF32_OVERRIDE ??= '0';
+
 export const runtimeVersion: string = `onnxruntime ${ort.env.versions.node}`;
 
 /** Larger constants are handed over beside the graph, which saves copying them into it. */

@@ -34,8 +34,9 @@ export function engineVersion({
   engine,
   threads = availableParallelism(),
 }: EngineOptions = {}): string {
-  if (engine !== 'tfjs-gpu')
-    return engine === 'onnx-cuda' ? `${runtimeVersion} on CUDA` : runtimeVersion;
+  if (engine === 'onnx-cuda')
+    return `${runtimeVersion} on CUDA${process.env.NVIDIA_TF32_OVERRIDE === '0' ? ' without TF32' : ''}`;
+  if (engine !== 'tfjs-gpu') return runtimeVersion;
   const { version, hasGpu } = loadTensorflow(threads);
   return `${version} on ${hasGpu ? 'CUDA' : 'the CPU'}`;
 }

@@ -1,7 +1,7 @@
 /** Told how far a job has come. `done` and `total` share any unit; `label` names the job. */
 export type Progress = (label: string, done: number, total: number) => void;
 
-function duration(seconds: number): string {
+export function duration(seconds: number): string {
   if (seconds < 90) return `${Math.ceil(seconds)} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

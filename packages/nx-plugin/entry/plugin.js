@@ -6,8 +6,16 @@ export const createNodes = [
   async (files, _, context) => (await load('plugin')).createProjects(files, context),
 ];
 
-/** Nx does not tell a task how many run beside it, which decides its share of the cores. */
-export async function preTasksExecution(_, { argv }) {
-  const parallel = (await load('cores')).parallelFlag(argv);
+const tell = (notices) =>
+  new Promise((done) => process.stderr.write(notices.map((text) => `${text}\n\n`).join(''), done));
+
+export async function preTasksExecution(_, context) {
+  // Nx does not tell a task how many run beside it, which decides its share of the cores.
+  const parallel = (await load('cores')).parallelFlag(context.argv);
   if (parallel) process.env.NX_PARALLEL = parallel;
+  await tell(await (await load('notices')).beforeRun(context));
+}
+
+export async function postTasksExecution(_, context) {
+  await tell(await (await load('notices')).afterRun(context));
 }

@@ -34,6 +34,6 @@ export function parallelFlag(args: string[]): string | undefined {
  */
 export function threadsFor(parallel: string, targets: readonly string[], cores: number): number {
   const slots = (parseInt(parallel) || 1) * (parallel.endsWith('%') ? cores / 100 : 1);
-  const long = targets.filter((target) => /^(probe|train)-/.test(target)).length;
+  const long = targets.filter((target) => /^(probe|examine|train)-/.test(target)).length;
   return Math.max(1, Math.floor(cores / Math.max(1, Math.min(Math.floor(slots), long))));
 }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { InputError } from '@mathlens/compute/errors';
 import { readText } from '@mathlens/corpus/text';
 import { closest, distance } from 'fastest-levenshtein';
@@ -108,4 +110,14 @@ export async function readExperiment(file: string, shownAs: string = file): Prom
     throw new InputError(`${shownAs}: ${error.message}.`);
   }
   return checkExperiment(content, (path) => at(offsetOf(document, path)));
+}
+
+/** Reads the experiment file of a folder. */
+export async function readExperimentIn(folder: string): Promise<Experiment> {
+  const file = ['yaml', 'yml']
+    .map((extension) => join(folder, `experiment.${extension}`))
+    .find((path) => existsSync(path));
+  if (!file)
+    throw new InputError(`${folder} holds no experiment.yaml. Name a folder under pipelines/.`);
+  return readExperiment(file);
 }

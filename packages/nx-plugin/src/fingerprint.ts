@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { fingerprintPaths } from '@mathlens/corpus/fingerprint';
-import { openCheckpoint } from '@mathlens/encoder/model';
+import { checkpointFingerprint } from '@mathlens/encoder/model';
 import { locatedModel, type Outside } from './task.ts';
 
 /** A text that changes whenever the thing does. `argument` is as `inputsOf` encodes it. */
@@ -13,7 +13,7 @@ export async function fingerprint(argument: string): Promise<string> {
   try {
     if ('paths' in outside)
       return await fingerprintPaths(outside.paths.map((path) => resolve(base, path)));
-    return (await (await openCheckpoint(locatedModel(outside.model, base))).info()).revision;
+    return await checkpointFingerprint(locatedModel(outside.model, base));
   } catch {
     // This matches no cache entry, so the task runs, meets the same fault and reports it.
     return randomUUID();

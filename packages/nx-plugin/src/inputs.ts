@@ -18,24 +18,35 @@ const premiseCode = [
   'nx-plugin/src/stages/premise-files.ts',
 ];
 
+const probeCode = [
+  'probe',
+  'compute',
+  'encoder/src/{store,encoder}.ts',
+  'latex/src/distances.ts',
+  'nx-plugin/src/stages/examples.ts',
+];
+
 /** The code that decides a stage's outputs: whole packages, and some files of others. */
 const stageCode: Record<Stage, string[]> = {
   // A formula that does not parse is not drawn.
   sample: ['corpus', 'latex', 'compute/src/{files,random,stored}.ts'],
-  parse: ['corpus', 'latex', 'compute/src/stored.ts'],
+  parse: ['corpus', 'latex', 'compute/src/{random,stored}.ts', 'nx-plugin/src/formula-input.ts'],
   embed: ['encoder', 'compute'],
-  probe: ['probe', 'compute', 'encoder/src/{store,encoder}.ts', 'latex/src/distances.ts'],
+  probe: probeCode,
+  choose: ['probe/src/best-layer.ts'],
+  examine: probeCode,
+  drop: [],
   pairs: [...premiseCode, 'corpus'],
   tokenize: premiseCode,
   train: [...premiseCode, 'nx-plugin/src/stages/train-method.ts'],
   evaluate: premiseCode,
-  // It scores the chain baseline.
+  // It scores the chain baseline, and draws the intervals.
   aggregate: [
     'report',
-    'probe/src/metrics.ts',
+    'probe/src/{best-layer,bootstrap,breakdowns,metrics,tally,trees}.ts',
     'latex/src/distances.ts',
-    'compute/src/stored.ts',
-    'nx-plugin/src/stages/premise-files.ts',
+    'compute/src/{random,stored}.ts',
+    'nx-plugin/src/stages/{premise-files,probing-results}.ts',
   ],
   report: ['report'],
 };
@@ -68,6 +79,7 @@ function librariesOf(name: string): string[] {
 function isFixed(outside: Outside): boolean {
   if (!('model' in outside)) return false;
   const { model } = outside;
+  if (model.tokenizer) return false;
   return 'untrained' in model || ('id' in model && isCommit(model.revision ?? ''));
 }
 

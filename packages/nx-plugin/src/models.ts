@@ -4,12 +4,18 @@ import type { EncoderEntry } from './schema-parts.ts';
 import type { Experiment } from './schema.ts';
 import { locatedModel, slugOf, type NamedModel } from './task.ts';
 
+const idOrFolder = (name: string, base: string): { id: string } | { folder: string } =>
+  'id' in modelSource(name, base) ? { id: name } : { folder: name };
+
 export function sourceOf(entry: EncoderEntry, base: string): ModelSource {
-  if (typeof entry === 'string')
-    return 'id' in modelSource(entry, base) ? { id: entry } : { folder: entry };
-  const { id, revision, folder, untrained } = entry;
-  if (untrained) return { untrained };
-  return folder ? { folder } : { id: id!, revision };
+  if (typeof entry === 'string') return idOrFolder(entry, base);
+  const { id, revision, folder, untrained, tokenizer, lowercase, markers } = entry;
+  return {
+    ...(untrained ? { untrained } : folder ? { folder } : { id: id!, revision }),
+    ...(tokenizer && { tokenizer: idOrFolder(tokenizer, base) }),
+    ...(lowercase !== undefined && { lowercase }),
+    ...(markers && { markers }),
+  };
 }
 
 export function withSlugs<T extends { name: string }>(models: T[]): (T & { slug: string })[] {
@@ -34,8 +40,21 @@ export function namedModels(
   return withSlugs(
     models.map((entry) => {
       const source = sourceOf(entry, base);
-      const given = typeof entry === 'string' ? undefined : entry.name;
-      return { name: given ?? modelName(locatedModel(source, base)), source };
+      const { name, layers } = typeof entry === 'string' ? {} : entry;
+      return { name: name ?? modelName(locatedModel(source, base)), source, layers };
     }),
   );
+}
+
+/** Sets apart the models that `MATHLENS_WITHOUT` lists, by name or slug and with commas between. */
+export function modelsInUse(
+  experiment: Pick<Experiment, 'models'>,
+  base: string,
+): { models: NamedModel[]; without: NamedModel[] } {
+  const listed = (process.env.MATHLENS_WITHOUT ?? '').split(',').filter(Boolean).map(slugOf);
+  const all = namedModels(experiment, base);
+  const without = all.filter(({ slug }) => listed.includes(slug));
+  if (without.length > 0 && without.length === all.length)
+    throw new InputError('No model is left to probe once those of MATHLENS_WITHOUT are left out.');
+  return { models: all.filter((model) => !without.includes(model)), without };
 }

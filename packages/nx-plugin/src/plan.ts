@@ -2,12 +2,22 @@ import { basename, resolve } from 'node:path';
 import { planPremises } from './premise-plan.ts';
 import { planProbing } from './probing-plan.ts';
 import type { Experiment } from './schema.ts';
-import { outputs, type Task } from './task.ts';
+import { outputs, type Study, type Task } from './task.ts';
+
+const studyTables: Record<Study['study'], string[]> = {
+  scores: [],
+  controls: ['controls', 'breakdowns', 'comparisons'],
+  'control-task': [],
+  depth: ['extra-probes'],
+  parser: ['extra-probes'],
+  rank: ['extra-probes'],
+};
 
 /** By name, because a pattern would also put older tables and the user's own into the cache. */
 function tablesOf(tasks: Task[]): string[] {
   const names = tasks.flatMap((task) => {
     if (task.stage === 'probe') return ['best', 'layers', 'runs'];
+    if (task.stage === 'examine') return studyTables[task.settings.study];
     if (task.stage === 'tokenize') return ['epochs'];
     if (task.stage !== 'train') return [];
     return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[
@@ -18,7 +28,7 @@ function tablesOf(tasks: Task[]): string[] {
 }
 
 const needsEngine = ({ stage, settings }: Task): boolean =>
-  stage === 'embed' || stage === 'probe' || 'training' in settings;
+  ['embed', 'probe', 'examine'].includes(stage) || 'training' in settings;
 
 /** An experiment's tasks, each after those that it depends on. `base` is the experiment's folder. */
 export async function planExperiment(experiment: Experiment, base: string): Promise<Task[]> {

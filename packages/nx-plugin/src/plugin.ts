@@ -18,7 +18,8 @@ function targetOf(task: Task, workspaceRoot: string, root: string): Targets[stri
     options: {
       work: JSON.stringify({ stage: task.stage, settings: task.settings, engine: task.engine }),
     },
-    cache: true,
+    // Deleting leaves no output that a cache could restore.
+    cache: task.stage !== 'drop',
     dependsOn: task.dependsOn,
     inputs: inputsOf(task, workspaceRoot, root),
     outputs: task.outputs.map((output) => `{projectRoot}/out/${output}`),

@@ -9,6 +9,22 @@ export const distinct = (values: unknown[]): boolean => new Set(values).size ===
 export const atMostOne = (...values: unknown[]): boolean =>
   values.filter((v) => v !== undefined).length <= 1;
 
+export const layers = z
+  .union(
+    [
+      z.literal('all'),
+      z.array(whole).min(1),
+      z.templateLiteral([z.string().regex(/\d{1,3}/), '-', z.string().regex(/\d{1,3}/)]),
+    ],
+    'expected all, a list such as [0, 6, 12], or a range such as 0-12',
+  )
+  .transform((given): 'all' | number[] => {
+    if (given === 'all' || Array.isArray(given)) return given;
+    const [first, last] = given.split('-').map(Number) as [number, number];
+    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  })
+  .refine((chosen) => chosen.length > 0, 'the range runs backwards');
+
 const model = z
   .strictObject({
     id: text.optional().describe('A Hugging Face model id.'),
@@ -22,6 +38,13 @@ const model = z
       })
       .optional()
       .describe('A small BERT with random weights, as a control.'),
+    tokenizer: text.optional().describe('The id or folder of a model whose tokenizer is borrowed.'),
+    lowercase: z.boolean().optional().describe("Overrules the tokenizer's casing."),
+    markers: z
+      .tuple([z.string(), z.string()], 'expected two texts, such as ["[MATH]", "[/MATH]"]')
+      .optional()
+      .describe('Text to put before and after each formula.'),
+    layers: layers.optional().describe("This model's layers, in place of the experiment's."),
     name: text.optional().describe('What the report calls the model.'),
   })
   .refine(

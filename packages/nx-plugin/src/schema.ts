@@ -3,7 +3,16 @@ import { datasetNames } from '@mathlens/corpus/datasets';
 import { probeSettings, solvers } from '@mathlens/probe/settings';
 import { z } from 'zod';
 import { premises } from './premise-schema.ts';
-import { atMostOne, distinct, encoder, paths, positive, text, whole } from './schema-parts.ts';
+import {
+  atMostOne,
+  distinct,
+  encoder,
+  layers,
+  paths,
+  positive,
+  text,
+  whole,
+} from './schema-parts.ts';
 
 const data = z
   .strictObject({
@@ -43,6 +52,16 @@ const probe = z
   .partial()
   .transform((given) => probeSettings(given));
 
+const extraProbes = z.strictObject({
+  depth: z.boolean().default(false).describe('A depth probe, and directed trees from both probes.'),
+  parser: z.boolean().default(false).describe('A probe trained with the parser loss.'),
+  ranks: z
+    .array(positive)
+    .refine(distinct, 'a rank is listed twice')
+    .default([])
+    .describe('A distance probe of each of these ranks.'),
+});
+
 export const experimentSchema = z
   .strictObject({
     version: z.literal(1, 'this release reads version 1').describe('The version of this format.'),
@@ -54,15 +73,26 @@ export const experimentSchema = z
       .describe('What runs encoders, probes and neural models.'),
     data: data.optional().describe('The formulas to probe on.'),
     models: z.array(encoder).min(1).optional().describe('The encoders to probe.'),
-    layers: z
-      .union(
-        [z.literal('all'), z.array(whole).min(1)],
-        'expected all, or a list such as [0, 6, 12]',
-      )
-      .default('all')
+    input: z
+      .enum(['spaced', 'written'])
+      .default('spaced')
+      .describe(
+        "What a model reads: a formula's tokens joined by spaces, or its LaTeX as written.",
+      ),
+    layers: layers
+      .prefault('all')
       .describe('0 is the embedding output, and 1 to N are the blocks.'),
     seeds: z.array(whole).min(1).refine(distinct, 'a seed is listed twice').default([1, 2, 3]),
     probe: probe.prefault({}),
+    controls: z
+      .boolean()
+      .default(true)
+      .describe('Whether each model is set against its controls, which about doubles the work.'),
+    extraProbes: extraProbes.prefault({}).describe("More probes of each model's best layer."),
+    keepEmbeddings: z
+      .boolean()
+      .default(true)
+      .describe("If false, a model's embeddings are deleted once its probes are done."),
     premises: premises.optional().describe('An experiment in premise selection.'),
   })
   .refine((e) => e.data || !e.models, '"data" is missing: the models need formulas to be probed on')

@@ -1,26 +1,22 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { errorMessage, InputError, isUsersFault } from '@mathlens/compute/errors';
 import type { Progress } from '@mathlens/compute/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { tasksAtOnce, thisMachine } from './cores.ts';
-import { readExperiment } from './experiment.ts';
+import { estimateProbing, estimateText } from './estimate.ts';
+import { readExperimentIn } from './experiment.ts';
 import { namedModels } from './models.ts';
+import { slugOf } from './task.ts';
 
 /** Downloads an experiment's hub models. Returns why that failed, if it did. */
 export async function fetchModels(
   folder: string,
   progress?: Progress,
 ): Promise<string | undefined> {
-  const file = ['yaml', 'yml']
-    .map((extension) => join(folder, `experiment.${extension}`))
-    .find((path) => existsSync(path));
-  if (!file)
-    throw new InputError(`${folder} holds no experiment.yaml. Name a folder under pipelines/.`);
-  const models = namedModels(await readExperiment(file), folder);
+  const models = namedModels(await readExperimentIn(folder), folder);
   try {
     for (const { source } of models) {
       if ('id' in source) await (await openCheckpoint(source, progress)).fetch();
@@ -29,6 +25,24 @@ export async function fetchModels(
     if (!isUsersFault(error)) throw error;
     return errorMessage(error);
   }
+}
+
+/** Checks an experiment, and has this process and those that it starts leave some of its models out. */
+export async function leaveOut(folder: string, names: readonly string[]): Promise<void> {
+  const models = namedModels(await readExperimentIn(folder), folder);
+  const unknown = names.find((name) => !models.some(({ slug }) => slug === slugOf(name)));
+  if (unknown !== undefined) {
+    const known = models.map(({ name }) => name).join(', ') || 'none';
+    throw new InputError(`${basename(folder)} probes no model ${unknown}. Its models: ${known}.`);
+  }
+  if (names.length > 0) process.env.MATHLENS_WITHOUT = names.map(slugOf).join(',');
+}
+
+/** The disk and the work that an experiment's probing needs. */
+export async function describeCost(folder: string): Promise<string> {
+  const experiment = await readExperimentIn(folder);
+  if (!experiment.data) return `${basename(folder)} probes no model, and needs little disk.`;
+  return estimateText(basename(folder), await estimateProbing(experiment, folder));
 }
 
 /** Has Nx bring an experiment's report up to date, with its log on stderr. Returns its status. */

@@ -17,9 +17,17 @@ export interface NamedModel {
   name: string;
   slug: string;
   source: ModelSource;
+  /** Its own layers, if it does not take the experiment's. */
+  layers?: Layers;
 }
 
 export type Layers = 'all' | number[];
+export type ModelRef = Pick<NamedModel, 'slug' | 'source'>;
+
+/** What is found out at a model's best layer. */
+export type Study =
+  | { study: 'scores' | 'controls' }
+  | { study: 'control-task' | 'depth' | 'parser' | 'rank'; probe: ProbeSettings };
 
 export type LibrarySource = { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[] };
 
@@ -37,9 +45,20 @@ export type Goal =
 /** All that a stage is told. Paths are relative to the experiment's folder. */
 export interface StageSettings {
   sample: { source: CorpusSource; sampling: SampleSettings };
-  parse: object;
-  embed: { model: Omit<NamedModel, 'name'> };
-  probe: { model: Omit<NamedModel, 'name'>; layers: Layers; seeds: number[]; probe: ProbeSettings };
+  parse: { input?: 'written' };
+  /** With `renamed`, the formulas are those of the test set with other variables. */
+  embed: { model: ModelRef; renamed?: true };
+  probe: {
+    model: ModelRef;
+    layers: Layers;
+    seeds: number[];
+    probe: ProbeSettings;
+    input?: 'written';
+  };
+  /** With `embeddingLayer`, what follows also uses the probes of layer 0. */
+  choose: { slug: string; layers: Layers; embeddingLayer: boolean };
+  examine: { model: ModelRef; input?: 'written' } & Study;
+  drop: { slugs: string[] };
   pairs:
     | { part: 'library'; source: LibrarySource }
     | { part: 'setting'; source: LibrarySource; setting: string; seed: number }
@@ -52,10 +71,15 @@ export interface StageSettings {
     description?: string;
     engine: EngineName;
     probing?: {
-      models: Omit<NamedModel, 'source'>[];
+      models: (Omit<NamedModel, 'source'> & { twin?: true })[];
       layers: Layers;
       seeds: number[];
       probe: ProbeSettings;
+      input: 'spaced' | 'written';
+      controls: boolean;
+      extraProbes: { depth: boolean; parser: boolean; ranks: number[] };
+      /** The names of the models that the run was told to do without. */
+      without: string[];
     };
     premises?: {
       seed: number;
@@ -94,8 +118,18 @@ export interface TaskContext extends EngineOptions {
   progress?: Progress;
 }
 
+/** The source with its model's and its tokenizer's folder changed. */
+export function movedModel(source: ModelSource, move: (folder: string) => string): ModelSource {
+  const { tokenizer } = source;
+  return {
+    ...source,
+    ...('folder' in source && { folder: move(source.folder) }),
+    ...(tokenizer && 'folder' in tokenizer && { tokenizer: { folder: move(tokenizer.folder) } }),
+  };
+}
+
 export function locatedModel(source: ModelSource, base: string): ModelSource {
-  return 'folder' in source ? { folder: resolve(base, source.folder) } : source;
+  return movedModel(source, (folder) => resolve(base, folder));
 }
 
 export function slugOf(name: string): string {
@@ -107,6 +141,10 @@ export function slugOf(name: string): string {
   );
 }
 
+/** No model's own slug holds an underscore. A twin has its model's architecture and random weights. */
+export const twinSlug = (slug: string): string => `${slug}_untrained`;
+export const renamedSlug = (slug: string): string => `${slug}_renamed`;
+
 /** The paper's transfer experiment uses this setting. */
 export const transferSetting = 'random-1';
 export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;
@@ -115,10 +153,18 @@ export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;
 export const outputs = {
   sample: 'stages/sample.json',
   tokens: 'stages/tokens.json',
+  renamed: 'stages/renamed.json',
   trees: 'stages/trees.json',
   embeddings: (slug: string): string => `stages/${slug}/embeddings.json`,
   runs: (slug: string, layer: number | '*'): string => `stages/${slug}/layer-${layer}.json`,
   probes: (slug: string, layer: number | '*'): string => `probes/${slug}/layer-${layer}`,
+  probe: (slug: string, layer: number, seed: number): string =>
+    `probes/${slug}/layer-${layer}/seed-${seed}.safetensors`,
+  best: (slug: string): string => `stages/${slug}/best.json`,
+  /** `study` is a study's name, or `rank-N`. */
+  finding: (slug: string, study: string): string => `stages/${slug}/${study}.json`,
+  extraProbe: (slug: string, study: string): string =>
+    `probes/${slug}/best-layer/${study}.safetensors`,
   library: 'stages/premises/library.json',
   topics: 'stages/premises/topics.json',
   statementTokens: 'stages/premises/tokens.json',

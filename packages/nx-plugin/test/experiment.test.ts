@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { experimentJsonSchema, readExperiment } from '../src/index.ts';
+import { projectsNamed } from '../src/notices.ts';
 import { planExperiment } from '../src/plan.ts';
 
 const least = 'version: 1\ndata:\n  dataset: sample\nmodels:\n  - untrained: { blocks: 2 }\n';
@@ -40,7 +41,7 @@ test.each([
     'line 7: unknown key "probe.optimiser". The keys here are solver, rank',
   ],
   [`${least}probe:\n  rank: many`, 'line 7: probe.rank: expected number'],
-  [`${least}layers: 3`, 'line 6: layers: expected all, or a list'],
+  [`${least}layers: 3`, 'line 6: layers: expected all, a list'],
   [`${least}layers:\n  - 1\n  - -1`, 'line 8: layers[1]: '],
   [`${least}seeds: [1, 1]`, 'a seed is listed twice'],
   [least.replace('sample', 'simple'), 'line 3: data.dataset: expected one of "math-se"'],
@@ -54,7 +55,7 @@ test.each([
 });
 
 test('each model gets an embedding task, and a probe task for each of its layers', async () => {
-  const tasks = await plan(`${least}  - ./tiny-bert\nlayers: [2, 0]`);
+  const tasks = await plan(`${least}  - ./tiny-bert\nlayers: [2, 0]\ncontrols: false`);
   const ofModel = (slug) => [`embed-${slug}`, `probe-${slug}-layer-0`, `probe-${slug}-layer-2`];
   expect(tasks.map(({ name }) => name)).toEqual([
     'sample',
@@ -97,4 +98,41 @@ test.each(readdirSync('pipelines'))('pipelines/%s is valid', async (name) => {
 test('the JSON Schema for editors is current: `npm run schema` rewrites it', () => {
   const published = readFileSync(new URL('../experiment.schema.json', import.meta.url), 'utf8');
   expect(JSON.parse(published)).toEqual(experimentJsonSchema());
+});
+
+test('controls add the embedding layer, and an untrained twin with one seed', async () => {
+  const tasks = await plan(
+    `version: 1\ndata: { dataset: sample }\nmodels: [./tiny-bert]\nlayers: 2-2`,
+  );
+  const probes = tasks.filter(({ stage }) => stage === 'probe');
+  expect(
+    probes.map(({ name, settings }) => [name, settings.seeds, settings.model.source.randomWeights]),
+  ).toEqual([
+    ['probe-tiny-bert-layer-0', [1, 2, 3], undefined],
+    ['probe-tiny-bert-layer-2', [1, 2, 3], undefined],
+    ['probe-tiny-bert_untrained-layer-2', [1], 0],
+  ]);
+  expect(tasks.find(({ name }) => name === 'choose-tiny-bert').settings.layers).toEqual([2]);
+});
+
+test("the paper's experiment plans every layer of its 13 models without the hub, on both corpora", async () => {
+  const [arqmath, math] = await Promise.all(
+    ['operator-trees', 'operator-trees-math'].map((name) =>
+      readExperiment(`pipelines/${name}/experiment.yaml`),
+    ),
+  );
+  const tasks = await planExperiment(arqmath, 'pipelines/operator-trees');
+  expect(tasks.filter(({ name }) => /^probe-[^_]*$/.test(name))).toHaveLength(11 * 13 + 2 * 25);
+  expect(math.models).toEqual(arqmath.models);
+});
+
+test.each([
+  ['run-many -t report -p b', ['b']],
+  ['run-many -t report --projects=a,b-c', ['a', 'b-c']],
+  ['run-many -t report -p b*', ['b', 'b-c']],
+  ['run a:report', ['a']],
+  ['run-many -t report', ['a', 'b', 'b-c']],
+  ['run-many -t report --exclude b*', ['a']],
+])('"nx %s" names %j', (line, projects) => {
+  expect(projectsNamed(line.split(' '), ['a', 'b', 'b-c'])).toEqual(projects);
 });

@@ -1,5 +1,6 @@
 import type { ModelInfo } from '@mathlens/encoder';
 import type { ProbeRun } from '@mathlens/probe';
+import { bestLayer } from '@mathlens/probe/scores';
 import { from, op } from 'arquero';
 import {
   metrics,
@@ -49,9 +50,7 @@ export function aggregateModel(
       runs,
     }));
   const best = byMetric((metric) => {
-    const [top] = layers
-      .filter(({ dev }) => dev[metric].mean !== null)
-      .sort((a, b) => b.dev[metric].mean! - a.dev[metric].mean!);
+    const top = layers.find(({ layer }) => layer === bestLayer(probed, metric));
     return top ? { layer: top.layer, ...top.test[metric] } : null;
   });
   return { model, best, layers };

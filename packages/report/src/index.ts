@@ -1,4 +1,5 @@
 export { aggregateModel } from './aggregate.ts';
+export { controlsJudge, type ModelTallies } from './controls.ts';
 export type {
   LibraryInfo,
   PremiseEvaluation,
@@ -10,6 +11,10 @@ export { reportHtml, reportText, writeReport } from './report.ts';
 export {
   readResults,
   writeResults,
+  type Comparison,
+  type Control,
+  type Controls,
+  type ExtraProbes,
   type LayerResult,
   type ModelResult,
   type ProbingResults,

@@ -2,7 +2,33 @@ import * as Plot from '@observablehq/plot';
 import { html, type Html } from './html.ts';
 import { baselineStroke, legend, plot, strokeOf } from './plots.ts';
 import { chainName, metricNames, modelLabel } from './probing-tables.ts';
+import { publishedFor } from './published-probing.ts';
 import { metrics, type Metric, type ModelResult, type ProbingResults } from './results.ts';
+
+const companions = { untrained: '2 3', published: '9 3 2 3' };
+/** With more models than this, their companion curves would hide them. */
+const mostWithCompanions = 3;
+
+/** The curves of a model's untrained twin and of the paper, in its colour. */
+function companionCurves(
+  { model, controls }: ModelResult,
+  metric: Metric,
+  series: number,
+): Plot.Markish[] {
+  const { stroke } = strokeOf(series);
+  const untrained = (controls?.untrainedLayers ?? []).map(({ layer, test }) => [
+    layer,
+    test[metric].mean,
+  ]);
+  const published = (publishedFor(model)?.curves?.[metric] ?? []).map((score, at) => [
+    at + 1,
+    score,
+  ]);
+  return [
+    Plot.line(untrained, { stroke, strokeDasharray: companions.untrained }),
+    Plot.line(published, { stroke, strokeDasharray: companions.published }),
+  ];
+}
 
 function curve({ layers, best }: ModelResult, metric: Metric, series: number): Plot.Markish[] {
   const points = layers.flatMap(({ layer, test }) => {
@@ -38,6 +64,9 @@ function metricPlot({ models, chain }: ProbingResults, metric: Metric): Html {
     y: { label: metricNames[metric], labelArrow: false, grid: true, nice: true, ticks: 6 },
     marks: [
       Plot.ruleY(baseline === null ? [] : [baseline], { ...baselineStroke, strokeWidth: 1.5 }),
+      ...(models.length > mostWithCompanions ? [] : models).flatMap((model, series) =>
+        companionCurves(model, metric, series),
+      ),
       ...models.flatMap((model, series) => curve(model, metric, series)),
     ],
   });
@@ -48,6 +77,12 @@ export function layerCurves(results: ProbingResults): Html {
     name: modelLabel(model),
     ...strokeOf(series),
   }));
+  const few = results.models.length > mostWithCompanions ? [] : results.models;
+  const stroke = '#1a1a1a';
+  if (few.some(({ controls }) => controls?.untrainedLayers))
+    names.push({ name: 'untrained', stroke, strokeDasharray: companions.untrained });
+  if (few.some(({ model }) => publishedFor(model)?.curves))
+    names.push({ name: 'published, on other data', stroke, strokeDasharray: companions.published });
   const band = results.seeds.length > 1 ? 'A band is one standard deviation over seeds.' : '';
   return html`<figure>
     ${legend([...names, { name: chainName, ...baselineStroke }])}

@@ -1,3 +1,5 @@
+import { controlsHtml, controlsText, extraProbesHtml } from './control-section.ts';
+import { readingTable } from './control-tables.ts';
 import { html, tableHtml, type Html } from './html.ts';
 import { layerCurves } from './layer-curves.ts';
 import { bestTable, layerTable, modelLabel } from './probing-tables.ts';
@@ -5,7 +7,7 @@ import type { ProbingResults } from './results.ts';
 import { count, tableText, type Table } from './table.ts';
 
 /** What a reader must know before trusting the figures. */
-function notices({ corpus, models }: ProbingResults): string[] {
+function notices({ corpus, models, without = [] }: ProbingResults): string[] {
   const written =
     'The formulas are model-written and generated. They are more regular than real ones, so the scores say little about real formulas.';
   const control =
@@ -13,6 +15,12 @@ function notices({ corpus, models }: ProbingResults): string[] {
   return [
     ...(corpus.modelWritten ? [written] : []),
     ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
+    ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
+    ...models.flatMap(({ model, reading }) => {
+      const unread = reading ? reading.overLong + reading.unaligned : 0;
+      const left = `${model.name} could not read ${count(unread)} of the formulas, and its scores leave them out.`;
+      return [...(reading?.warnings ?? []), ...(unread > 0 ? [left] : [])];
+    }),
   ];
 }
 
@@ -41,6 +49,7 @@ function method({
   sample: { sizes, settings },
   probe,
   seeds,
+  input,
   models,
 }: ProbingResults): Html {
   const about = [
@@ -56,6 +65,7 @@ function method({
     <dd>
       ${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of
       ${settings.minTokens} to ${settings.maxTokens} tokens, drawn with seed ${settings.seed}.
+      Models read them ${input === 'written' ? 'as written' : 'as tokens joined by spaces'}.
     </dd>
     <dt>Probe</dt>
     <dd>
@@ -79,6 +89,7 @@ export function probingHtml(results: ProbingResults): Html {
   const tables = results.models.map((model) =>
     tableHtml(layerTable(model, results), modelLabel(model.model)),
   );
+  const reading = readingTable(results.models);
   return html`<h2>Operator trees in each layer</h2>
     ${notices(results).map((text) => html`<p class="notice">${text}</p>`)}
     <p>
@@ -87,12 +98,13 @@ export function probingHtml(results: ProbingResults): Html {
       chain baseline links each token to the next, with no model.
     </p>
     ${tableHtml(bestTable(results), `The best layers, chosen on dev. ${scoreNote(results)}`)}
-    ${layerCurves(results)}
+    ${layerCurves(results)} ${controlsHtml(results)} ${extraProbesHtml(results)}
     <h3>All layers</h3>
     <p>${scoreNote(results)} A star marks the layer that is best on dev.</p>
     <div class="side-by-side">${tables}</div>
     <h3>Data and method</h3>
-    ${method(results)} ${tableHtml(rejectedTable(results), 'What the sample was drawn from')}`;
+    ${method(results)} ${tableHtml(rejectedTable(results), 'What the sample was drawn from')}
+    ${reading.rows.length > 0 ? tableHtml(reading, 'How each tokenizer read the sample. Formulas that are too long or not aligned are left out for that model.') : undefined}`;
 }
 
 export function probingText(results: ProbingResults): string {
@@ -104,5 +116,5 @@ export function probingText(results: ProbingResults): string {
     `${scoreNote(results)} * is best on dev. Layer 0 is the embedding output.`,
     ...notices(results),
   ];
-  return [...tables, notes.join('\n')].join('\n\n');
+  return [...tables, ...controlsText(results), notes.join('\n')].join('\n\n');
 }

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { writeAtomically } from '@mathlens/compute/files';
+import { controlRecords } from './control-tables.ts';
+import { extraRecords } from './extra-tables.ts';
 import { html, page } from './html.ts';
 import { premisesHtml, premisesText } from './premise-section.ts';
 import { premiseRecords } from './premise-tables.ts';
@@ -26,7 +28,11 @@ export function reportText({ probing, premises }: Results): string {
 /** Writes `report.html` and the CSV tables into a folder. */
 export async function writeReport(folder: string, results: Results): Promise<void> {
   const files = {
-    ...(results.probing && probingRecords(results.probing)),
+    ...(results.probing && {
+      ...probingRecords(results.probing),
+      ...controlRecords(results.probing),
+      ...extraRecords(results.probing),
+    }),
     ...(results.premises && premiseRecords(results.premises)),
   };
   for (const [name, records] of Object.entries(files)) {

@@ -1,8 +1,9 @@
 import type { EngineName } from '@mathlens/compute/engines';
 import { readStored, writeStored, type StoredFormat } from '@mathlens/compute/stored';
 import type { Sample } from '@mathlens/corpus';
-import type { ModelInfo } from '@mathlens/encoder';
-import type { ProbeRun, ProbeSettings, Scores } from '@mathlens/probe';
+import type { EmbeddingManifest, ModelInfo } from '@mathlens/encoder';
+import type { DepthScores, ProbeRun, ProbeSettings, Scores } from '@mathlens/probe';
+import type { BreakdownName, Difference, Figures, Interval, Slice } from '@mathlens/probe/scores';
 import type { PremiseResults } from './premise-results.ts';
 
 export const metrics = ['uuas', 'dspr'] as const;
@@ -21,21 +22,68 @@ export interface LayerResult {
   runs: ProbeRun[];
 }
 
+export type ControlName = 'chain' | 'untrained' | 'embedding' | 'renamed' | 'controlTask';
+
+export interface Control {
+  name: ControlName;
+  layer?: number;
+  scores: Figures<Interval>;
+  /** The model's scores less this control's. Against the control task, that is the selectivity. */
+  margin: Figures<Difference>;
+}
+
+/** A model at the layer whose UUAS is best on dev, beside its controls. */
+export interface Controls {
+  layer: number;
+  scores: Figures<Interval>;
+  against: Control[];
+  untrainedLayers?: LayerResult[];
+  breakdowns: Record<BreakdownName, (Slice & { chain: number; untrained: number | null })[]>;
+}
+
+export interface ExtraProbes {
+  layer: number;
+  /** `directed` is the share of tokens that get their head from the distance and depth probes. */
+  depth?: { run: ProbeRun<DepthScores>; directed: number };
+  parser?: { run: ProbeRun };
+  ranks: { rank: number; run: ProbeRun }[];
+}
+
+/** The first model's scores less the second's, each at its best layer. */
+export interface Comparison {
+  first: string;
+  second: string;
+  formulas: number;
+  difference: Figures<Difference>;
+}
+
 export interface ModelResult {
   model: ModelInfo;
   /** For each metric, the layer with the best dev score, and its test score. */
   best: Record<Metric, ({ layer: number } & Summary) | null>;
   layers: LayerResult[];
+  reading?: EmbeddingManifest['reading'];
+  controls?: Controls;
+  extraProbes?: ExtraProbes;
 }
 
 export interface ProbingResults {
   corpus: Sample['corpus'];
-  sample: Pick<Sample, 'settings' | 'counts'> & { sizes: Record<keyof Sample['splits'], number> };
+  sample: Pick<Sample, 'settings' | 'counts'> & {
+    sizes: Record<keyof Sample['splits'], number>;
+    /** How many test formulas changed when their variables were renamed. */
+    renamed?: number;
+  };
+  /** Results without one read spaced tokens. */
+  input?: 'spaced' | 'written';
   probe: ProbeSettings;
   seeds: number[];
   /** The scores of linking each token to the next. */
   chain: Record<'dev' | 'test', Scores>;
   models: ModelResult[];
+  comparisons?: Comparison[];
+  /** The experiment's models that the run left out. */
+  without?: string[];
 }
 
 export interface Results {

@@ -1,45 +1,11 @@
 import { join } from 'node:path';
-import { chosenLayers } from '@mathlens/encoder/model';
-import { chainBaseline } from '@mathlens/probe';
-import {
-  aggregateModel,
-  writeResults,
-  type ModelResult,
-  type PremiseResults,
-  type ProbingResults,
-} from '@mathlens/report';
+import { writeResults, type PremiseResults } from '@mathlens/report';
 import { outputs, type StageSettings, type TaskContext } from '../task.ts';
-import { stageFiles, type StageFiles } from './files.ts';
+import { stageFiles } from './files.ts';
 import { premiseFiles, type PremiseFiles } from './premise-files.ts';
+import { probingResults } from './probing-results.ts';
 
 type Settings = StageSettings['aggregate'];
-
-async function probingResults(
-  { models, layers, seeds, probe }: NonNullable<Settings['probing']>,
-  files: StageFiles,
-): Promise<ProbingResults> {
-  const { corpus, settings, counts } = await files.sample.read();
-  const { train, dev, test } = await files.trees.read();
-  async function resultOf({ name, slug }: (typeof models)[number]): Promise<ModelResult> {
-    const { model } = await files.embeddings(slug).read();
-    const probed = await Promise.all(
-      chosenLayers(model, layers).map((layer) => files.runs(slug, layer).read()),
-    );
-    return aggregateModel({ ...model, name }, probed);
-  }
-  return {
-    corpus,
-    sample: {
-      settings,
-      counts,
-      sizes: { train: train.length, dev: dev.length, test: test.length },
-    },
-    probe,
-    seeds,
-    chain: { dev: chainBaseline(dev), test: chainBaseline(test) },
-    models: await Promise.all(models.map(resultOf)),
-  };
-}
 
 async function premiseResults(
   { seed, settings, models }: NonNullable<Settings['premises']>,

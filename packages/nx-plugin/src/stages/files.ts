@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { readStored, writeStored } from '@mathlens/compute/stored';
 import type { Sample, TokenTree } from '@mathlens/corpus';
-import type { EmbeddingManifest } from '@mathlens/encoder';
-import type { ProbeRun } from '@mathlens/probe';
+import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
+import type { DepthScores, ProbeRun, Tally } from '@mathlens/probe';
 import { outputs, type TaskContext } from '../task.ts';
 
 export interface StageFile<T> {
@@ -10,13 +10,28 @@ export interface StageFile<T> {
   write(content: T): Promise<void>;
 }
 
+/** What each study of a best layer finds. */
+export interface Findings {
+  scores: { tally: Tally };
+  controls: { tally: Tally; embedding: Tally; renamed: Tally };
+  'control-task': { tally: Tally };
+  depth: { run: ProbeRun<DepthScores>; directed: number };
+  parser: { run: ProbeRun };
+  [rank: `rank-${number}`]: { run: ProbeRun };
+}
+
 export interface StageFiles {
   sample: StageFile<Sample>;
   /** Train, dev and test, in this order, as one list. */
-  tokens: StageFile<{ formulas: string[][] }>;
+  tokens: StageFile<{ formulas: Formula[] }>;
+  /** The test formulas with other variables, and how many of them that changed. */
+  renamed: StageFile<{ formulas: Formula[]; changed: number }>;
   trees: StageFile<Record<keyof Sample['splits'], TokenTree[]>>;
   embeddings(slug: string): StageFile<EmbeddingManifest>;
   runs(slug: string, layer: number): StageFile<{ layer: number; runs: ProbeRun[] }>;
+  /** `digest` changes with the probes that the studies of that layer use. */
+  best(slug: string): StageFile<{ layer: number; seeds: number[]; digest: string }>;
+  finding<Name extends keyof Findings>(slug: string, study: Name): StageFile<Findings[Name]>;
 }
 
 /** Names the files through which stages hand their work on. */
@@ -33,13 +48,16 @@ export function filesIn(
   };
 }
 
-export function stageFiles({ out }: TaskContext): StageFiles {
-  const file = filesIn(out);
+export function stageFiles({ out }: Pick<TaskContext, 'out'>): StageFiles {
+  const [file, compact] = [filesIn(out), filesIn(out, { indent: 0 })];
   return {
     sample: file(outputs.sample, 'sample'),
-    tokens: file(outputs.tokens, 'tokens'),
-    trees: file(outputs.trees, 'trees'),
+    tokens: compact(outputs.tokens, 'tokens'),
+    renamed: compact(outputs.renamed, 'renamed-tokens'),
+    trees: compact(outputs.trees, 'trees'),
     embeddings: (slug) => file(outputs.embeddings(slug), 'embedding-manifest'),
     runs: (slug, layer) => file(outputs.runs(slug, layer), 'probe-runs'),
+    best: (slug) => file(outputs.best(slug), 'best-layer'),
+    finding: (slug, study) => compact(outputs.finding(slug, study), 'finding'),
   };
 }

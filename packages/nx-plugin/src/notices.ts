@@ -1,0 +1,95 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { isUsersFault } from '@mathlens/compute/errors';
+import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
+import { estimateProbing, estimateText, sampleSizes } from './estimate.ts';
+import { readExperimentIn } from './experiment.ts';
+import { modelsInUse } from './models.ts';
+import type { Experiment } from './schema.ts';
+
+/** A run with fewer formulas, summed over its models, starts without an estimate. */
+const largeRun = 20_000;
+
+/** A faulty experiment is reported by its own tasks. */
+async function ifSound<T>(work: () => Promise<T>): Promise<T | undefined> {
+  return work().catch((error: unknown) => {
+    if (!isUsersFault(error)) throw error;
+    return undefined;
+  });
+}
+
+/** Nx does not tell a plugin which projects will run, so they are read off its command line. */
+export function projectsNamed(argv: readonly string[], projects: readonly string[]): string[] {
+  const all = argv.flatMap((word) => word.split(/[=,:\s]/));
+  const cut = all.includes('--exclude') ? all.indexOf('--exclude') : all.length;
+  const [words, excluded] = [all.slice(0, cut), all.slice(cut)];
+  const everything =
+    words.includes('run-many') && !words.some((word) => /^(-p|--projects)$/.test(word));
+  const among = (patterns: string[], project: string): boolean =>
+    patterns.some((word) =>
+      word.endsWith('*') ? project.startsWith(word.slice(0, -1)) : word === project,
+    );
+  return projects.filter(
+    (project) => (everything || among(words, project)) && !among(excluded, project),
+  );
+}
+
+const isLarge = (experiment: Experiment): boolean =>
+  sampleSizes(experiment).all * (experiment.models?.length ?? 0) >= largeRun;
+
+/** The disk and the work that the large experiments of a run need. */
+export async function beforeRun({
+  workspaceRoot,
+  argv,
+}: PreTasksExecutionContext): Promise<string[]> {
+  const pipelines = join(workspaceRoot, 'pipelines');
+  const projects = (await ifSound(async () => readdirSync(pipelines))) ?? [];
+  const notices = projectsNamed(argv, projects).map((name) =>
+    ifSound(async () => {
+      const experiment = await readExperimentIn(join(pipelines, name));
+      if (isLarge(experiment))
+        return estimateText(name, await estimateProbing(experiment, join(pipelines, name)));
+    }),
+  );
+  return (await Promise.all(notices)).filter((notice) => notice !== undefined);
+}
+
+async function failedModels(
+  folder: string,
+  project: string,
+  failures: Map<string, string>,
+): Promise<string | undefined> {
+  const { models, without } = modelsInUse(await readExperimentIn(folder), folder);
+  const failed = models.filter(({ slug }) => failures.has(`${project}:embed-${slug}`));
+  if (failed.length === 0) return undefined;
+  const causes = failed.map(({ name, slug }) => {
+    const cause = /mathlens: (.*)/.exec(failures.get(`${project}:embed-${slug}`)!)?.[1];
+    return `  ${name}: ${cause?.trim() ?? 'see its log above.'}`;
+  });
+  const slugs = [...without, ...failed].map(({ slug }) => slug).join(',');
+  const mend = [
+    'What the other models have finished is cached. For a report without these, run:',
+    `  npx mathlens start ${project} --without ${slugs}`,
+  ];
+  return [
+    `${project} has no new report, because ${failed.length} of its ${models.length} models failed:`,
+    ...causes,
+    ...(failed.length < models.length ? mend : []),
+  ].join('\n');
+}
+
+/** Names the models that failed in a run, and says how to report without them. */
+export async function afterRun({
+  workspaceRoot,
+  taskResults,
+}: PostTasksExecutionContext): Promise<string[]> {
+  const failed = Object.values(taskResults).filter(({ status }) => status === 'failure');
+  const failures = new Map(
+    failed.map(({ task, terminalOutput }) => [task.id, terminalOutput ?? '']),
+  );
+  const projects = [...new Set(failed.map(({ task }) => task.target.project))];
+  const notices = projects.map((project) =>
+    ifSound(() => failedModels(join(workspaceRoot, 'pipelines', project), project, failures)),
+  );
+  return (await Promise.all(notices)).filter((notice) => notice !== undefined);
+}
