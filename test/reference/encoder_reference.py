@@ -1,9 +1,10 @@
-"""What Python's transformers makes of formulas given as tokens.
+"""What Python's transformers makes of formulas.
 
-    python encoder_reference.py MODEL TOKENS.json OUT.safetensors [--states N]
+    python encoder_reference.py [--states N] FORMULAS.json MODEL OUT.safetensors [MODEL OUT]...
 
-OUT holds the token vectors of the first N formulas as layer.0 to layer.L, and in its metadata the
-piece ids of all formulas, each with the token that owns it according to the tokenizer's offsets.
+A formula is a list of tokens, or {text, tokens, spans} with spans in UTF-16 units. OUT holds the
+token vectors of the first N formulas as layer.0 to layer.L. Its metadata has the piece ids of all
+formulas, and which pieces make up each token according to the tokenizer's offsets.
 """
 
 import argparse
@@ -18,37 +19,65 @@ from transformers import AutoModel, AutoTokenizer
 torch.set_num_threads(1)
 
 
-def pieces_of(tokenizer, tokens):
-    encoded = tokenizer(" ".join(tokens), return_offsets_mapping=True, return_special_tokens_mask=True)
+def encode(tokenizer, text):
+    """The ids, and each piece's span in UTF-16 units, or None for a special piece."""
+    encoded = tokenizer(text, return_offsets_mapping=True, return_special_tokens_mask=True)
+    spans = []
+    for piece, (start, end), special in zip(encoded.tokens(), encoded["offset_mapping"], encoded["special_tokens_mask"]):
+        # ALBERT reads '' as one quotation mark, and the offsets name only the second of the two.
+        if text[start : start + 1] == "'" and (piece.lstrip("▁").startswith('"') or piece == "▁"):
+            run = text[:start][len(text[:start].rstrip("'")) :]
+            start -= len(run) % 2
+        spans.append(None if special else [len(text[:at].encode("utf-16-le")) // 2 for at in (start, end)])
+    return encoded["input_ids"], spans
+
+
+def spaced_pieces(tokenizer, tokens):
+    ids, spans = encode(tokenizer, " ".join(tokens))
     # A piece that is only a space has an empty span, which lies where the next token begins.
-    owner_at = [index for index, token in enumerate(tokens) for _ in " " + token][1:]
-    owners = [
-        -1 if special else owner_at[start]
-        for (start, _), special in zip(encoded["offset_mapping"], encoded["special_tokens_mask"])
+    owner_at = [index for index, token in enumerate(tokens) for _ in (" " + token).encode("utf-16-le")[::2]][1:]
+    return {"ids": ids, "owners": [owner_at[span[0]] if span else -1 for span in spans]}
+
+
+def written_pieces(tokenizer, formula):
+    ids, spans = encode(tokenizer, formula["text"])
+    members = [
+        [at for at, span in enumerate(spans) if span and max(start, span[0]) < min(end, span[1])]
+        for start, end in formula["spans"]
     ]
-    return {"ids": encoded["input_ids"], "owners": owners}
+    return {"ids": ids, "runs": [[group[0], group[-1] + 1] if group else [0, 0] for group in members]}
+
+
+def pieces_of(tokenizer, formula):
+    return (written_pieces if isinstance(formula, dict) else spaced_pieces)(tokenizer, formula)
 
 
 @torch.no_grad()
 def token_vectors(model, pieces):
     """[layers, tokens, width], from a run on this formula alone."""
     states = torch.cat(model(torch.tensor([pieces["ids"]]), output_hidden_states=True).hidden_states)
+    if "runs" in pieces:
+        return torch.stack([states[:, start:end].mean(1) for start, end in pieces["runs"]], 1)
     owners = torch.tensor(pieces["owners"])
     return torch.stack([states[:, owners == token].mean(1) for token in range(owners.max() + 1)], 1)
 
 
-def write_reference(name, formulas, out, states=None):
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
-    pieces = [pieces_of(tokenizer, tokens) for tokens in formulas]
+def write_reference(name, formulas, out, states=None, lender=None, model=None):
+    tokenizer = AutoTokenizer.from_pretrained(lender or name)
+    model = (model or AutoModel.from_pretrained(name, dtype=torch.float32)).eval()
+    pieces = [pieces_of(tokenizer, formula) for formula in formulas]
     layers = torch.cat([token_vectors(model, formula) for formula in pieces[:states]], 1)
     tensors = {f"layer.{index}": layer.clone() for index, layer in enumerate(layers)}
-    save_file(tensors, out, {"pieces": json.dumps(pieces), "tokens": json.dumps(formulas)})
+    compact = {"separators": (",", ":")}
+    save_file(tensors, out, {"pieces": json.dumps(pieces, **compact), "tokens": json.dumps(formulas, **compact)})
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for argument in ("model", "tokens", "out"):
-        parser.add_argument(argument)
+    parser.add_argument("formulas")
+    parser.add_argument("models", nargs="+")
     parser.add_argument("--states", type=int)
+    parser.add_argument("--tokenizer", help="the model whose tokenizer is borrowed")
     args = parser.parse_args()
-    write_reference(args.model, json.loads(Path(args.tokens).read_text("utf8")), args.out, args.states)
+    for model, out in zip(args.models[::2], args.models[1::2]):
+        write_reference(model, json.loads(Path(args.formulas).read_text("utf8")), out, args.states, args.tokenizer)

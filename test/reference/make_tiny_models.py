@@ -1,15 +1,23 @@
-"""Writes tiny random checkpoints to test/fixtures, each with what transformers computes from it."""
+"""Writes tiny random checkpoints to test/fixtures, each with what transformers computes from it.
 
+A folder that is already there is left alone. Delete it to have it made again.
+"""
+
+import io
 import json
+import re
+import tempfile
 from pathlib import Path
 
+import sentencepiece
 import torch
 import transformers as hf
-from encoder_reference import write_reference
+from encoder_reference import pieces_of, token_vectors, write_reference
 from tokenizers import ByteLevelBPETokenizer
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 SIZES = dict(hidden_size=16, num_hidden_layers=2, num_attention_heads=4, intermediate_size=24)
+SMALLER = dict(hidden_size=8, num_hidden_layers=1, num_attention_heads=2)
 
 FORMULAS = [
     text.split()
@@ -43,6 +51,8 @@ def byte_pairs():
 
 
 def save(name, model_class, tokenizer, **settings):
+    if (FIXTURES / name).exists():
+        return
     torch.manual_seed(0)
     model = model_class(model_class.config_class(vocab_size=len(tokenizer), **SIZES, **settings))
     # A fresh model has zero biases and unit gains, which would hide a mix-up among them.
@@ -54,8 +64,164 @@ def save(name, model_class, tokenizer, **settings):
     write_reference(folder, FORMULAS, folder / "expected.safetensors")
 
 
+def written(text):
+    """Each command or character is a token, spacing is none, and \\RR is a macro of four."""
+    tokens, spans = [], []
+    for match in re.finditer(r"\\[a-zA-Z]+|\\.|\S[\u0300-\u036f\u20d7]?", text):
+        parts = {r"\,": [], r"\RR": [r"\mathbb", "{", "R", "}"]}.get(match[0], [match[0]])
+        tokens += parts
+        spans += [[len(text[:at].encode("utf-16-le")) // 2 for at in match.span()]] * len(parts)
+    return {"text": text, "tokens": tokens, "spans": spans}
+
+
+# Hidden states are kept for the first three.
+MIXED = [
+    written(r"\frac{xy}{14}\,\in\RR"),
+    FORMULAS[1],
+    written(r"cases+ÉA\leq𝔽"),
+    *FORMULAS[2:7],
+    written("f''(x)+g'''  =\t\\left(\\le \\LEQ\\left[\n"),
+    written(" α≤É−x²𝔽中文v⃗e\u0301…ﬁ☃☃ ΑΣ𝄞"),
+    written(r"a <mask> b[MASK] [MATH] c \sin  d \sinh if xif [math]"),
+]
+ADDED = [r"\le", r"\leq", r"\left(", r"\left[", r"\frac"]
+
+
+def write_json(path, content):
+    path.write_text(json.dumps(content, ensure_ascii=False) + "\n", "utf8")
+
+
+def word_piece_files(folder):
+    vocabulary = word_pieces(False).get_vocab()
+    (folder / "vocab.txt").write_text("".join(f"{piece}\n" for piece in sorted(vocabulary, key=vocabulary.get)), "utf8")
+    added = [*ADDED, "[MATH]"]
+    write_json(folder / "added_tokens.json", {token: len(vocabulary) + at for at, token in enumerate(added)})
+    write_json(folder / "special_tokens_map.json", {"additional_special_tokens": ["[MATH]"]})
+
+
+def byte_pair_files(folder):
+    model = json.loads((FIXTURES / "tiny-roberta/tokenizer.json").read_text("utf8"))["model"]
+    write_json(folder / "vocab.json", model["vocab"])
+    (folder / "merges.txt").write_text("#version: 0.2\n" + "".join(f"{a} {b}\n" for a, b in model["merges"]), "utf8")
+    flags = {"[MATH]": {"rstrip": True, "special": True}, r"\sin": {"lstrip": True}, "if": {"single_word": True}}
+    size = len(model["vocab"])
+    added = [token for token in [*ADDED, *flags] if token not in model["vocab"]]
+    ids = {**model["vocab"], **{token: size + at for at, token in enumerate(added)}}
+    decoder = {ids[token]: {"content": token, **flags.get(token, {})} for token in [*ADDED, *flags]}
+    write_json(folder / "tokenizer_config.json", {"added_tokens_decoder": decoder, "add_prefix_space": True})
+
+
+def sentence_piece_files(name, **settings):
+    def write(folder):
+        model = io.BytesIO()
+        lines = [" ".join(COMMON), *(" ".join(tokens) for tokens in FORMULAS[:6]), r'xy }{ }{ xy " α ≤ 𝄞 F \, \in \RR']
+        with tempfile.TemporaryDirectory() as rules:
+            # The usual table of replacements takes 240 kB.
+            Path(rules, "rules.tsv").write_text("B2\t32\n2026\t2E 2E 2E\n1D53D\t46\n65 301\tE9\n9\t20\n")
+            sentencepiece.SentencePieceTrainer.train(
+                sentence_iterator=iter(lines * 2), model_writer=model, vocab_size=120, hard_vocab_limit=False,
+                character_coverage=1, split_by_unicode_script=False, normalization_rule_tsv=f"{rules}/rules.tsv",
+                minloglevel=2, **settings,
+            )  # fmt: skip
+        (folder / name).write_bytes(model.getvalue())
+
+    return write
+
+
+def as_bin(folder, state, zipped=True):
+    """With a transposed matrix, and two tensors that lie in one storage, as PyTorch keeps them."""
+    state = state.copy()
+    matrix = next(name for name in state if re.search(r"(intermediate.dense|ffn|lin1).weight", name))
+    state[matrix] = state[matrix].T.contiguous().T
+    first, second = [name for name in state if name.endswith("bias")][:2]
+    joined = torch.cat([state[first], state[second]])
+    state[first], state[second] = joined.split([len(state[first]), len(state[second])])
+    torch.save(state, folder / "pytorch_model.bin", _use_new_zipfile_serialization=zipped)
+
+
+def as_old_stream(folder, model):
+    state = model.state_dict()
+    for name in [name for name in state if "LayerNorm" in name]:
+        state[name.replace("weight", "gamma").replace("bias", "beta")] = state.pop(name)
+    state["bert.embeddings.position_ids"] = torch.arange(4).expand(1, -1)
+    as_bin(folder, state, zipped=False)
+
+
+def as_bin_shards(folder, model):
+    state = dict(model.bfloat16().named_parameters())
+    files = {name: f"pytorch_model-0000{1 + at % 2}-of-00002.bin" for at, name in enumerate(state)}
+    for file in set(files.values()):
+        torch.save({name: state[name] for name in state if files[name] == file}, folder / file)
+    write_json(folder / "pytorch_model.bin.index.json", {"metadata": {}, "weight_map": files})
+
+
+def save_form(name, model_class, tokenizer_files, weight_files, **settings):
+    """A checkpoint whose tokenizer has no tokenizer.json. The one that Python makes of it goes beside it."""
+    folder = FIXTURES / name
+    if folder.exists():
+        return
+    folder.mkdir()
+    tokenizer_files(folder)
+    config = model_class.config_class(**{"max_position_embeddings": 96, **SMALLER, **settings})
+    config.save_pretrained(folder)
+    tokenizer = hf.AutoTokenizer.from_pretrained(folder)
+    config.vocab_size = len(tokenizer)
+    config.architectures = [model_class.__name__]
+    config.save_pretrained(folder)
+    torch.manual_seed(0)
+    model = model_class(config)
+    for key, parameter in model.named_parameters():
+        if not (settings.get("sinusoidal_pos_embds") and "position" in key):
+            torch.nn.init.normal_(parameter, std=0.5)
+    weight_files(folder, model)
+    # transformers no longer loads the stream format, so there the model that was saved stands in.
+    unsaved = model.base_model if weight_files is as_old_stream else None
+    write_reference(folder, MIXED, folder / "expected.safetensors", states=3, model=unsaved)
+    if list(folder.glob("*.model")):
+        with tempfile.TemporaryDirectory() as saved:
+            tokenizer.save_pretrained(saved)
+            write_json(folder / "converted.json", json.loads(Path(saved, "tokenizer.json").read_text("utf8")))
+
+
+def save_activations():
+    """What the tiny BERT gives for one formula under each activation."""
+    path = FIXTURES / "tiny-activations.json"
+    if path.exists():
+        return
+    names = "gelu_python gelu_new gelu_fast gelu_accurate gelu_pytorch_tanh quick_gelu relu silu swish mish tanh"
+    folder, vectors = FIXTURES / "tiny-bert", {}
+    pieces = pieces_of(hf.AutoTokenizer.from_pretrained(folder), ["x"])
+    for name in names.split():
+        model = hf.AutoModel.from_pretrained(folder, hidden_act=name).eval()
+        vectors[name] = [round(value, 7) for value in token_vectors(model, pieces)[-1, 0].tolist()]
+    write_json(path, vectors)
+
+
 save("tiny-bert", hf.BertModel, word_pieces(False), max_position_embeddings=160)
 uncased = word_pieces(True)
 uncased.add_tokens([r"\le", r"\leq", r"\left(", r"\left[", r"\frac"])
 save("tiny-bert-uncased", hf.BertForMaskedLM, uncased, max_position_embeddings=160)
 save("tiny-roberta", hf.RobertaForMaskedLM, byte_pairs(), max_position_embeddings=162, type_vocab_size=1, layer_norm_eps=1e-5)
+
+save_activations()
+save_form("tiny-bert-stream", hf.BertForPreTraining, word_piece_files, as_old_stream, intermediate_size=12)
+save_form("tiny-roberta-shards", hf.RobertaForMaskedLM, byte_pair_files, as_bin_shards, intermediate_size=12)
+save_form(
+    "tiny-distilbert", hf.DistilBertForMaskedLM, word_piece_files,
+    lambda folder, model: model.bfloat16().save_pretrained(folder, max_shard_size="4KB"),
+    hidden_dim=12, sinusoidal_pos_embds=True,
+)  # fmt: skip
+save_form(
+    "tiny-xlm-roberta", hf.XLMRobertaModel, sentence_piece_files("sentencepiece.bpe.model"),
+    lambda folder, model: model.half().save_pretrained(folder),
+    intermediate_size=12, type_vocab_size=1, layer_norm_eps=1e-5,
+)  # fmt: skip
+albert_pieces = sentence_piece_files(
+    "spiece.model", pad_id=0, unk_id=1, bos_id=-1, eos_id=-1,
+    control_symbols=["[CLS]", "[SEP]", "[MASK]"], user_defined_symbols=["(", ")", '"'],
+)  # fmt: skip
+save_form(
+    "tiny-albert", hf.AlbertForMaskedLM, albert_pieces,
+    lambda folder, model: as_bin(folder, model.half().state_dict()),
+    intermediate_size=12, embedding_size=4, num_hidden_layers=3, num_hidden_groups=2, inner_group_num=2,
+)  # fmt: skip

@@ -31,7 +31,7 @@ export interface TensorFile {
 /** One read or write moves less than 2 GiB. */
 const largestTransfer = 2 ** 30;
 
-async function readRange(path: string, start: number, length: number): Promise<ArrayBuffer> {
+export async function readRange(path: string, start: number, length: number): Promise<ArrayBuffer> {
   const buffer = new ArrayBuffer(length);
   const file = await open(path);
   try {
@@ -65,6 +65,14 @@ function fromBrainHalf(bits: Uint16Array): Float32Array {
   const widened = new Uint32Array(bits.length);
   for (let i = 0; i < bits.length; i++) widened[i] = bits[i]! << 16;
   return new Float32Array(widened.buffer);
+}
+
+/** Stored numbers as `float32`, or nothing when theirs is no floating type. */
+export function asFloats(buffer: ArrayBuffer, dtype: string): Float32Array | undefined {
+  if (dtype === 'F32') return new Float32Array(buffer);
+  if (dtype === 'F16') return fromHalf(new Uint16Array(buffer));
+  if (dtype === 'BF16') return fromBrainHalf(new Uint16Array(buffer));
+  return undefined;
 }
 
 async function readHeader(path: string): Promise<{
@@ -114,9 +122,8 @@ export async function openTensors(path: string): Promise<TensorFile> {
   async function floats(name: string): Promise<Float32Array> {
     const buffer = await bytes(name);
     const { dtype } = entries.get(name)!;
-    if (dtype === 'F32') return new Float32Array(buffer);
-    if (dtype === 'F16') return fromHalf(new Uint16Array(buffer));
-    if (dtype === 'BF16') return fromBrainHalf(new Uint16Array(buffer));
+    const values = asFloats(buffer, dtype);
+    if (values) return values;
     throw new InputError(`${path} holds ${name} as ${dtype}. Only F32, F16 and BF16 can be read.`);
   }
   return { metadata, tensors: entries, bytes, floats };

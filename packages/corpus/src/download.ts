@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,6 +11,8 @@ export interface Download {
   url: string;
   destination: string;
   sha256?: string;
+  /** The name that git gives the file's content. */
+  gitSha1?: string;
   bytes?: number;
   headers?: Record<string, string>;
   progress?: Progress;
@@ -52,12 +56,23 @@ async function discardPartial(request: Download): Promise<void> {
   await rm(validatorPath(request), { force: true });
 }
 
+async function gitSha1OfFile(path: string, size: number): Promise<string> {
+  const hash = createHash('sha1').update(`blob ${size}\0`);
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
 /** Says how the file at `path` differs from the one asked for, if it does. */
 async function mismatch(path: string, request: Download): Promise<string | undefined> {
   const size = await sizeOf(path);
   if (size === undefined) return 'nothing arrived';
   if (request.bytes !== undefined && size !== request.bytes) {
     return `it has ${size} bytes where ${request.bytes} were expected`;
+  }
+  if (request.gitSha1 !== undefined) {
+    const name = await gitSha1OfFile(path, size);
+    if (name !== request.gitSha1)
+      return `its git SHA-1 is ${name} where ${request.gitSha1} was expected`;
   }
   if (request.sha256 === undefined) return undefined;
   const found = await sha256OfFile(path);
@@ -68,7 +83,7 @@ async function mismatch(path: string, request: Download): Promise<string | undef
 /** Without a checksum, only the server's word can tell that two parts belong to one file. */
 async function resumePoint(request: Download): Promise<{ offset: number; validator?: string }> {
   const offset = (await sizeOf(partialPath(request))) ?? 0;
-  if (request.sha256 !== undefined) return { offset };
+  if ((request.sha256 ?? request.gitSha1) !== undefined) return { offset };
   const validator = await readFile(validatorPath(request), 'utf8').catch(() => '');
   return validator ? { offset, validator } : { offset: 0 };
 }
@@ -79,14 +94,20 @@ function validatorOf(response: Response): string {
   return tag && !tag.startsWith('W/') ? tag : (response.headers.get('last-modified') ?? '');
 }
 
-function refusal(response: Response): Failure {
-  const { status, statusText, headers } = response;
-  const after = headers.get('retry-after') ?? '';
+/** The pause in `Retry-After`, or else the time until a spent `RateLimit` is renewed. */
+export function askedPauseMs({ status, headers }: Response): number | undefined {
+  const renewal = status === 429 ? /;\s*t=(\d+)/.exec(headers.get('ratelimit') ?? '') : null;
+  const after = headers.get('retry-after') ?? renewal?.[1] ?? '';
   const pauseMs = /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
+  return pauseMs > 0 ? pauseMs : undefined;
+}
+
+function refusal(response: Response): Failure {
+  const { status, statusText } = response;
   return {
     cause: `the server answered ${status} ${statusText}`.trim(),
     retry: status === 408 || status === 429 || status >= 500,
-    pauseMs: pauseMs > 0 ? pauseMs : undefined,
+    pauseMs: askedPauseMs(response),
   };
 }
 

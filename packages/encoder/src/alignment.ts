@@ -124,7 +124,7 @@ export function align(
       `The tokenizer of ${model} drops ${JSON.stringify(tokens[lost])} from the formula "${text}", so that token would have no vector.`,
     );
   }
-  const own = found.filter(({ span }) => span[1] > 0 && span[0] < text.length);
+  const own = found.filter(({ span }) => span[1] >= 0 && span[0] < text.length);
   return { pieces, own: own.map(({ id }) => id) };
 }
 

@@ -1,85 +1,29 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, errorMessage, InputError } from '@mathlens/compute/errors';
-import { userCacheFolder, writeAtomically } from '@mathlens/compute/files';
+import { errorCode, InputError } from '@mathlens/compute/errors';
+import { writeAtomically } from '@mathlens/compute/files';
 import type { Progress } from '@mathlens/compute/progress';
 import { download } from '@mathlens/corpus/download';
+import {
+  credentials,
+  describe,
+  endpoint,
+  fileUrl,
+  hubHome,
+  HubUnreachable,
+  pathVariable,
+} from './hub-request.ts';
 
-/** What was asked for is not in the cache, and the hub cannot be asked. */
-export class HubUnreachable extends InputError {}
-
-const hubHome = (): string => process.env.HF_HOME || join(userCacheFolder(), 'huggingface');
-const endpoint = (): string =>
-  (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
+export { HubUnreachable };
 
 /** The layout is that of Python's `huggingface_hub`, so both use the same copy of a model. */
 function modelFolder(id: string): string {
-  const cache = process.env.HF_HUB_CACHE || join(hubHome(), 'hub');
+  const cache = pathVariable('HF_HUB_CACHE') || join(hubHome(), 'hub');
   return join(cache, `models--${id.replace('/', '--')}`);
 }
 
-const fileUrl = (id: string, revision: string, file: string): string =>
-  `${endpoint()}/${id}/resolve/${encodeURIComponent(revision)}/${file}`;
-
 export const isCommit = (revision: string): boolean => /^[0-9a-f]{40}$/.test(revision);
-
-async function credentials(): Promise<Record<string, string>> {
-  const saved = (): Promise<string> => readFile(join(hubHome(), 'token'), 'utf8').catch(() => '');
-  const token = (process.env.HF_TOKEN || (await saved())).trim();
-  return token ? { authorization: `Bearer ${token}` } : {};
-}
-
-async function head(id: string, url: string): Promise<Response> {
-  const unreachable = (cause: string): HubUnreachable =>
-    new HubUnreachable(`${id} is not in the Hugging Face cache, and ${cause}.`);
-  if (/^(1|true|yes|on)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
-    throw unreachable('HF_HUB_OFFLINE is set');
-  }
-  const headers = { ...(await credentials()), 'accept-encoding': 'identity' };
-  for (let tries = 1; ; tries++) {
-    const signal = AbortSignal.timeout(20_000);
-    const response = await fetch(url, {
-      method: 'HEAD',
-      redirect: 'manual',
-      headers,
-      signal,
-    }).catch((error: Error) => {
-      const cause = errorMessage(error.cause ?? error) || errorCode(error.cause);
-      throw unreachable(`${endpoint()} cannot be reached (${cause})`);
-    });
-    if (response.status !== 429 && response.status < 500) return response;
-    if (tries === 4) throw unreachable(`${endpoint()} answers with status ${response.status}`);
-    await sleep(250 * 2 ** tries);
-  }
-}
-
-/** The hub's description of a file, or nothing when the model has no such file. */
-async function describe(id: string, revision: string, file: string): Promise<Headers | undefined> {
-  let url = new URL(fileUrl(id, revision, file));
-  for (let hops = 0; hops < 10; hops++) {
-    const { status, headers } = await head(id, url.href);
-    const location = headers.get('location');
-    const next = location && status >= 300 && status < 400 ? new URL(location, url) : undefined;
-    // A renamed model redirects within the hub. A redirect to a file server holds the description.
-    if (next?.origin === url.origin && !headers.has('x-linked-etag')) {
-      url = next;
-      continue;
-    }
-    if (status < 400) return headers;
-    const code = headers.get('x-error-code');
-    if (code === 'RevisionNotFound') throw new InputError(`${id} has no revision ${revision}.`);
-    if (code === 'GatedRepo') {
-      throw new InputError(`${id} is gated. Accept its terms on the hub, and set HF_TOKEN.`);
-    }
-    if (code === 'EntryNotFound' || (status === 404 && file !== 'config.json')) return undefined;
-    throw new InputError(
-      `The hub has no model ${id}${revision === 'main' ? '' : ` at ${revision}`} (status ${status}). Check the id, or set HF_TOKEN if the model is private.`,
-    );
-  }
-  throw new InputError(`${endpoint()} redirects ${id} without end.`);
-}
 
 /** The commit that a branch or tag names now, or when the hub was last reached. */
 export async function resolveRevision(id: string, revision: string): Promise<string> {
@@ -87,7 +31,7 @@ export async function resolveRevision(id: string, revision: string): Promise<str
   const reference = join(modelFolder(id), 'refs', revision);
   const known = (await readFile(reference, 'utf8').catch(() => '')).trim();
   try {
-    const commit = (await describe(id, revision, 'config.json'))?.get('x-repo-commit');
+    const commit = (await describe(id, revision, 'config.json')).headers.get('x-repo-commit');
     if (!commit || !isCommit(commit)) {
       throw new InputError(`${endpoint()} has no config.json for ${id}, so it is not an encoder.`);
     }
@@ -134,8 +78,8 @@ export async function hubFile(
   const absent = join(modelFolder(id), '.no_exist', commit, file);
   if (existsSync(path)) return path;
   if (existsSync(absent)) return undefined;
-  const headers = await describe(id, commit, file);
-  if (!headers) {
+  const { exists, headers } = await describe(id, commit, file);
+  if (!exists) {
     await writeAtomically(absent, '');
     return undefined;
   }
@@ -147,8 +91,9 @@ export async function hubFile(
   await download({
     url: fileUrl(id, commit, file),
     destination: blob,
-    // The tag of a large file is its SHA-256.
+    // The tag of a large file is its SHA-256, and that of a small one is its name in git.
     sha256: /^[0-9a-f]{64}$/.test(tag) ? tag : undefined,
+    gitSha1: isCommit(tag) ? tag : undefined,
     bytes: Number(size) || undefined,
     headers: await credentials(),
     label: `Downloading ${id} ${file}`,

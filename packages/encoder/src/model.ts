@@ -13,7 +13,7 @@ import {
   untrainedWeights,
   type UntrainedSettings,
 } from './untrained.ts';
-import { fetchWeights, weightFileNames } from './weight-files.ts';
+import { fetchWeights, openWeights, weightFileNames } from './weight-files.ts';
 import { readWeights, type Weights } from './weights.ts';
 
 export { HubUnreachable, isCommit } from './hub.ts';
@@ -90,7 +90,7 @@ async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Ne
     origin: 'id' in source ? 'hub' : 'folder',
     revision: () => files.revision(used),
     async weights() {
-      const opened = await Promise.all((await fetchWeights(files)).map((open) => open()));
+      const opened = await Promise.all((await fetchWeights(files)).map(openWeights));
       return readWeights(opened, config, files.name);
     },
     fetch: () => fetchWeights(files),

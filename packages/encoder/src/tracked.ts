@@ -25,10 +25,12 @@ export const originOf = ({ origins }: Tracked, start: number, end: number): Span
   origins[end - 1]![1],
 ];
 
-/** What is put in front of a text counts as part of its first character. */
+/** What is put in front of a text counts as part of its first character, unless it is a space. */
 export function prefixed(prefix: string, input: Tracked): Tracked {
   if (!input.text) return input;
-  const origins = new Array<Span>(prefix.length).fill(input.origins[0]!).concat(input.origins);
+  const [start, end] = input.origins[0]!;
+  const origin: Span = [start, prefix === ' ' ? start : end];
+  const origins = new Array<Span>(prefix.length).fill(origin).concat(input.origins);
   return { text: prefix + input.text, origins };
 }
 

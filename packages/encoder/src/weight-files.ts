@@ -1,8 +1,10 @@
+import { stat } from 'node:fs/promises';
 import { InputError } from '@mathlens/compute/errors';
-import { openTensors, type TensorFile } from '@mathlens/compute/safetensors';
+import { openTensors, readRange, type TensorFile } from '@mathlens/compute/safetensors';
 import { readJson } from '@mathlens/compute/stored';
 import { z } from 'zod';
 import type { ModelFiles } from './model-files.ts';
+import { openPytorch } from './pytorch.ts';
 
 export type StoredTensors = Pick<TensorFile, 'tensors' | 'floats'>;
 
@@ -36,19 +38,26 @@ export async function weightFileNames(files: ModelFiles): Promise<string[]> {
   return [];
 }
 
-/** Fetches the weights, and gives a way to open each of their files. */
-export async function fetchWeights(files: ModelFiles): Promise<(() => Promise<StoredTensors>)[]> {
+/** The local path of each file of tensors. */
+export async function fetchWeights(files: ModelFiles): Promise<string[]> {
   const names = await weightFileNames(files);
   if (names.length === 0) {
     throw files.lacks(
       'model.safetensors or pytorch_model.bin. Weights for TensorFlow or Flax must first be saved for PyTorch.',
     );
   }
-  const openers = [];
+  const paths: string[] = [];
   for (const name of names.filter((file) => !isIndex(file))) {
     const path = await files.find(name);
     if (!path) throw files.lacks(`${name}, which its ${names[0]} names.`);
-    openers.push(() => openTensors(path));
+    paths.push(path);
   }
-  return openers;
+  return paths;
+}
+
+export async function openWeights(path: string): Promise<StoredTensors> {
+  const { size } = await stat(path);
+  if (size < 1024 && Buffer.from(await readRange(path, 0, size)).includes('git-lfs'))
+    throw new InputError(`${path} is only a Git LFS pointer. Run git lfs pull in its folder.`);
+  return path.endsWith('.safetensors') ? openTensors(path) : openPytorch(path);
 }

@@ -1,27 +1,14 @@
-import { cpSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { embed, exportEmbeddings, modelSource, openCheckpoint } from '../src/index.ts';
 import { chosenLayers } from '../src/model.ts';
+import { copyOf, editJson, embedWith } from './folders.ts';
 import { compareWithPython } from './reference.ts';
 
 const tinyBert = () => openCheckpoint({ folder: fixture('tiny-bert') });
-const embedWith = async (folder, formulas = [['x']]) =>
-  embed(await openCheckpoint({ folder }), formulas);
-
-function copyOf(name) {
-  const folder = join(scratchFolder(), name);
-  cpSync(fixture(name), folder, { recursive: true });
-  return folder;
-}
-
-function editJson(path, edit) {
-  const content = JSON.parse(readFileSync(path, 'utf8'));
-  edit(content);
-  writeFileSync(path, JSON.stringify(content));
-}
 
 async function editWeights(folder, edit) {
   const path = join(folder, 'model.safetensors');

@@ -1,53 +1,12 @@
-import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '@mathlens/compute/files';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
-import { embed, HubUnreachable, openCheckpoint } from '../src/index.ts';
+import { checkpointFingerprint, embed, HubUnreachable, openCheckpoint } from '../src/index.ts';
+import { startHub } from './mock-hub.ts';
 
-/** A hub on loopback that holds the tiny BERT as `lab/tiny`, once known as `old`. */
-async function startHub() {
-  const hub = {
-    commit: 'a'.repeat(40),
-    requests: [],
-    failures: 0,
-    token: undefined,
-    corrupt: false,
-  };
-  const server = createServer((request, response) => {
-    hub.requests.push(`${request.method} ${request.url}`);
-    const [, id, revision, file] = /^\/(.*)\/resolve\/(.*)\/(.*)$/.exec(request.url);
-    const answer = (status, headers, body) => response.writeHead(status, headers).end(body);
-    if (hub.failures-- > 0) return answer(503);
-    if (id === 'old') return answer(307, { location: `/lab/tiny/resolve/${revision}/${file}` });
-    if (id !== 'lab/tiny') return answer(401, { 'x-error-code': 'RepoNotFound' });
-    if (hub.token && request.headers.authorization !== `Bearer ${hub.token}`) {
-      return answer(401, { 'x-error-code': 'GatedRepo' });
-    }
-    if (!['main', hub.commit].includes(revision))
-      return answer(404, { 'x-error-code': 'RevisionNotFound' });
-    if (file === 'tokenizer_config.json' || !existsSync(fixture(`tiny-bert/${file}`)))
-      return answer(404, { 'x-error-code': 'EntryNotFound' });
-    const body = readFileSync(fixture(`tiny-bert/${file}`));
-    const headers = {
-      etag: `"${sha256(body)}"`,
-      'x-repo-commit': hub.commit,
-      'content-length': body.length,
-    };
-    answer(200, headers, hub.corrupt ? body.reverse() : body);
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const stop = () => void server.close().closeAllConnections();
-  onTestFinished(stop);
-  vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}`);
-  vi.stubEnv('HF_HOME', scratchFolder());
-  for (const name of ['HF_HUB_OFFLINE', 'HF_HUB_CACHE', 'HF_TOKEN']) vi.stubEnv(name, '');
-  return Object.assign(hub, { stop });
-}
-
-const vectorsOf = async (source) => embed(await openCheckpoint(source), [['x', '+', 'Y']]);
+const vectorsOf = async (source) =>
+  embed(await openCheckpoint(source), [['x', '+', 'Y']], { onWarning() {} });
 const revisionOf = async (source) => (await (await openCheckpoint(source)).info()).revision;
 
 test("a model is fetched once, into the layout of Python's cache", async () => {
@@ -82,8 +41,8 @@ test('HF_HUB_OFFLINE sends nothing', async () => {
 
 test('a renamed model and a passing fault are got past', async () => {
   const hub = await startHub();
-  hub.failures = 1;
-  expect(await revisionOf({ id: 'old' })).toBe(hub.commit);
+  hub.refusals = [[503], [500]];
+  expect(await vectorsOf({ id: 'old' })).toEqual(await vectorsOf({ folder: fixture('tiny-bert') }));
 });
 
 test('an unknown model, an unknown revision and a gated model are told apart', async () => {
@@ -100,10 +59,103 @@ test('an unknown model, an unknown revision and a gated model are told apart', a
   expect(await revisionOf({ id: 'lab/tiny' })).toBe(hub.commit);
 });
 
-test('a damaged download never enters the cache', async () => {
+test.each([
+  [403, { 'x-error-message': 'Access to this resource is disabled.' }, 'has been disabled'],
+  [403, { 'x-error-code': 'GatedRepo' }, 'is gated'],
+  [403, {}, 'refuses access to lab/tiny'],
+  [429, { 'retry-after': '3600' }, 'too many requests'],
+])('status %d with %o is explained', async (status, headers, message) => {
   const hub = await startHub();
-  hub.corrupt = true;
-  await expect(openCheckpoint({ id: 'lab/tiny' })).rejects.toThrow('SHA-256');
-  hub.corrupt = false;
+  hub.refusals = [[status, headers]];
+  await expect(openCheckpoint({ id: 'lab/tiny' })).rejects.toThrow(message);
+});
+
+test.each([{ 'retry-after': '2' }, { ratelimit: '"resolvers";r=0;t=2' }])(
+  'the pause in %o is kept',
+  async (headers) => {
+    const hub = await startHub();
+    hub.refusals = [[429, headers]];
+    const started = performance.now();
+    expect(await revisionOf({ id: 'lab/tiny' })).toBe(hub.commit);
+    expect(performance.now() - started).toBeGreaterThan(1900);
+  },
+);
+
+test('HF_TOKEN comes before HF_TOKEN_PATH, and that before the saved token', async () => {
+  const hub = await startHub();
+  hub.token = 'made-up';
+  writeFileSync(join(process.env.HF_HOME, 'token'), 'made-up\n');
   expect(await revisionOf({ id: 'lab/tiny' })).toBe(hub.commit);
+  const path = join(scratchFolder(), 'other');
+  writeFileSync(path, 'stale');
+  vi.stubEnv('HF_TOKEN_PATH', path);
+  await expect(revisionOf({ id: 'lab/tiny' })).rejects.toThrow(`not accept the token in ${path}`);
+  vi.stubEnv('HF_TOKEN', 'made-up');
+  expect(await revisionOf({ id: 'lab/tiny' })).toBe(hub.commit);
+  vi.stubEnv('HF_TOKEN', 'made\nup');
+  await expect(revisionOf({ id: 'lab/tiny' })).rejects.toThrow('a token and nothing else');
+});
+
+test('a broken download is resumed, and the file server never sees the token', async () => {
+  const hub = await startHub();
+  vi.stubEnv('HF_TOKEN', (hub.token = 'made-up'));
+  hub.broken = 'model.safetensors';
+  await vectorsOf({ id: 'lab/tiny' });
+  expect(hub.transfers.map(({ range, authorization }) => [range, authorization])).toEqual([
+    [undefined, undefined],
+    ['bytes=1000-', undefined],
+  ]);
+});
+
+test.each([
+  ['model.safetensors', 'SHA-256'],
+  ['tokenizer.json', 'git SHA-1'],
+])('a damaged %s never enters the cache', async (file, message) => {
+  const hub = await startHub();
+  hub.corrupt = file;
+  await expect(vectorsOf({ id: 'lab/tiny' })).rejects.toThrow(message);
+  hub.corrupt = undefined;
+  expect(await vectorsOf({ id: 'lab/tiny' })).toEqual(
+    await vectorsOf({ folder: fixture('tiny-bert') }),
+  );
+});
+
+test('older forms and shards are found on the hub', async () => {
+  await startHub('tiny-roberta-shards');
+  expect(await vectorsOf({ id: 'lab/tiny' })).toEqual(
+    await vectorsOf({ folder: fixture('tiny-roberta-shards') }),
+  );
+});
+
+test('a model that Python cached opens offline, with no record of the files that it lacks', async () => {
+  const hub = await startHub();
+  const [folder, model] = [
+    join(process.env.HF_HOME, 'hub/models--lab--tiny'),
+    fixture('tiny-bert-stream'),
+  ];
+  cpSync(model, join(folder, 'snapshots', hub.commit), { recursive: true });
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+  expect(await vectorsOf({ id: 'lab/tiny', revision: hub.commit })).toEqual(
+    await vectorsOf({ folder: model }),
+  );
+});
+
+test('a hub that fails for a while cannot make a tokenizer lose its settings', async () => {
+  const hub = await startHub();
+  const checkpoint = await openCheckpoint({ id: 'lab/tiny' });
+  hub.refusals = [[503, { 'retry-after': '3600' }]];
+  await expect(checkpoint.tokenizerFiles()).rejects.toThrow(HubUnreachable);
+});
+
+test('a fingerprint and random weights download no weights', async () => {
+  const hub = await startHub();
+  const borrower = { folder: fixture('tiny-bert'), tokenizer: { id: 'lab/tiny' } };
+  const sources = [{ id: 'lab/tiny' }, { id: 'lab/tiny', randomWeights: 1 }, borrower];
+  const before = await Promise.all(sources.map(checkpointFingerprint));
+  await (await openCheckpoint(sources[1])).fetch();
+  await vectorsOf(sources[1]);
+  hub.commit = 'b'.repeat(40);
+  const after = await Promise.all(sources.map(checkpointFingerprint));
+  expect(new Set([...before, ...after]).size).toBe(6);
+  expect(hub.requests.filter((request) => /safetensors|\.bin/.test(request))).toEqual([]);
 });

@@ -1,14 +1,25 @@
 import { openTensors } from '@mathlens/compute/safetensors';
 import { embed, openCheckpoint } from '../src/index.ts';
-import { pieceAligner } from '../src/alignment.ts';
+import { pieceAligner, Unaligned } from '../src/alignment.ts';
+
+export async function piecesOf(checkpoint, formulas) {
+  const align = pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name);
+  return formulas.map((formula) => {
+    try {
+      return align(formula);
+    } catch (error) {
+      if (error instanceof Unaligned) return 'unaligned';
+      throw error;
+    }
+  });
+}
 
 /** Sets our pieces and vectors beside those in a file from `encoder_reference.py`. */
 export async function compareWithPython(source, path, formulasWithStates = Infinity) {
   const expected = await openTensors(path);
   const formulas = JSON.parse(expected.metadata.tokens);
   const checkpoint = await openCheckpoint(source);
-  const align = pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name);
-  const layers = await embed(checkpoint, formulas.slice(0, formulasWithStates));
+  const layers = await embed(checkpoint, formulas.slice(0, formulasWithStates), { onWarning() {} });
   const errors = [];
   for (const [layer, vectors] of layers.entries()) {
     const theirs = await expected.floats(`layer.${layer}`);
@@ -19,8 +30,10 @@ export async function compareWithPython(source, path, formulasWithStates = Infin
     errors.push(at === theirs.length ? largest : NaN);
   }
   return {
-    pieces: formulas.map(align),
-    theirPieces: JSON.parse(expected.metadata.pieces),
+    pieces: await piecesOf(checkpoint, formulas),
+    theirPieces: JSON.parse(expected.metadata.pieces).map((pieces) =>
+      pieces.runs?.some(([start, end]) => start === end) ? 'unaligned' : pieces,
+    ),
     layers: layers.length,
     theirLayers: expected.tensors.size,
     largestError: Math.max(...errors),

@@ -1,9 +1,17 @@
-import { copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { fromHalf } from '@mathlens/compute/safetensors';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
-import { embed, loadLayer, openCheckpoint, storeEmbeddings } from '../src/index.ts';
+import { dropEmbeddings, embed, loadLayer, openCheckpoint, storeEmbeddings } from '../src/index.ts';
 
 const formulas = [['a', '+', '\\alpha'], ['x'], ['f', '(', '12', ')']];
 const checkpoint = await openCheckpoint({ folder: fixture('tiny-bert') });
@@ -68,4 +76,30 @@ test('parts that reuse memory and are written side by side keep their own vector
   );
   expect(gaps).toHaveLength(4500);
   expect(Math.max(...gaps)).toBeLessThan(0.005);
+});
+
+// Users' stores lie under such keys. Only a new release of ONNX Runtime is a reason to change them.
+test.each([
+  ['tiny-bert', 'ed71861b1cad3f2e76e4510fc70312c2bfab3afb544ffb9d622571d5bf5d3ad1'],
+  ['tiny-bert-uncased', '05ca7a69781d2b770a3a6eb2df7c350f0ba46f0d06cfbda45091592c601ee88c'],
+  ['tiny-roberta', 'efdc7b9845bbcf37202552f5979d50927d2d6c0ea19ed56844d3cba65b425620'],
+])('%s has the key that release 0.1.0 gave it', async (name, key) => {
+  const tokens = [['a', '+', '\\alpha'], ['\\text{if x}', '14', 'α'], new Array(70).fill('x')];
+  const { parts } = await storeEmbeddings(await openCheckpoint({ folder: fixture(name) }), tokens);
+  expect(parts[0].key).toBe(key);
+});
+
+test('the end of a layer is read without the shards before it, and all can be dropped', async () => {
+  const many = Array.from({ length: 1003 }, (_, at) => [...String(at)]);
+  const manifest = await storeEmbeddings(checkpoint, many);
+  const other = await storeEmbeddings(checkpoint, formulas);
+  const whole = await loadLayer(manifest, 1);
+  expect(await loadLayer(manifest, 1, { from: 998 })).toEqual(whole.slice(998));
+  rmSync(shard(manifest, 1));
+  expect(await loadLayer(manifest, 1, { from: 999 })).toBeUndefined();
+  for (const from of [1000, 1001, 1003])
+    expect(await loadLayer(manifest, 1, { from })).toEqual(whole.slice(from));
+  await dropEmbeddings(manifest);
+  expect(readdirSync(join(process.env.MATHLENS_CACHE, 'embeddings'))).toEqual([other.parts[0].key]);
+  await expect(dropEmbeddings({ parts: [{ key: '' }] })).rejects.toThrow('is no key of the store');
 });
