@@ -5,7 +5,7 @@ export type Normalizer = (input: Tracked) => Tracked;
 
 const character = /./gsu;
 /** A character with its marks, or a Korean syllable in its parts: all that may compose. */
-const cluster = /.[\p{M}\u1160-\u11ff\u200c\u200d\uff9e\uff9f]*/gsu;
+const cluster = /.[\p{M}\u1160-\u11ff\p{Join_Control}\uff9e\uff9f]*/gsu;
 const ideograph =
   /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/u;
 

@@ -83,6 +83,8 @@ async function bytePairs([ids, pairs]: string[], roles: Roles): Promise<Tokenize
       `${pairs}, line ${index + 1}: "${line}" is not two pieces that join to one of vocab.json.`,
     );
   });
+  if (merges.length === 0)
+    throw new InputError(`${pairs} has no merges. It should have one pair of pieces a line.`);
   return {
     normalizer: null,
     pre_tokenizer: { type: 'ByteLevel', add_prefix_space: false },

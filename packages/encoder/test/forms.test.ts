@@ -155,6 +155,7 @@ describe('a clear error for', () => {
     ['tiny-bert-stream', 'vocab.txt', 'a\nb\n', 'vocab.txt lacks [UNK]'],
     ['tiny-bert-stream', 'added_tokens.json', '["a"]', 'should give each piece its id'],
     ['tiny-roberta-shards', 'merges.txt', '#version: 0.2\na,b\n', 'merges.txt, line 2'],
+    ['tiny-roberta-shards', 'merges.txt', '', 'merges.txt has no merges'],
     ['tiny-bert', 'tokenizer.json', '{}', 'tokenizer.json cannot be used: model'],
     ['tiny-bert', 'tokenizer_config.json', '{"do_lower_case": "no"}', 'used: do_lower_case'],
     ['tiny-bert', 'config.json', '{"architectures": ["T5Model"]}', 'is a t5 model'],
