@@ -74,9 +74,10 @@ export async function pairClassifier(
   const used = [...new Set([...tokenizer.join([], [], maxTokens).ids, ...pieces.flat()])];
   const rowOf = new Map(used.map((id, row) => [id, row]));
   const start: Parameters = Object.fromEntries(await checkpoint.weights());
-  const embeddings = new Float32Array(used.length * width);
+  const size = checkpoint.config.embeddingWidth ?? width;
+  const embeddings = new Float32Array(used.length * size);
   used.forEach((id, row) =>
-    embeddings.set(start[table]!.subarray(id * width, (id + 1) * width), row * width),
+    embeddings.set(start[table]!.subarray(id * size, (id + 1) * size), row * size),
   );
   start[table] = embeddings;
   start['answer.weight'] = normalValues(width, 0.02, seededRandom('pair classifier', seed));
