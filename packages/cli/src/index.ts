@@ -1,5 +1,7 @@
 import { errorCode, errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import { Command, CommanderError } from 'commander';
+import { addCacheCommand } from './cache-command.ts';
+import { addCompareCommand } from './compare-command.ts';
 import { addEmbedCommand } from './embed-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
 import { addFormulasCommand } from './formulas-command.ts';
@@ -18,6 +20,8 @@ const commands: ((program: Command) => void)[] = [
   addEmbedCommand,
   addFormulasCommand,
   addParseCommand,
+  addCompareCommand,
+  addCacheCommand,
   addEngineCommands,
 ];
 

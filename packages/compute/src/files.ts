@@ -4,7 +4,7 @@ import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode } from './errors.ts';
+import { errorCode, InputError } from './errors.ts';
 
 /** The user's folder for caches, as the XDG specification and Hugging Face's tools find it. */
 export function userCacheFolder(): string {
@@ -34,7 +34,11 @@ export async function fillAtomically(
     await rename(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true });
-    throw error;
+    if (!/^(ENOSPC|EDQUOT)$/.test(errorCode(error) ?? '')) throw error;
+    const full = new InputError(
+      `There is no room on the disk for ${path}. Free some, as with "mathlens cache prune", and run again: finished work is kept.`,
+    );
+    throw Object.assign(full, { code: errorCode(error) });
   }
 }
 

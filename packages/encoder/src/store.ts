@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '@mathlens/compute/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/compute/files';
@@ -25,7 +25,7 @@ const shardPath = (key: string, layer: number): string =>
   join(partFolder(key), `layer-${layer}.safetensors`);
 
 /** A shard's vectors, or nothing when it is missing or damaged. */
-async function readShard(key: string, layer: number): Promise<Uint16Array | undefined> {
+export async function readShard(key: string, layer: number): Promise<Uint16Array | undefined> {
   const path = shardPath(key, layer);
   try {
     const { metadata, bytes } = await openTensors(path);
@@ -45,13 +45,14 @@ function writeShard(
   key: string,
   layer: number,
   vectors: Uint16Array,
-  width: number,
+  { name, origin, width }: ModelInfo,
 ): Promise<void> {
   const metadata = {
     format: shardFormat.format,
     version: String(shardFormat.version),
     key,
     layer: String(layer),
+    model: origin === 'untrained' && name !== origin ? `${name} (untrained)` : name,
     sha256: sha256(new Uint8Array(vectors.buffer, vectors.byteOffset, vectors.byteLength)),
   };
   const tensors = { vectors: { dtype: 'F16' as const, shape: [vectors.length / width, width] } };
@@ -63,18 +64,18 @@ function writeShard(
 /** Computes and writes the layers of a part that the store lacks. `onComputed` comes between the two. */
 function storePart(
   part: Part,
-  { blocks, width }: ModelInfo,
+  model: ModelInfo,
   spares: Vectors[][],
   onComputed: () => void,
 ): Promise<void> {
   return withLock(partFolder(part.key), async () => {
     const missing: number[] = [];
-    for (let layer = 0; layer <= blocks; layer++)
+    for (let layer = 0; layer <= model.blocks; layer++)
       if (!(await readShard(part.key, layer))) missing.push(layer);
     if (missing.length === 0) return;
     const layers = (await part.compute(spares.pop())) as Uint16Array[];
     onComputed();
-    const writes = missing.map((layer) => writeShard(part.key, layer, layers[layer]!, width));
+    const writes = missing.map((layer) => writeShard(part.key, layer, layers[layer]!, model));
     // Even after a failure, the lock is held until no write is under way.
     await Promise.allSettled(writes);
     await Promise.all(writes);
@@ -125,6 +126,8 @@ export async function loadLayer(
     if (end <= from) continue;
     const vectors = await readShard(key, layer);
     if (!vectors) return undefined;
+    // The folder's time tells pruning when it was last used. A read-only store goes without.
+    await utimes(partFolder(key), new Date(), new Date()).catch(() => {});
     formulas.push(...byFormula(vectors, lengths, manifest.model.width).slice(unwanted));
   }
   return formulas;

@@ -11,6 +11,7 @@ export async function fingerprint(argument: string): Promise<string> {
     Outside,
   ];
   try {
+    if ('engine' in outside) return (await import('@mathlens/compute')).engineVersion(outside);
     if ('paths' in outside)
       return await fingerprintPaths(outside.paths.map((path) => resolve(base, path)));
     return await checkpointFingerprint(locatedModel(outside.model, base));

@@ -1,66 +1,17 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { sha256 } from '@mathlens/compute/files';
 import { datasetFolder } from '@mathlens/corpus/datasets';
 import { isCommit } from '@mathlens/encoder/model';
 import type { TargetConfiguration } from '@nx/devkit';
-import type { Outside, Stage, Task } from './task.ts';
+import { transformSync } from 'esbuild';
+import { codeOf } from './stage-code.ts';
+import type { Outside, Task } from './task.ts';
 
 type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
 const packagesFolder = fileURLToPath(new URL('../..', import.meta.url));
-
-/** All of `premises` but the neural models. It reads formulas with `latex`. */
-const premiseCode = [
-  'premises/src/*.ts',
-  'latex',
-  'compute/src/{files,random,stored}.ts',
-  'nx-plugin/src/stages/premise-files.ts',
-];
-
-const probeCode = [
-  'probe',
-  'compute',
-  'encoder/src/{store,encoder}.ts',
-  'latex/src/distances.ts',
-  'nx-plugin/src/stages/examples.ts',
-];
-
-/** The code that decides a stage's outputs: whole packages, and some files of others. */
-const stageCode: Record<Stage, string[]> = {
-  // A formula that does not parse is not drawn.
-  sample: ['corpus', 'latex', 'compute/src/{files,random,stored}.ts'],
-  parse: ['corpus', 'latex', 'compute/src/{random,stored}.ts', 'nx-plugin/src/formula-input.ts'],
-  embed: ['encoder', 'compute'],
-  probe: probeCode,
-  choose: ['probe/src/best-layer.ts'],
-  examine: probeCode,
-  drop: [],
-  pairs: [...premiseCode, 'corpus'],
-  tokenize: premiseCode,
-  train: [...premiseCode, 'nx-plugin/src/stages/train-method.ts'],
-  evaluate: premiseCode,
-  // It scores the chain baseline, and draws the intervals.
-  aggregate: [
-    'report',
-    'probe/src/{best-layer,bootstrap,breakdowns,metrics,tally,trees}.ts',
-    'latex/src/distances.ts',
-    'compute/src/{random,stored}.ts',
-    'nx-plugin/src/stages/{premise-files,probing-results}.ts',
-  ],
-  report: ['report'],
-};
-
-function codeOf(task: Task): string[] {
-  if (task.stage !== 'train' || !('training' in task.settings)) return stageCode[task.stage];
-  return [
-    'premises/src/neural/*.ts',
-    'premises/src/{metrics,task,topics}.ts',
-    'compute',
-    'nx-plugin/src/stages/{premise-files,train-neural}.ts',
-    ...('encoder' in task.settings ? ['encoder'] : []),
-  ];
-}
 
 function datasetOf(task: Task): string | undefined {
   if (task.stage !== 'sample' && task.stage !== 'pairs') return undefined;
@@ -69,11 +20,17 @@ function datasetOf(task: Task): string | undefined {
   return 'dataset' in source ? source.dataset : undefined;
 }
 
+const manifestIn = (folder: string): { version: string; dependencies?: object } =>
+  JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/** Nx takes a bare name for the hoisted copy of a library, so a package's own copy needs its version. */
 function librariesOf(name: string): string[] {
-  const { dependencies = {} } = JSON.parse(
-    readFileSync(join(packagesFolder, name, 'package.json'), 'utf8'),
-  );
-  return Object.keys(dependencies).filter((library) => !library.startsWith('@mathlens/'));
+  return Object.keys(manifestIn(join(packagesFolder, name)).dependencies ?? {})
+    .filter((library) => !library.startsWith('@mathlens/'))
+    .map((library) => {
+      const own = join(packagesFolder, name, 'node_modules', library);
+      return existsSync(own) ? `${library}@${manifestIn(own).version}` : library;
+    });
 }
 
 function isFixed(outside: Outside): boolean {
@@ -83,30 +40,63 @@ function isFixed(outside: Outside): boolean {
   return 'untrained' in model || ('id' in model && isCommit(model.revision ?? ''));
 }
 
-/** All that a task's outputs depend on, besides its own settings. */
+/** All that a task's outputs depend on, besides its own settings and its `borrowedCode`. */
 export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string): Inputs {
   const fromRoot = (path: string): string => relative(workspaceRoot, path).replaceAll('\\', '/');
   const packages = fromRoot(packagesFolder);
-  const code = [...codeOf(task), `nx-plugin/src/stages/{${task.stage},files}.ts`];
-  const whole = code.filter((entry) => !entry.includes('/'));
-  const withLibraries = [...whole, ...(code.includes(premiseCode[0]!) ? ['premises'] : [])];
+  const { files } = codeOf(task);
+  const whole = files.filter((entry) => !entry.includes('/'));
+  // `compute` draws all random numbers, and `premises` stems words, with libraries.
+  const libraries = [
+    ...[...whole, ...(files.includes('premises/src/*.ts') ? ['premises'] : [])].flatMap(
+      librariesOf,
+    ),
+    'pure-rand',
+  ];
   const inputs: Inputs = [
-    ...code.map(
+    ...files.map(
       (entry) =>
         `{workspaceRoot}/${packages}/${whole.includes(entry) ? `${entry}/src/**/*` : entry}`,
     ),
     // Without this list, Nx would count every installed library.
-    { externalDependencies: [...new Set(withLibraries.flatMap(librariesOf))] },
+    { externalDependencies: [...new Set(libraries)] },
   ];
   if (task.reads) inputs.push({ dependentTasksOutputFiles: `**/${task.reads}` });
   const dataset = datasetOf(task);
   // A manifest holds the checksums of data that lies elsewhere.
   if (dataset) inputs.push(`{workspaceRoot}/${fromRoot(datasetFolder(dataset))}/*`);
-  if (task.outside && !isFixed(task.outside)) {
-    // Nx sees neither ignored files, nor those outside the workspace, nor a hub's moving branch.
+  // Nx sees neither ignored files, nor those outside the workspace, nor a hub's moving branch,
+  // nor the native files of a GPU engine.
+  const unseen: Outside[] = [
+    ...(task.outside && !isFixed(task.outside) ? [task.outside] : []),
+    ...(task.engine && task.engine !== 'onnx-cpu' ? [{ engine: task.engine }] : []),
+  ];
+  for (const outside of unseen) {
     // The argument is encoded, so that no path or id of the user's reaches a shell.
-    const argument = Buffer.from(JSON.stringify([projectRoot, task.outside])).toString('base64url');
+    const argument = Buffer.from(JSON.stringify([projectRoot, outside])).toString('base64url');
     inputs.push({ runtime: `node ${packages}/nx-plugin/entry/fingerprint.js ${argument}` });
   }
   return inputs;
+}
+
+/** Gives each task a hash of the code that it borrows, without that code's comments and layout. */
+export function borrowedCode(): (task: Task) => string | undefined {
+  const digests = new Map<string, string>();
+  function digestOf(entry: string): string {
+    const files = entry.includes('/')
+      ? [entry]
+      : readdirSync(join(packagesFolder, entry, 'src'))
+          .sort()
+          .map((file) => `${entry}/src/${file}`);
+    const bare = files
+      .filter((file) => file.endsWith('.ts'))
+      .map((file) => readFileSync(join(packagesFolder, file), 'utf8'))
+      .map((source) => transformSync(source, { loader: 'ts', minifyWhitespace: true }).code);
+    return sha256(bare.join('\n'));
+  }
+  return (task) => {
+    const { borrowed } = codeOf(task);
+    if (borrowed && !digests.has(borrowed)) digests.set(borrowed, digestOf(borrowed));
+    return borrowed && digests.get(borrowed);
+  };
 }

@@ -3,25 +3,32 @@ import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import type { CreateNodesContext, CreateNodesResultArray, TargetConfiguration } from '@nx/devkit';
 import type { ExecutorOptions } from './executor.ts';
 import { readExperiment } from './experiment.ts';
-import { inputsOf } from './inputs.ts';
+import { borrowedCode, inputsOf } from './inputs.ts';
 import { planExperiment } from './plan.ts';
 import { stageNames } from './run.ts';
 import type { Task } from './task.ts';
 
-type Targets = Record<string, TargetConfiguration<ExecutorOptions>>;
+type Targets = Record<string, TargetConfiguration<ExecutorOptions & { borrowed?: string }>>;
+
+interface Workspace {
+  root: string;
+  borrowed(task: Task): string | undefined;
+}
 
 const executor = '@mathlens/nx-plugin:stage';
 
-function targetOf(task: Task, workspaceRoot: string, root: string): Targets[string] {
+function targetOf(task: Task, workspace: Workspace, root: string): Targets[string] {
   return {
     executor,
     options: {
       work: JSON.stringify({ stage: task.stage, settings: task.settings, engine: task.engine }),
+      // It is here only to enter the task's hash.
+      borrowed: workspace.borrowed(task),
     },
     // Deleting leaves no output that a cache could restore.
     cache: task.stage !== 'drop',
     dependsOn: task.dependsOn,
-    inputs: inputsOf(task, workspaceRoot, root),
+    inputs: inputsOf(task, workspace.root, root),
     outputs: task.outputs.map((output) => `{projectRoot}/out/${output}`),
     // An encoder takes all the cores, and much of the memory.
     parallelism: task.stage !== 'embed',
@@ -44,12 +51,12 @@ function parentTargets(tasks: Task[]): Targets {
   return Object.fromEntries(parents);
 }
 
-async function targetsOf(file: string, workspaceRoot: string): Promise<Targets> {
+async function targetsOf(file: string, workspace: Workspace): Promise<Targets> {
   const root = dirname(file);
   try {
-    const experiment = await readExperiment(join(workspaceRoot, file), file);
-    const tasks = await planExperiment(experiment, join(workspaceRoot, root));
-    const targets = tasks.map((task) => [task.name, targetOf(task, workspaceRoot, root)]);
+    const experiment = await readExperiment(join(workspace.root, file), file);
+    const tasks = await planExperiment(experiment, join(workspace.root, root));
+    const targets = tasks.map((task) => [task.name, targetOf(task, workspace, root)]);
     return { ...Object.fromEntries(targets), ...parentTargets(tasks) };
   } catch (error) {
     if (!isUsersFault(error)) throw error;
@@ -66,10 +73,11 @@ export function createProjects(
   files: readonly string[],
   { workspaceRoot }: CreateNodesContext,
 ): Promise<CreateNodesResultArray> {
+  const workspace = { root: workspaceRoot, borrowed: borrowedCode() };
   return Promise.all(
     files.map(async (file) => {
       const root = dirname(file);
-      const project = { name: basename(root), targets: await targetsOf(file, workspaceRoot) };
+      const project = { name: basename(root), targets: await targetsOf(file, workspace) };
       return [file, { projects: { [root]: project } }] as const;
     }),
   );

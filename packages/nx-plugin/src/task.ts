@@ -97,7 +97,8 @@ export type Work = { [S in Stage]: { stage: S; settings: StageSettings[S] } }[St
 };
 
 /** Something outside the workspace's sight that a task reads. */
-export type Outside = { paths: readonly string[] } | { model: ModelSource };
+export type Outside =
+  { paths: readonly string[] } | { model: ModelSource } | { engine: EngineName };
 
 export type Task = Work & {
   /** Begins with the stage's name. */

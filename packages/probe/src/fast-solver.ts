@@ -75,6 +75,7 @@ export async function fastSolver({
   devLoss,
   relabel,
   fullRank,
+  journal,
 }: Problem): Promise<Solver> {
   const { width } = shape;
   const { rows, length } = inRows(train);
@@ -120,10 +121,14 @@ export async function fastSolver({
       uniformValues(width * rank, weightSize(width, rank) / 2, random),
     );
     let [step, adamSteps] = [0, 0];
-    const devLosses: number[] = [];
-    let best: Float32Array = state.weights;
+    const saved = await journal.read(seed);
+    const devLosses = [...(saved?.devLosses ?? [])];
+    let best = saved?.best ?? state.weights;
     for (let epoch = 0; epoch < epochs; epoch++) {
-      onProgress(epoch / epochs);
+      // An epoch that is done is gone through without computing, to draw the same random numbers.
+      const replay = epoch < devLosses.length;
+      if (saved && epoch === saved.devLosses.length) state = saved;
+      if (!replay) onProgress(epoch / epochs);
       for (const batch of inBatches(shuffled(rows, random), grid.rows)) {
         if (step === wideFrom && rank < shape.rank) {
           rank = shape.rank;
@@ -133,6 +138,8 @@ export async function fastSolver({
           adamSteps = 0;
         }
         const done = (step++ + 0.5) / total;
+        adamSteps++;
+        if (replay) continue;
         const rate =
           settings.learningRate *
           weightSize(width, rank) *
@@ -141,13 +148,15 @@ export async function fastSolver({
           ...fill(await withTargets(batch, state.weights)),
           ...state,
           whitener,
-          scalars: adamScalars(rate, ++adamSteps),
+          scalars: adamScalars(rate, adamSteps),
         })) as ProbeState;
       }
+      if (replay) continue;
       const projection = await projectionOf(state.weights);
       const loss = await devLoss(projection);
       if (devLosses.every((earlier) => loss < earlier)) best = projection;
       devLosses.push(loss);
+      await journal.note(seed, { ...state, best, devLosses: [...devLosses] });
     }
     const bestEpoch = devLosses.indexOf(Math.min(...devLosses)) + 1;
     return { weights: widened(best, width, shape.rank, 0, random), devLosses, bestEpoch };

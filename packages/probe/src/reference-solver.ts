@@ -1,7 +1,7 @@
 import { adamScalars } from '@mathlens/compute';
 import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom, shuffled, uniformValues } from '@mathlens/compute/random';
-import { freshState } from './engine.ts';
+import { freshState, type ProbeState } from './engine.ts';
 import { judge } from './schedule.ts';
 import type { Problem, Solver } from './solver.ts';
 
@@ -13,24 +13,34 @@ export function referenceSolver({
   engine,
   devLoss,
   relabel,
+  journal,
 }: Problem): Solver {
   return {
     async solve(seed, onProgress) {
       const random = seededRandom('probe', seed);
-      let weights = uniformValues(shape.width * shape.rank, 0.05, random);
-      let state = freshState(weights);
-      const devLosses: number[] = [];
+      const start = uniformValues(shape.width * shape.rank, 0.05, random);
+      const saved = await journal.read(seed);
+      let state: ProbeState = saved ?? freshState(start);
+      let best = saved?.best ?? start;
+      const devLosses = [...(saved?.devLosses ?? [])];
       for (let epoch = 0, step = 0; epoch < settings.maxEpochs && !judge(devLosses).stop; epoch++) {
+        // An epoch that is done is still shuffled, so that the next ones get the same batches.
+        const batches = inBatches(shuffled(train, random), settings.batchSize);
+        if (epoch < devLosses.length) {
+          step += batches.length;
+          continue;
+        }
         onProgress(epoch / settings.maxEpochs);
         const rate = settings.learningRate * judge(devLosses).rateFactor;
-        for (const batch of inBatches(shuffled(train, random), settings.batchSize)) {
+        for (const batch of batches) {
           const labelled = relabel ? await relabel(state.weights, batch) : batch;
           state = await engine.step(state, labelled, adamScalars(rate, ++step));
         }
         devLosses.push(await devLoss(state.weights));
-        if (judge(devLosses).best === epoch) weights = state.weights;
+        if (judge(devLosses).best === epoch) best = state.weights;
+        await journal.note(seed, { ...state, best, devLosses: [...devLosses] });
       }
-      return { weights, devLosses, bestEpoch: judge(devLosses).best + 1 };
+      return { weights: best, devLosses, bestEpoch: judge(devLosses).best + 1 };
     },
   };
 }

@@ -2,6 +2,7 @@ import { InputError, type EngineOptions } from '@mathlens/compute';
 import type { Example, Labelled } from './batches.ts';
 import { probeEngine } from './engine.ts';
 import { fastSolver } from './fast-solver.ts';
+import { openJournal } from './journal.ts';
 import { score, scoreDepths, type DepthScores, type Scores } from './metrics.ts';
 import { objectiveOf, type ObjectiveName } from './objectives.ts';
 import { diagonalOf, vectorShape, type Probe } from './predict.ts';
@@ -27,6 +28,8 @@ export interface TrainOptions extends EngineOptions {
   settings?: Partial<ProbeSettings>;
   /** Has the fast solver train the whole rank from its first step, as a comparison of ranks needs. */
   fullRank?: boolean;
+  /** A longer run saves its state this often, after an epoch, and resumes from it. By default 20 s. */
+  saveEveryMs?: number;
   /** Told the share of the work done. */
   onProgress?: (share: number) => void;
 }
@@ -35,7 +38,7 @@ async function train<S>(
   examples: Splits,
   name: ObjectiveName,
   scoresOf: (formulas: { heads: readonly number[]; predicted: Float32Array }[]) => S,
-  { seeds = [1], onProgress, fullRank, ...options }: TrainOptions,
+  { seeds = [1], onProgress, fullRank, saveEveryMs = 20_000, ...options }: TrainOptions,
 ): Promise<{ probe: Probe; run: ProbeRun<S> }[]> {
   for (const [split, { length }] of Object.entries(examples)) {
     if (length === 0) throw new InputError(`A probe needs at least one ${split} formula.`);
@@ -64,8 +67,17 @@ async function train<S>(
       "The probe's loss is not a number. Check the vectors, or lower the learning rate.",
     );
   }
+  const training = labelled(examples.train);
+  const journal = openJournal({
+    examples: [training, dev],
+    shape,
+    settings: [settings, Boolean(fullRank)],
+    options,
+    saveEveryMs,
+  });
   const problem: Problem = {
-    train: labelled(examples.train),
+    train: training,
+    journal,
     shape,
     settings,
     engine,
@@ -103,6 +115,7 @@ async function train<S>(
     await solver?.release?.();
     await engine.release();
   }
+  await journal.discard();
   onProgress?.(1);
   return trained;
 }

@@ -7,6 +7,7 @@ export type {
   PremiseResults,
   Transfer,
 } from './premise-results.ts';
+export { tableText } from './table.ts';
 export { reportHtml, reportText, writeReport } from './report.ts';
 export {
   readResults,
