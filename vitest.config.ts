@@ -1,6 +1,17 @@
 import { defineConfig } from 'vitest/config';
 
-const real = '**/*.real.test.ts';
+const [real, slow] = ['**/*.real.test.ts', '**/*.slow.test.ts'];
+
+/** Tests that run one file at a time, and may take long. */
+const patient = (name, pattern) => ({
+  test: {
+    name,
+    include: [`packages/*/test/${pattern}`, `test/${pattern}`],
+    fileParallelism: false,
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+  },
+});
 
 export default defineConfig({
   test: {
@@ -9,21 +20,14 @@ export default defineConfig({
         test: {
           name: 'offline',
           include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
-          exclude: [real],
+          exclude: [real, slow],
           env: { HF_HUB_OFFLINE: '1' },
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
       },
-      {
-        test: {
-          name: 'real',
-          include: [`packages/*/test/${real}`, `test/${real}`],
-          fileParallelism: false,
-          testTimeout: 600_000,
-          hookTimeout: 600_000,
-        },
-      },
+      patient('real', real),
+      patient('slow', slow),
     ],
   },
 });

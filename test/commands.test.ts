@@ -5,11 +5,7 @@ import { readProbe } from '@mathlens/probe';
 import { readResults } from '@mathlens/report';
 import { expect, test } from 'vitest';
 import { fixture, scratchFolder } from './scratch.ts';
-import { mathlens } from './workspace.ts';
-
-const sample = readFileSync('datasets/sample/formulas.txt', 'utf8')
-  .split('\n')
-  .filter((line) => line.length < 50);
+import { mathlens, sampleFormulas as sample } from './workspace.ts';
 
 function folderWith(formulas) {
   const folder = scratchFolder();

@@ -4,11 +4,7 @@ import { readResults } from '@mathlens/report';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { fixture, scratchFolder } from './scratch.ts';
-import { copyWorkspace, mathlens } from './workspace.ts';
-
-const formulas = readFileSync('datasets/sample/formulas.txt', 'utf8')
-  .split('\n')
-  .filter((line) => line.length < 50);
+import { copyWorkspace, mathlens, sampleFormulas as formulas } from './workspace.ts';
 
 test('probe reports the controls and the other probes, and tree reads a formula with them', async () => {
   const folder = scratchFolder();

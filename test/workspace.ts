@@ -1,5 +1,14 @@
-import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
@@ -7,27 +16,51 @@ import { scratchFolder } from './scratch.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 
-/** Runs Node in a folder, with a store and a hub cache of that folder's own. */
-function node(folder, args) {
+/** A store and a hub cache of the folder's own. */
+function environment(folder, extra = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(NX_|HF_HUB_CACHE)/.test(name),
+    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN)/.test(name),
   );
   const own = { MATHLENS_CACHE: join(folder, '.store'), HF_HOME: join(folder, '.hub') };
-  const env = { ...Object.fromEntries(inherited), ...own };
+  return { ...Object.fromEntries(inherited), ...own, ...extra };
+}
+
+function node(folder, args) {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd: folder,
-    env,
+    env: environment(folder),
     encoding: 'utf8',
   });
   return { status, stdout, stderr, log: stripVTControlCharacters(stdout + stderr) };
 }
 
+const nxArguments = (project) => [
+  join(root, 'node_modules/.bin/nx'),
+  'run-many',
+  '-t',
+  'report',
+  '-p',
+  project,
+  '--output-style=static',
+];
+
+/** The tasks that did not come from a cache. */
+const tasksRun = (log) =>
+  [...log.matchAll(/^> nx run [\w-]+:(\S+)(.*)$/gm)]
+    .filter(([, , note]) => !note.includes('cache'))
+    .map(([, name]) => name)
+    .sort();
+
 export const mathlens = (folder, ...args) =>
   node(folder, [join(root, 'packages/cli/bin/mathlens.js'), ...args]);
 
+export const sampleFormulas = readFileSync(join(root, 'datasets/sample/formulas.txt'), 'utf8')
+  .split('\n')
+  .filter((line) => line.length < 50);
+
 /** A copy of the workspace without its experiments, whose source a test may edit. */
-export function copyWorkspace() {
-  const folder = scratchFolder();
+export function copyWorkspace(atEnd) {
+  const folder = scratchFolder(atEnd);
   for (const path of [
     'packages',
     'datasets',
@@ -53,20 +86,27 @@ export function copyWorkspace() {
   }
   write('.nxignore', '.store\n.hub\n');
 
-  /** `ran` names the tasks that did not come from the cache. */
   function nx(project) {
-    const args = ['run-many', '-t', 'report', '-p', project, '--output-style=static'];
-    const result = node(folder, [join(root, 'node_modules/.bin/nx'), ...args]);
-    const tasks = [...result.log.matchAll(/^> nx run [\w-]+:(\S+)(.*)$/gm)];
-    return {
-      ...result,
-      ran: tasks
-        .filter(([, , note]) => !note.includes('cache'))
-        .map(([, name]) => name)
-        .sort(),
-    };
+    const result = node(folder, nxArguments(project));
+    return { ...result, ran: tasksRun(result.log) };
   }
+  /** Runs Nx in a process group of its own, and leaves this process free to serve it. */
+  async function launch(project, env) {
+    const child = spawn(process.execPath, nxArguments(project), {
+      cwd: folder,
+      env: environment(folder, env),
+      detached: true,
+    });
+    let output = '';
+    for (const stream of [child.stdout, child.stderr])
+      stream.on('data', (text) => (output += text));
+    const [status, signal] = await once(child, 'close');
+    const log = stripVTControlCharacters(output);
+    return { status, signal, log, ran: tasksRun(log) };
+  }
+  const read = (path) => readFileSync(join(folder, path), 'utf8');
+  const comment = (path) => appendFileSync(join(folder, 'packages', path), '// An edit.\n');
   const start = (...args) =>
     node(folder, [join(folder, 'packages/cli/bin/mathlens.js'), 'start', ...args]);
-  return { folder, write, nx, start };
+  return { folder, read, write, comment, nx, launch, start };
 }
