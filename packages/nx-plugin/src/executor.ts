@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
 import { stderrProgress } from '@mathlens/compute/progress';
 import type { ExecutorContext } from '@nx/devkit';
+import { validReceipt } from './cluster/receipts.ts';
 import { threadsFor } from './cores.ts';
 import { runWork } from './run.ts';
 import type { Work } from './task.ts';
@@ -19,6 +20,15 @@ function refuse(message: string): { success: false } {
   return { success: false };
 }
 
+/** Whether a Slurm job has left this very task's outputs, so that Nx need only cache them. */
+async function doneOnCluster(base: string, context: ExecutorContext): Promise<boolean> {
+  const { NX_TASK_HASH: hash, NX_SKIP_NX_CACHE: afresh } = process.env;
+  const { root, projectName, targetName: name, taskGraph } = context;
+  const task = taskGraph?.tasks[`${projectName}:${name}`];
+  if (!hash || !name || !task?.cache || afresh === 'true') return false;
+  return (await validReceipt({ root, base }, { name, hash, outputs: task.outputs })) !== undefined;
+}
+
 export async function execute(
   { work, fault }: ExecutorOptions,
   context: ExecutorContext,
@@ -28,6 +38,10 @@ export async function execute(
     context.root,
     context.projectsConfigurations.projects[context.projectName!]!.root,
   );
+  if (await doneOnCluster(base, context)) {
+    console.error(`${context.targetName} was computed on the cluster.`);
+    return { success: true };
+  }
   const parallel = process.env.NX_PARALLEL || String(context.nxJsonConfiguration.parallel ?? 3);
   const targets = Object.values(context.taskGraph?.tasks ?? {}).map(({ target }) => target.target);
   const alone = context.target?.parallelism === false;
