@@ -9,11 +9,13 @@ import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
 import { addStartCommand } from './start-command.ts';
+import { addSubmitCommand } from './submit-command.ts';
 import { addTreeCommand } from './tree-command.ts';
 
 /** Each command loads its packages only when it runs, which keeps the start quick. */
 const commands: ((program: Command) => void)[] = [
   addStartCommand,
+  addSubmitCommand,
   addProbeCommand,
   addTreeCommand,
   addPremisesCommand,
