@@ -3,11 +3,11 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['.nx', '.tensorflow', '.venv', 'pipelines/*/out'] },
+  { ignores: ['.nx', '.tensorflow', '.venv', 'dist', 'pipelines/*/out'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {
-    files: ['packages/*/src/**/*.ts'],
+    files: ['packages/*/src/**/*.ts', 'packaging/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import { printLine } from './printing.ts';
+
+const help = `
+No file is overwritten. Without --from, the workspace gets a tarball of this mathlens.
+
+Example:
+  mathlens init my-study && cd my-study && npm install && npx nx run-many -t report`;
+
+/** A word as a POSIX shell reads it back. */
+const quoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+async function init(folder: string, options: { from?: string }): Promise<void> {
+  const { createWorkspace } = await import('@mathlens/nx-plugin/new-workspace');
+  const { written, kept, missing } = await createWorkspace(folder, options);
+  for (const path of written) await printLine(`Wrote ${path}`);
+  for (const { path, needs } of kept) await printLine(`Kept ${path}, which should hold ${needs}`);
+  const steps = [
+    ['cd', folder],
+    ['npm', 'install', ...missing],
+    ['npx', 'nx', 'run-many', '-t', 'report'],
+  ];
+  await printLine('\nNext:');
+  for (const step of steps) await printLine(`  ${step.map(quoted).join(' ')}`);
+}
+
+export function addInitCommand(program: Command): void {
+  program
+    .command('init')
+    .description('Make an Nx workspace with the plugin and a small experiment')
+    .argument('<folder>', 'where to make it')
+    .option('--from <spec>', 'the mathlens that it depends on: a git URL or a tarball')
+    .addHelpText('after', help)
+    .action(init);
+}
