@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { addEmbedCommand } from './embed-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
 import { addFormulasCommand } from './formulas-command.ts';
+import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
@@ -12,6 +13,7 @@ import { addTreeCommand } from './tree-command.ts';
 /** Each command loads its packages only when it runs, which keeps the start quick. */
 const commands: ((program: Command) => void)[] = [
   addStartCommand,
+  addInitCommand,
   addProbeCommand,
   addTreeCommand,
   addPremisesCommand,
