@@ -5,6 +5,7 @@ import { addCompareCommand } from './compare-command.ts';
 import { addEmbedCommand } from './embed-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
 import { addFormulasCommand } from './formulas-command.ts';
+import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
@@ -16,6 +17,7 @@ import { addTreeCommand } from './tree-command.ts';
 const commands: ((program: Command) => void)[] = [
   addStartCommand,
   addSubmitCommand,
+  addInitCommand,
   addProbeCommand,
   addTreeCommand,
   addPremisesCommand,
