@@ -43,7 +43,7 @@ const formulasPerPart = 1000;
 const largestHalf = 65504;
 
 /** Without `weights` they are inputs, which is enough to tell one graph from another. */
-function definitionOf(
+export function definitionOf(
   config: EncoderConfig,
   { layout, precision, byRuns }: { layout: Layout; precision: Precision; byRuns: boolean },
   weights?: Weights,
@@ -83,7 +83,7 @@ function definitionOf(
   };
 }
 
-async function runBatch(
+export async function runBatch(
   program: Program,
   batch: Batch,
   name: string,

@@ -12,4 +12,5 @@ export {
   type ModelSource,
 } from './model.ts';
 export type { Reading } from './reading.ts';
+export { residentEncoder, type ResidentEncoder } from './resident.ts';
 export { dropEmbeddings, loadLayer, storeEmbeddings, type EmbeddingManifest } from './store.ts';

@@ -1,7 +1,9 @@
 import { basename, resolve } from 'node:path';
+import { portableExperiment } from './portable.ts';
 import { planPremises } from './premise-plan.ts';
 import { planProbing } from './probing-plan.ts';
 import type { Experiment } from './schema.ts';
+import type { AggregateSettings } from './stages/aggregate.ts';
 import { outputs, type Study, type Task } from './task.ts';
 
 const studyTables: Record<Study['study'], string[]> = {
@@ -38,19 +40,21 @@ export async function planExperiment(experiment: Experiment, base: string): Prom
   const tasks = [...probing.tasks, ...premises.tasks].map((task) =>
     needsEngine(task) ? { ...task, engine } : task,
   );
+  const settings: AggregateSettings = {
+    title,
+    description,
+    engine,
+    experiment: portableExperiment({ ...experiment, title }, base),
+    probing: probing.summary,
+    premises: premises.summary,
+  };
   return [
     ...tasks,
     {
       name: 'aggregate',
       stage: 'aggregate',
       description: 'Summarise over seeds, and choose the best layers on dev',
-      settings: {
-        title,
-        description,
-        engine,
-        probing: probing.summary,
-        premises: premises.summary,
-      },
+      settings,
       dependsOn: tasks.map(({ name }) => name),
       reads: '*.json',
       outputs: [outputs.results],
@@ -58,11 +62,11 @@ export async function planExperiment(experiment: Experiment, base: string): Prom
     {
       name: 'report',
       stage: 'report',
-      description: 'Write report.html and the CSV tables',
+      description: 'Write report.html, the figures and the tables',
       settings: {},
       dependsOn: ['aggregate'],
       reads: outputs.results,
-      outputs: ['report.html', ...tablesOf(tasks)],
+      outputs: ['report.html', 'figures', 'tables', ...tablesOf(tasks)],
     },
   ];
 }

@@ -6,9 +6,9 @@ import type { Progress } from '@mathlens/compute/progress';
 import { openTensors } from '@mathlens/compute/safetensors';
 import type { TokenTree } from '@mathlens/corpus';
 import {
-  embed,
   modelSource,
   openCheckpoint,
+  residentEncoder,
   type ModelInfo,
   type ModelSource,
 } from '@mathlens/encoder';
@@ -46,7 +46,9 @@ export interface TreeReader {
   layer: number;
   /** Distances give no root. It comes from a depth probe of the same layer, if there is one. */
   root: 'depth probe' | 'gold';
+  /** The first call loads the model, which then stays in memory until `release`. */
   read(tree: TokenTree): Promise<TreeReading>;
+  release(): Promise<void>;
 }
 
 async function fileInResults(out: string, { model, layer, seed }: ProbeChoice): Promise<string> {
@@ -135,10 +137,11 @@ export async function openTreeReader(
   const fits = ['model', 'layer', 'input'].every((key) => beside[key] === about[key]);
   const depthProbe = fits ? await readProbe(depthFile) : undefined;
   const engine = { engine: options.engine, threads: options.threads };
+  const encoder = residentEncoder(checkpoint, engine);
 
   async function read(tree: TokenTree): Promise<TreeReading> {
-    const layers = await embed(checkpoint, [formulaOf(tree, about.input)], engine);
-    const examples = [{ heads: tree.heads, vectors: layers[layer]![0]! }];
+    const layers = await encoder.embed(formulaOf(tree, about.input));
+    const examples = [{ heads: tree.heads, vectors: layers[layer]! }];
     const distances = (await predictDistances(probe, examples, engine))[0]!;
     const root = depthProbe
       ? shallowest((await predictDepths(depthProbe, examples, engine))[0]!)
@@ -149,5 +152,11 @@ export async function openTreeReader(
     );
     return { heads, right, distances: [...distances] };
   }
-  return { model, layer, root: depthProbe ? 'depth probe' : 'gold', read };
+  return {
+    model,
+    layer,
+    root: depthProbe ? 'depth probe' : 'gold',
+    read,
+    release: encoder.release,
+  };
 }

@@ -3,6 +3,7 @@ import {
   bestThreshold,
   bootstrap,
   countOutcomes,
+  firstPlaces,
   pairMetrics,
   rankingMetrics,
   ranksOf,
@@ -99,6 +100,8 @@ export interface PremiseRanks {
   conjecture: number;
   premises: number[];
   ranks: number[];
+  /** The statements in the first five places. */
+  first?: number[];
 }
 
 /** `scoresFor` gives a score for every statement as a premise of the conjecture. */
@@ -111,9 +114,10 @@ export function rankWith(
   const gold = citationsOf(task[split], task.statements.length);
   return conjecturesOf(gold).map((conjecture, done, all) => {
     const premises = gold[conjecture]!;
-    const ranks = ranksOf(scoresFor(conjecture), conjecture, premises);
+    const scores = scoresFor(conjecture);
+    const ranks = ranksOf(scores, conjecture, premises);
     progress?.(`Ranking for ${split}`, done + 1, all.length);
-    return { conjecture, premises, ranks };
+    return { conjecture, premises, ranks, first: firstPlaces(scores, conjecture) };
   });
 }
 

@@ -9,6 +9,7 @@ export {
   type PremiseRanks,
   type RankingEvaluation,
 } from './evaluation.ts';
+export { exampleConjectures, type ExampleConjecture } from './examples.ts';
 export { rankPremises, scorePairs, scoreSettings } from './methods.ts';
 export type { Estimate } from './metrics.ts';
 export { methods, type Method } from './names.ts';

@@ -114,3 +114,20 @@ export function bootstrap<Name extends string>(
   });
   return Object.fromEntries(entries);
 }
+
+/** The statements to which `ranksOf` would give the first `count` ranks. */
+export function firstPlaces(
+  scores: ArrayLike<number>,
+  conjecture: number,
+  count: number = 5,
+): number[] {
+  const first: number[] = [];
+  for (let other = 0; other < scores.length; other++) {
+    let place = first.length;
+    while (place > 0 && scores[other]! > scores[first[place - 1]!]!) place--;
+    if (other === conjecture || place === count) continue;
+    first.splice(place, 0, other);
+    if (first.length > count) first.pop();
+  }
+  return first;
+}

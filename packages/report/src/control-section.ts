@@ -1,35 +1,47 @@
 import { breakdownNames, resamples } from '@mathlens/probe/scores';
+import { breakdownPlots } from './breakdown-plots.ts';
 import {
   breakdownLabels,
   breakdownTable,
   comparisonTable,
   controlTable,
+  marginTable,
 } from './control-tables.ts';
 import { extraCaption, extraTable } from './extra-tables.ts';
-import { html, tableHtml, type Html } from './html.ts';
+import { folded, html, type Html } from './html.ts';
 import { modelLabel } from './probing-tables.ts';
 import type { Controls, ModelResult, ProbingResults } from './results.ts';
+import { modelFileNames, tableHtml } from './table-html.ts';
 import { count, tableText } from './table.ts';
+
+const mostUnfolded = 3;
 
 const pairedNote =
   'Paired by test formula, each model at its best layer. No p is corrected for the number of pairs.';
 
-function modelHtml({ model }: ModelResult, controls: Controls): Html {
+function modelHtml({ model }: ModelResult, controls: Controls, name: string): Html {
+  const label = `${modelLabel(model)} at layer ${controls.layer}`;
   const tables = breakdownNames.map((by) =>
     tableHtml(
+      `by-${by}-${name}`,
       breakdownTable(controls, by),
-      `By ${by === 'length' ? 'length' : breakdownLabels[by].toLowerCase()}`,
+      `${label}, by ${by === 'length' ? 'length' : breakdownLabels[by].toLowerCase()}`,
     ),
   );
-  return html`<h4>${modelLabel(model)}</h4>
-    ${tableHtml(controlTable(controls), 'The margin is the model’s UUAS less that of the row.')}
-    <div class="side-by-side">${tables}</div>`;
+  return html`${tableHtml(`controls-${name}`, controlTable(controls), `${label}, and its controls. The margin is the model’s UUAS less that of the row.`)}
+  ${folded(`The breakdowns of ${modelLabel(model)}`, false, html`<div class="side-by-side">${tables}</div>`)}`;
 }
 
-export function controlsHtml({ models, comparisons, sample }: ProbingResults): Html | undefined {
+export function controlsHtml(results: ProbingResults): Html | undefined {
+  const { models, comparisons, sample } = results;
   if (!comparisons) return undefined;
-  return html`<h3>Controls</h3>
-    <p>
+  const names = modelFileNames(models);
+  const each = models.map((result, at) => {
+    const tables = result.controls && modelHtml(result, result.controls, names[at]!);
+    return models.length > mostUnfolded ? folded(modelLabel(result.model), false, tables) : tables;
+  });
+  const between = tableHtml('comparisons', comparisonTable(comparisons), pairedNote);
+  return html` <p>
       A score shows structure only as far as it beats what needs none. Brackets hold 95% intervals,
       from ${count(resamples)} resamples of the test formulas.
     </p>
@@ -51,20 +63,24 @@ export function controlsHtml({ models, comparisons, sample }: ProbingResults): H
       <dt>Not neighbours</dt>
       <dd>Only the gold edges that pass over another token, of which the chain finds none.</dd>
     </dl>
-    ${models.map((result) => result.controls && modelHtml(result, result.controls))}
+    ${tableHtml('margins', marginTable(models), 'Test UUAS at each model’s best layer, and its margin over each control.')}
+    ${breakdownPlots(results)}
+    <h3>Each model</h3>
+    ${each}
     ${
-      comparisons.length > 0
-        ? html`<h3>Between models</h3>
-            ${tableHtml(comparisonTable(comparisons), pairedNote)}`
-        : undefined
+      between &&
+      html`<h3>Between models</h3>
+        ${models.length > mostUnfolded ? folded('Every two models', false, between) : between}`
     }`;
 }
 
 export function extraProbesHtml({ models }: ProbingResults): Html | undefined {
-  const tables = models.flatMap((result) =>
+  const names = modelFileNames(models);
+  const tables = models.flatMap((result, at) =>
     result.extraProbes
       ? [
           tableHtml(
+            `other-probes-${names[at]}`,
             extraTable(result, result.extraProbes),
             extraCaption(result, result.extraProbes),
           ),

@@ -59,6 +59,24 @@ export function controlTable(
   };
 }
 
+export function marginTable(models: readonly ModelResult[]): Table {
+  const names = (Object.keys(controlLabels) as ControlName[]).filter((name) =>
+    models.some(({ controls }) => controls?.against.some((control) => control.name === name)),
+  );
+  function margin({ against }: Controls, name: ControlName): string {
+    const value = against.find((control) => control.name === name)?.margin.uuas?.value;
+    return value === undefined ? '' : `${value > 0 ? '+' : ''}${figure(value)}`;
+  }
+  return {
+    header: ['Model', 'Layer', 'UUAS', ...names.map((name) => controlLabels[name])],
+    rows: models.flatMap(({ model, controls }) => {
+      if (!controls) return [];
+      const own = [modelLabel(model), String(controls.layer), figure(controls.scores.uuas?.value)];
+      return [[...own, ...names.map((name) => margin(controls, name))]];
+    }),
+  };
+}
+
 export function breakdownTable({ breakdowns }: Controls, by: BreakdownName): Table {
   return {
     header: [breakdownLabels[by], 'Edges', 'UUAS', 'Untrained', 'Chain'],

@@ -1,90 +1,49 @@
-import type { Table } from './table.ts';
-
 /** Markup. Any other value that enters `html` is escaped, so users' text stays text. */
 export interface Html {
   readonly markup: string;
+  /** The figures and tables in it, as files of their own. */
+  readonly exhibits?: readonly Exhibit[];
 }
 
-type Content = Html | string | number | undefined | readonly Content[];
-
-function render(content: Content): string {
-  if (content === undefined) return '';
-  if (typeof content !== 'object')
-    return String(content).replace(/[&<>"']/g, (c) => `&#${c.charCodeAt(0)};`);
-  return 'markup' in content ? content.markup : content.map(render).join('');
+export interface Exhibit {
+  folder: 'figures' | 'tables';
+  /** The files' name without its extension. */
+  name: string;
+  /** The contents by extension. They are made only when they are written. */
+  files(): Record<string, string>;
 }
+
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+/** XML has no way to write most control characters. */
+const escaped = (text: string): string =>
+  printable(text).replace(/[&<>"']/g, (c) => `&#${c.charCodeAt(0)};`);
+
+export const printable = (text: string): string =>
+  text.replace(/[^\P{Cc}\n\t]|[\uFFFE\uFFFF]/gu, ' ');
 
 export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
-  return { markup: parts.map((part, index) => part + render(values[index])).join('') };
+  const exhibits: Exhibit[] = [];
+  function render(content: Content): string {
+    if (content === undefined || content === false) return '';
+    if (typeof content !== 'object') return escaped(String(content));
+    if (!('markup' in content)) return content.map(render).join('');
+    exhibits.push(...(content.exhibits ?? []));
+    return content.markup;
+  }
+  return { markup: parts.map((part, index) => part + render(values[index])).join(''), exhibits };
 }
 
-export function tableHtml({ header, rows, labels = 1 }: Table, caption: string): Html {
-  const cell = (text: string, column: number): Html =>
-    column < labels ? html`<th scope="row">${text}</th>` : html`<td>${text}</td>`;
-  const heading = (text: string, column: number): Html =>
-    html`<th scope="col" class="${column < labels ? 'label' : 'figure'}">${text}</th>`;
-  return html`<div class="scrolls">
-    <table>
-      <caption>
-        ${caption}
-      </caption>
-      <thead>
-        <tr>
-          ${header.map(heading)}
-        </tr>
-      </thead>
-      <tbody>
-        ${rows.map(
-          (row) =>
-            html`<tr>
-              ${row.map(cell)}
-            </tr>`,
-        )}
-      </tbody>
-    </table>
-  </div>`;
-}
+/** Prettier lays out what is tagged `html`, and its line breaks would move the text of a drawing. */
+export const svg: typeof html = html;
 
-const style = `
-body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: break-word; }
-h1 { line-height: 1.2; }
-h2 { margin-top: 2.5rem; border-bottom: 1px solid #ccc; }
-.notice { background: #fff6dd; border-left: 4px solid #e69f00; padding: 0.5rem 0.75rem; }
-.side-by-side { display: flex; flex-wrap: wrap; gap: 1rem 2rem; }
-.side-by-side > svg { flex: 1 1 20rem; height: auto; }
-.side-by-side > svg:only-child { max-width: 32rem; }
-.scrolls { overflow-x: auto; margin: 1rem 0; }
-figure { margin: 1rem 0; }
-figcaption, caption { color: #555; font-size: 0.9rem; text-align: left; }
-caption { min-width: min(36rem, 85vw); }
-.legend { display: flex; flex-wrap: wrap; gap: 0 1.5rem; list-style: none; padding: 0; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
-th, td { padding: 0.2rem 0.5rem; text-align: left; }
-tbody th { font-weight: normal; white-space: nowrap; }
-td, .figure { text-align: right; }
-td { white-space: nowrap; }
-thead { border-block: 1px solid #1a1a1a; }
-tbody { border-bottom: 1px solid #1a1a1a; }
-dt { font-weight: 600; margin-top: 0.5rem; }
-dd { margin: 0; }
-`;
+/** A part that may be wider than a phone. It takes the focus, so that the arrow keys scroll it. */
+export const scrolling = (label: string, content: Content): Html =>
+  html`<div class="scrolls" role="group" aria-label="${label}" tabindex="0">${content}</div>`;
 
-/** A whole page, which needs nothing outside itself. */
-export function page(title: string, body: Html): string {
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <link rel="icon" href="data:," />
-        <title>${title}</title>
-        ${{ markup: `<style>${style}</style>` }}
-      </head>
-      <body>
-        <main>
-          <h1>${title}</h1>
-          ${body}
-        </main>
-      </body>
-    </html>`.markup;
-}
+/** A part that the reader can open and close. In print it is always open. */
+export const folded = (summary: string, isOpen: boolean, content: Content): Html =>
+  html`<details ${isOpen && 'open'}>
+    <summary>${summary}</summary>
+    ${content}
+  </details>`;

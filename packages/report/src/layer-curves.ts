@@ -1,13 +1,22 @@
 import * as Plot from '@observablehq/plot';
-import { html, type Html } from './html.ts';
-import { baselineStroke, legend, plot, strokeOf } from './plots.ts';
-import { chainName, metricNames, modelLabel } from './probing-tables.ts';
+import { ink, type Drawing } from './drawing.ts';
+import { figureHtml, type LegendEntry } from './figure.ts';
+import type { Html } from './html.ts';
+import {
+  baselineStroke,
+  centredAxis,
+  dotOf,
+  mostWithCompanions,
+  plot,
+  scoreAxis,
+  strokeOf,
+  untrainedDashes,
+} from './plots.ts';
+import { chainName, metricNames, modelLabel, probedLayers } from './probing-tables.ts';
 import { publishedFor } from './published-probing.ts';
 import { metrics, type Metric, type ModelResult, type ProbingResults } from './results.ts';
 
-const companions = { untrained: '2 3', published: '9 3 2 3' };
-/** With more models than this, their companion curves would hide them. */
-const mostWithCompanions = 3;
+const companions = { untrained: untrainedDashes, published: '9 3 2 3' };
 
 /** The curves of a model's untrained twin and of the paper, in its colour. */
 function companionCurves(
@@ -43,25 +52,23 @@ function curve({ layers, best }: ModelResult, metric: Metric, series: number): P
   return [
     Plot.areaY(points, { x: 'layer', y1: 'low', y2: 'high', fill: line.stroke, fillOpacity: 0.18 }),
     Plot.line(points, { ...place, ...line, strokeWidth: 2 }),
-    Plot.dot(points, { ...place, fill: line.stroke, r: 2.5 }),
+    Plot.dot(points, { ...place, ...dotOf(line), r: 2.5 }),
     Plot.dot(chosen, { ...place, stroke: line.stroke, r: 7 }),
   ];
 }
 
-function metricPlot({ models, chain }: ProbingResults, metric: Metric): Html {
-  const layers = [...new Set(models.flatMap((model) => model.layers.map(({ layer }) => layer)))];
+function metricPlot({ models, chain }: ProbingResults, metric: Metric): Drawing {
+  const layers = probedLayers(models);
   const baseline = chain.test[metric];
-  return plot({
-    ariaLabel: `Test ${metricNames[metric]} of each layer`,
+  return plot(`Test ${metricNames[metric]} of each layer`, {
     inset: 10,
     x: {
+      ...centredAxis,
       label: 'Layer',
-      labelAnchor: 'center',
-      labelArrow: false,
       tickFormat: 'd',
       ticks: layers.filter((layer) => layers.length <= 13 || layer % 2 === 0),
     },
-    y: { label: metricNames[metric], labelArrow: false, grid: true, nice: true, ticks: 6 },
+    y: { ...scoreAxis, label: metricNames[metric] },
     marks: [
       Plot.ruleY(baseline === null ? [] : [baseline], { ...baselineStroke, strokeWidth: 1.5 }),
       ...(models.length > mostWithCompanions ? [] : models).flatMap((model, series) =>
@@ -73,23 +80,22 @@ function metricPlot({ models, chain }: ProbingResults, metric: Metric): Html {
 }
 
 export function layerCurves(results: ProbingResults): Html {
-  const names = results.models.map(({ model }, series) => ({
+  const names: LegendEntry[] = results.models.map(({ model }, series) => ({
     name: modelLabel(model),
     ...strokeOf(series),
+    dots: true,
   }));
   const few = results.models.length > mostWithCompanions ? [] : results.models;
-  const stroke = '#1a1a1a';
+  const stroke = ink;
   if (few.some(({ controls }) => controls?.untrainedLayers))
-    names.push({ name: 'untrained', stroke, strokeDasharray: companions.untrained });
+    names.push({ name: 'the same, untrained', stroke, strokeDasharray: companions.untrained });
   if (few.some(({ model }) => publishedFor(model)?.curves))
     names.push({ name: 'published, on other data', stroke, strokeDasharray: companions.published });
-  const band = results.seeds.length > 1 ? 'A band is one standard deviation over seeds.' : '';
-  return html`<figure>
-    ${legend([...names, { name: chainName, ...baselineStroke }])}
-    <div class="side-by-side">${metrics.map((metric) => metricPlot(results, metric))}</div>
-    <figcaption>
-      Test scores. Layer 0 is the embedding output. A ring marks the layer that is best on dev.
-      ${band}
-    </figcaption>
-  </figure>`;
+  const band = results.seeds.length > 1 ? ' A band is one standard deviation over seeds.' : '';
+  return figureHtml({
+    name: 'layers',
+    caption: `Test scores. Layer 0 is the embedding output. A ring marks the layer that is best on dev.${band}`,
+    panels: metrics.map((metric) => metricPlot(results, metric)),
+    legend: [...names, { name: chainName, ...baselineStroke }],
+  });
 }

@@ -1,6 +1,9 @@
 import * as Plot from '@observablehq/plot';
-import { html, type Html } from './html.ts';
-import { legend, plot, strokeOf } from './plots.ts';
+import { shortened, type Drawing } from './drawing.ts';
+import { figureHtml, type LegendEntry } from './figure.ts';
+import { heatMap } from './heat-map.ts';
+import type { Html } from './html.ts';
+import { centredAxis, dotOf, plot, scoreAxis, strokeOf } from './plots.ts';
 import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
 import { pairsOf } from './premise-tables.ts';
 
@@ -24,26 +27,20 @@ function seriesOf(
     .filter((series) => series.points.length > 0);
 }
 
-function lines(all: Series[], x: Plot.ScaleOptions, label: string): Html {
-  return plot({
-    ariaLabel: `${label} against ${String(x.label).toLowerCase()}`,
+function lines(all: Series[], x: Plot.ScaleOptions, label: string): Drawing {
+  return plot(`${label} against ${String(x.label).toLowerCase()}`, {
     inset: 10,
-    x: { labelAnchor: 'center', labelArrow: false, ...x },
-    y: { label, labelArrow: false, grid: true, nice: true, ticks: 6 },
+    x: { ...centredAxis, ...x },
+    y: { ...scoreAxis, label },
     marks: all.flatMap(({ index, points }) => [
       Plot.line(points, { ...strokeOf(index), strokeWidth: 2 }),
-      Plot.dot(points, { fill: strokeOf(index).stroke, r: 2.5 }),
+      Plot.dot(points, { ...dotOf(strokeOf(index)), r: 2.5 }),
     ]),
   });
 }
 
-function captioned(all: Series[], plots: Html[], caption: string): Html {
-  return html`<figure>
-    ${legend(all.map(({ name, index }) => ({ name, ...strokeOf(index) })))}
-    <div class="side-by-side">${plots}</div>
-    <figcaption>${caption}</figcaption>
-  </figure>`;
-}
+const legendOf = (all: Series[]): LegendEntry[] =>
+  all.map(({ name, index }) => ({ name, ...strokeOf(index), dots: true }));
 
 export function trainingCurves(results: PremiseResults, setting: string): Html | undefined {
   const [f1, loss] = (['devF1', 'loss'] as const).map((measure) =>
@@ -56,11 +53,12 @@ export function trainingCurves(results: PremiseResults, setting: string): Html |
   const step = Math.ceil(epochs / 10);
   const ticks = Array.from({ length: Math.floor(epochs / step) }, (_, at) => (at + 1) * step);
   const x = { label: 'Epoch', tickFormat: 'd', ticks };
-  return captioned(
-    f1,
-    [lines(f1, x, 'Dev F1'), lines(loss, x, 'Training loss')],
-    `Training with ${setting} negatives. The epoch that is best on dev is kept.`,
-  );
+  return figureHtml({
+    name: 'training',
+    caption: `Training with ${setting} negatives. The epoch that is best on dev is kept.`,
+    panels: [lines(f1, x, 'Dev F1'), lines(loss, x, 'Training loss')],
+    legend: legendOf(f1),
+  });
 }
 
 /** An accuracy over fewer rows is mostly noise. */
@@ -79,9 +77,39 @@ export function mathShareCurves(results: PremiseResults, setting: string): Html 
     tickFormat: '.0%',
     ticks: 5,
   };
-  return captioned(
-    all,
-    [lines(all, x, 'Test accuracy')],
-    `Accuracy with ${setting} negatives, in bands of 10%. Bands with under ${leastRows} rows are left out.`,
-  );
+  return figureHtml({
+    name: 'math-share',
+    caption: `Accuracy with ${setting} negatives, in bands of 10%. Bands with under ${leastRows} rows are left out.`,
+    panels: [lines(all, x, 'Test accuracy')],
+    legend: legendOf(all),
+  });
+}
+
+/** All models share one scale of shades. */
+export function transferMatrices({ models }: PremiseResults): Html {
+  const all = models.flatMap(({ transfers = [] }) => transfers);
+  const topics = [...new Set(all.map(({ train }) => train))];
+  const scores = all.map(({ f1 }) => f1.value);
+  const panels = models
+    .filter(({ transfers }) => transfers)
+    .map(({ name, transfers = [] }) =>
+      heatMap({
+        title: `${shortened(name, 36)}, trained on`,
+        rows: topics,
+        columns: topics,
+        columnLabel: 'Tested on',
+        cells: transfers.map(({ train, test, f1 }) => ({
+          row: topics.indexOf(train),
+          column: topics.indexOf(test),
+          value: f1.value,
+        })),
+        range: [Math.min(...scores), Math.max(...scores)],
+      }),
+    );
+  return figureHtml({
+    name: 'transfer',
+    caption: 'Test F1 on the topic of the column, after training on that of the row.',
+    panels,
+    wide: true,
+  });
 }

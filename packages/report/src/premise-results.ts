@@ -1,6 +1,7 @@
 import type { ModelInfo } from '@mathlens/encoder';
 import type {
   Estimate,
+  ExampleConjecture,
   PairEvaluation,
   PairTask,
   RankingEvaluation,
@@ -34,6 +35,8 @@ export interface PremiseEvaluation {
   encoder?: ModelInfo;
   pairs: ({ setting: string; curve?: EpochRecord[] } & PairEvaluation)[];
   ranking?: { dev?: RankingEvaluation; test: RankingEvaluation };
+  /** Test conjectures, from the ranking. */
+  examples?: ExampleConjecture[];
   transfers?: Transfer[];
 }
 

@@ -1,18 +1,19 @@
-import { html, tableHtml, type Html } from './html.ts';
-import { mathShareCurves, trainingCurves } from './premise-plots.ts';
-import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
+import { folded, html, type Html } from './html.ts';
+import { examplesHtml } from './premise-examples.ts';
+import { mathShareCurves, trainingCurves, transferMatrices } from './premise-plots.ts';
+import type { PremiseResults } from './premise-results.ts';
 import {
   f1Table,
   isPublished,
   pairTable,
   rankingTable,
   settingLabel,
-  sizeTable,
   transferTable,
 } from './premise-tables.ts';
+import { tableHtml } from './table-html.ts';
 import { count, tableText } from './table.ts';
 
-function notices({ library }: PremiseResults): string[] {
+export function premiseNotices({ library }: PremiseResults): string[] {
   const written =
     'The statements are model-written and their premises model-labelled. The library is too small to train a neural model on, and its scores say little about real ones.';
   return library.modelWritten ? [written] : [];
@@ -41,13 +42,14 @@ function rankingNote({ library, models }: PremiseResults, premises: 'all' | 'nev
 function ranking(results: PremiseResults): Html | undefined {
   const tables = (['all', 'neverCited'] as const)
     .map((premises) => ({
+      name: premises === 'all' ? 'ranking' : 'ranking-never-cited',
       table: rankingTable(results, premises),
       note: rankingNote(results, premises),
     }))
     .filter(({ table }) => table.rows.length > 0);
   if (tables.length === 0) return undefined;
   return html`<h3>Ranking the whole library</h3>
-    ${tables.map(({ table, note }) => tableHtml(table, note))}`;
+    ${tables.map(({ name, table, note }) => tableHtml(name, table, note))}`;
 }
 
 function transfer(results: PremiseResults): Html | undefined {
@@ -58,45 +60,30 @@ function transfer(results: PremiseResults): Html | undefined {
       The paper's topic splits were not published. These are approximate: the rows whose conjecture
       has the topic in a later extraction of ProofWiki.
     </p>
-    ${tableHtml(table, 'Test F1 with random-1 negatives. The epoch and the threshold are chosen on the topic trained on.')}`;
-}
-
-function trainingOf({ name, model, training, encoder }: PremiseModelResult): Html | undefined {
-  if (!training) return undefined;
-  const start = encoder ? ` from ${encoder.name} at ${encoder.revision.slice(0, 12)}` : '';
-  const settings = Object.entries(training).map(([key, value]) => `${key} ${value}`);
-  return html`<dt>${name}</dt>
-    <dd>${model}${start}: ${settings.join(', ')}</dd>`;
+    ${transferMatrices(results)}
+    ${tableHtml('transfer', table, 'Test F1 with random-1 negatives. The epoch and the threshold are chosen on the topic trained on.')}`;
 }
 
 export function premisesHtml(results: PremiseResults): Html {
-  const { library, settings, models } = results;
+  const { settings, models } = results;
   // The setting that the plots show.
   const first = (models.find(({ training }) => training) ?? models[0]!).pairs[0]!.setting;
-  const about = [
-    library.title,
-    library.description,
-    library.credit,
-    library.licence && `Licence: ${library.licence}`,
-    !isPublished(results) && `Splits and negatives are drawn with seed ${results.seed}.`,
-  ];
-  return html`<h2>Premise selection</h2>
-    ${notices(results).map((text) => html`<p class="notice">${text}</p>`)}
-    <p>
+  const each = settings.map((setting) =>
+    tableHtml(
+      `pairs-${setting.name}`,
+      pairTable(results, setting.name),
+      `${settingLabel(results, setting)}: test scores, with 95% intervals.`,
+    ),
+  );
+  return html`<p>
       A model says whether a statement is used in the proof of a conjecture. Negatives are
       statements that are not: random ones, or ones that resemble a true premise. Intervals come
       from resampling the conjectures, and leave out the variation between training seeds.
     </p>
-    ${tableHtml(f1Table(results), f1Note(results))} ${trainingCurves(results, first)}
-    ${mathShareCurves(results, first)} ${ranking(results)} ${transfer(results)}
-    <h3>Each setting</h3>
-    ${settings.map((setting) => tableHtml(pairTable(results, setting.name), `${settingLabel(results, setting)}: test scores, with 95% intervals.`))}
-    <h3>Data and method</h3>
-    <dl>
-      <dt>Library</dt>
-      ${about.map((text) => (text ? html`<dd>${text}</dd>` : undefined))} ${models.map(trainingOf)}
-    </dl>
-    ${tableHtml(sizeTable(results), 'Pairs in each split')}`;
+    ${tableHtml('f1', f1Table(results), f1Note(results))}
+    ${folded('Precision, recall and intervals in each setting', settings.length === 1, each)}
+    ${trainingCurves(results, first)} ${mathShareCurves(results, first)} ${ranking(results)}
+    ${transfer(results)} ${examplesHtml(results)}`;
 }
 
 export function premisesText(results: PremiseResults): string {
@@ -104,6 +91,6 @@ export function premisesText(results: PremiseResults): string {
   return [
     `Premise selection on ${results.library.title}\n${tableText(f1Table(results))}\n${f1Note(results)}`,
     ...(ranks.rows.length ? [`${tableText(ranks)}\n${rankingNote(results, 'all')}`] : []),
-    ...notices(results),
+    ...premiseNotices(results),
   ].join('\n\n');
 }

@@ -1,7 +1,7 @@
 import type { Estimate } from '@mathlens/premises';
 import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
 import { publishedF1, publishedTransfer } from './published.ts';
-import { count, figure, type Table } from './table.ts';
+import { count, figure, highest, type Table } from './table.ts';
 
 export const isPublished = ({ library }: PremiseResults): boolean =>
   library.dataset === 'ps-proofwiki';
@@ -16,6 +16,10 @@ export function pairsOf(
 ): PremiseModelResult['pairs'][number] | undefined {
   return pairs.find((result) => result.setting === setting);
 }
+
+/** By test MAP, because neural models do not rank for dev. */
+export const bestRanker = ({ models }: PremiseResults): PremiseModelResult | undefined =>
+  highest(models, ({ ranking }) => ranking?.test.all.map.value);
 
 /** A dagger marks a published setting whose train negatives are not the published ones. */
 export function settingLabel(

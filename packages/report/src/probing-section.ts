@@ -1,13 +1,14 @@
-import { controlsHtml, controlsText, extraProbesHtml } from './control-section.ts';
-import { readingTable } from './control-tables.ts';
-import { html, tableHtml, type Html } from './html.ts';
+import { controlsText, extraProbesHtml } from './control-section.ts';
+import { folded, html, type Html } from './html.ts';
 import { layerCurves } from './layer-curves.ts';
-import { bestTable, layerTable, modelLabel } from './probing-tables.ts';
+import { layerHeatMap } from './layer-heat-map.ts';
+import { bestTable, hasPublished, layerTable, modelLabel } from './probing-tables.ts';
 import type { ProbingResults } from './results.ts';
-import { count, tableText, type Table } from './table.ts';
+import { modelFileNames, tableHtml } from './table-html.ts';
+import { count, tableText } from './table.ts';
 
 /** What a reader must know before trusting the figures. */
-function notices({ corpus, models, without = [] }: ProbingResults): string[] {
+export function probingNotices({ corpus, models, without = [] }: ProbingResults): string[] {
   const written =
     'The formulas are model-written and generated. They are more regular than real ones, so the scores say little about real formulas.';
   const control =
@@ -29,82 +30,29 @@ function scoreNote({ seeds, sample }: ProbingResults): string {
   return `Scores on ${count(sample.sizes.test)} test formulas, ${over}.`;
 }
 
-function rejectedTable({ sample: { counts } }: ProbingResults): Table {
-  const rejected = Object.entries(counts.rejected).map(([why, number]) => [
-    `left out: ${why}`,
-    count(number),
-  ]);
-  return {
-    header: ['Formulas', 'Count'],
-    rows: [
-      ['read', count(counts.read)],
-      ...rejected,
-      ['distinct and usable', count(counts.usable)],
-    ],
-  };
-}
-
-function method({
-  corpus,
-  sample: { sizes, settings },
-  probe,
-  seeds,
-  input,
-  models,
-}: ProbingResults): Html {
-  const about = [
-    corpus.title,
-    corpus.description,
-    corpus.credit,
-    corpus.licence && `Licence: ${corpus.licence}`,
-  ];
-  return html`<dl>
-    <dt>Data</dt>
-    ${about.map((text) => text && html`<dd>${text}</dd>`)}
-    <dt>Sample</dt>
-    <dd>
-      ${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of
-      ${settings.minTokens} to ${settings.maxTokens} tokens, drawn with seed ${settings.seed}.
-      Models read them ${input === 'written' ? 'as written' : 'as tokens joined by spaces'}.
-    </dd>
-    <dt>Probe</dt>
-    <dd>
-      Distance probe of rank ${probe.rank}, ${probe.solver} solver, learning rate
-      ${probe.learningRate}, ${probe.batchSize} formulas a batch, at most ${probe.maxEpochs} epochs.
-      Seeds: ${seeds.join(', ')}.
-    </dd>
-    <dt>Models</dt>
-    ${models.map(
-      ({ model }) =>
-        html`<dd>
-          ${modelLabel(model)}: ${model.architecture}, ${model.blocks} blocks of width
-          ${model.width}, ${model.origin === 'hub' ? 'revision' : 'content hash'}
-          <code>${model.revision.slice(0, 12)}</code>
-        </dd>`,
-    )}
-  </dl>`;
-}
+const publishedNote =
+  ' Published scores are from Reusch and Lehner (2022). They used another sample, from ARQMath, and another parser’s trees, so compare the order of the models rather than the figures.';
 
 export function probingHtml(results: ProbingResults): Html {
-  const tables = results.models.map((model) =>
-    tableHtml(layerTable(model, results), modelLabel(model.model)),
+  const { models } = results;
+  const names = modelFileNames(models);
+  const tables = models.map((result, at) =>
+    tableHtml(`layers-${names[at]}`, layerTable(result, results), modelLabel(result.model)),
   );
-  const reading = readingTable(results.models);
-  return html`<h2>Operator trees in each layer</h2>
-    ${notices(results).map((text) => html`<p class="notice">${text}</p>`)}
-    <p>
+  return html`<p>
       A probe learns to read tree distances from a layer's token vectors. UUAS is the share of tree
       edges that it recovers. DSpr is the rank correlation of its distances with the true ones. The
       chain baseline links each token to the next, with no model.
     </p>
-    ${tableHtml(bestTable(results), `The best layers, chosen on dev. ${scoreNote(results)}`)}
-    ${layerCurves(results)} ${controlsHtml(results)} ${extraProbesHtml(results)}
-    <h3>All layers</h3>
-    <p>${scoreNote(results)} A star marks the layer that is best on dev.</p>
-    <div class="side-by-side">${tables}</div>
-    <h3>Data and method</h3>
-    ${method(results)} ${tableHtml(rejectedTable(results), 'What the sample was drawn from')}
-    ${reading.rows.length > 0 ? tableHtml(reading, 'How each tokenizer read the sample. Formulas that are too long or not aligned are left out for that model.') : undefined}`;
+    ${tableHtml('best-layers', bestTable(results), `The best layers, chosen on dev. ${scoreNote(results)}${hasPublished(models) ? publishedNote : ''}`)}
+    ${layerCurves(results)} ${layerHeatMap(results)}
+    ${folded(
+      'The scores of all layers',
+      false,
+      html`<p>${scoreNote(results)} A star marks the layer that is best on dev.</p>
+        <div class="side-by-side">${tables}</div>`,
+    )}
+    ${extraProbesHtml(results)}`;
 }
 
 export function probingText(results: ProbingResults): string {
@@ -114,7 +62,7 @@ export function probingText(results: ProbingResults): string {
   );
   const notes = [
     `${scoreNote(results)} * is best on dev. Layer 0 is the embedding output.`,
-    ...notices(results),
+    ...probingNotices(results),
   ];
   return [...tables, ...controlsText(results), notes.join('\n')].join('\n\n');
 }

@@ -1,4 +1,5 @@
 import type { ModelInfo } from '@mathlens/encoder';
+import { publishedFor } from './published-probing.ts';
 import {
   metrics,
   type Metric,
@@ -33,17 +34,33 @@ export function layerTable({ layers, best }: ModelResult, { chain }: ProbingResu
   };
 }
 
+export function probedLayers(models: readonly ModelResult[]): number[] {
+  const layers = new Set(models.flatMap((model) => model.layers.map(({ layer }) => layer)));
+  return [...layers].sort((a, b) => a - b);
+}
+
+export const hasPublished = (models: readonly ModelResult[]): boolean =>
+  models.some(({ model }) => publishedFor(model));
+
 export function bestTable({ models, chain }: ProbingResults): Table {
-  const cells = (best: ModelResult['best'][Metric]): string[] =>
-    best ? [withDeviation(best), String(best.layer)] : ['n/a', ''];
+  const columns = (ours: string[], theirs: string): string[] =>
+    hasPublished(models) ? [...ours, theirs] : ours;
+  function cells({ model, best }: ModelResult, metric: Metric): string[] {
+    const [found, published] = [best[metric], publishedFor(model)];
+    const ours = found ? [withDeviation(found), String(found.layer)] : ['n/a', ''];
+    return columns(ours, published ? figure(published[metric]) : '');
+  }
   return {
-    header: ['Model', ...metrics.flatMap((metric) => [metricNames[metric], 'at layer'])],
+    header: [
+      'Model',
+      ...metrics.flatMap((metric) => columns([metricNames[metric], 'at layer'], 'published')),
+    ],
     rows: [
-      ...models.map(({ model, best }) => [
-        modelLabel(model),
-        ...metrics.flatMap((metric) => cells(best[metric])),
+      ...models.map((result) => [
+        modelLabel(result.model),
+        ...metrics.flatMap((metric) => cells(result, metric)),
       ]),
-      [chainName, ...metrics.flatMap((metric) => [figure(chain.test[metric]), ''])],
+      [chainName, ...metrics.flatMap((metric) => columns([figure(chain.test[metric]), ''], ''))],
     ],
   };
 }

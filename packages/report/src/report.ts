@@ -1,21 +1,65 @@
 import { join } from 'node:path';
 import { writeAtomically } from '@mathlens/compute/files';
+import { explorerScript } from './assets.ts';
 import { controlRecords } from './control-tables.ts';
+import { writeExhibits } from './exhibit-files.ts';
+import { explorerData, explorerHtml } from './explorer-section.ts';
 import { extraRecords } from './extra-tables.ts';
-import { html, page } from './html.ts';
-import { premisesHtml, premisesText } from './premise-section.ts';
+import { findingsOf } from './findings.ts';
+import { html, type Exhibit, type Html } from './html.ts';
+import { page } from './page.ts';
+import { premiseNotices, premisesHtml, premisesText } from './premise-section.ts';
 import { premiseRecords } from './premise-tables.ts';
-import { probingHtml, probingText } from './probing-section.ts';
+import { controlsHtml } from './control-section.ts';
+import { probingHtml, probingNotices, probingText } from './probing-section.ts';
 import { probingRecords } from './probing-tables.ts';
 import type { Results } from './results.ts';
-import { csvText } from './table.ts';
+import { runHtml } from './run-section.ts';
+import { csvText } from './table-formats.ts';
 
-export function reportHtml({ title, description, probing, premises }: Results): string {
-  return page(
-    title,
-    html`${description && html`<p>${description}</p>`} ${probing && probingHtml(probing)}
-    ${premises && premisesHtml(premises)}`,
-  );
+function findingsHtml(results: Results): Html {
+  const { probing, premises } = results;
+  const notices = [
+    ...(probing ? probingNotices(probing) : []),
+    ...(premises ? premiseNotices(premises) : []),
+  ];
+  return html`<ul class="findings">
+      ${findingsOf(results).map(([claim, evidence]) => html`<li><strong>${claim}</strong> ${evidence}</li>`)}
+    </ul>
+    ${notices.map((text) => html`<p class="notice">${text}</p>`)}`;
+}
+
+function compose(results: Results): { text: string; exhibits: readonly Exhibit[] } {
+  const { title, description, probing, premises } = results;
+  const data = probing && explorerData(probing);
+  const all: [id: string, heading: string, content: Html | undefined][] = [
+    ['findings', 'Findings', findingsHtml(results)],
+    ['layers', 'Operator trees in each layer', probing && probingHtml(probing)],
+    ['margins', 'Controls and breakdowns', probing && controlsHtml(probing)],
+    ['explorer', 'Formula explorer', data && explorerHtml(data)],
+    ['premises', 'Premise selection', premises && premisesHtml(premises)],
+    ['run', 'About this run', runHtml(results)],
+  ];
+  const sections = all.filter(([, , content]) => content);
+  const body = html`${description && html`<p>${description}</p>`}
+    <nav aria-label="Sections">
+      <ul>
+        ${sections.map(([id, heading]) => html`<li><a href="#${id}">${heading}</a></li>`)}
+      </ul>
+    </nav>
+    ${sections.map(
+      ([id, heading, content]) =>
+        html`<section id="${id}">
+          <h2>${heading}</h2>
+          ${content}
+        </section>`,
+    )}`;
+  const script = data && { code: explorerScript(), data };
+  return { text: page(title, body, script), exhibits: body.exhibits ?? [] };
+}
+
+export function reportHtml(results: Results): string {
+  return compose(results).text;
 }
 
 /** The headline tables, for a terminal. */
@@ -25,7 +69,7 @@ export function reportText({ probing, premises }: Results): string {
     .join('\n\n');
 }
 
-/** Writes `report.html` and the CSV tables into a folder. */
+/** Writes `report.html`, the CSV files in full precision, `figures/` and `tables/` into a folder. */
 export async function writeReport(folder: string, results: Results): Promise<void> {
   const files = {
     ...(results.probing && {
@@ -38,5 +82,7 @@ export async function writeReport(folder: string, results: Results): Promise<voi
   for (const [name, records] of Object.entries(files)) {
     await writeAtomically(join(folder, name), csvText(records));
   }
-  await writeAtomically(join(folder, 'report.html'), reportHtml(results));
+  const { text, exhibits } = compose(results);
+  await writeExhibits(folder, exhibits);
+  await writeAtomically(join(folder, 'report.html'), text);
 }

@@ -67,6 +67,19 @@ export interface ModelResult {
   extraProbes?: ExtraProbes;
 }
 
+/** What each layer's probe of the first seed makes of some test formulas. */
+export interface Explorer {
+  /** By their place in the test set. */
+  formulas: Record<number, { latex: string; tokens: string[]; heads: number[] }>;
+  /** The formulas that every layer was given. A layer's other formulas are its worst cases. */
+  common: number[];
+  /**
+   * For each model, by layer and then by formula. A reading is base64: a byte for each token's
+   * predicted head, then the distances above the diagonal, row by row, in tenths and at most 255.
+   */
+  readings: Record<number, Record<number, string>>[];
+}
+
 export interface ProbingResults {
   corpus: Sample['corpus'];
   sample: Pick<Sample, 'settings' | 'counts'> & {
@@ -82,6 +95,7 @@ export interface ProbingResults {
   chain: Record<'dev' | 'test', Scores>;
   models: ModelResult[];
   comparisons?: Comparison[];
+  explorer?: Explorer;
   /** The experiment's models that the run left out. */
   without?: string[];
 }
@@ -91,6 +105,10 @@ export interface Results {
   description?: string;
   /** Results without one were computed on `onnx-cpu`. */
   engine?: EngineName;
+  /** Of mathlens and the libraries that computed the figures, by name. */
+  versions?: Record<string, string>;
+  /** An experiment file that repeats the run, with `./PATH` for each of the user's paths. */
+  experiment?: object;
   probing?: ProbingResults;
   premises?: PremiseResults;
 }

@@ -1,5 +1,3 @@
-import { stringify } from 'csv-stringify/sync';
-
 /** A table for people to read. The first `labels` columns name a row, and the rest are figures. */
 export interface Table {
   header: string[];
@@ -16,13 +14,16 @@ export function tableText({ header, rows, labels = 1 }: Table): string {
   return [header, ...rows].map((row) => row.map(padded).join('  ').trimEnd()).join('\n');
 }
 
-/** A spreadsheet would run a cell that begins like a formula, so such text gets an apostrophe. */
-export function csvText(records: readonly object[]): string {
-  return stringify([...records], { header: true, escape_formulas: true });
-}
-
 export function figure(value: number | null | undefined): string {
   return value === null || value === undefined ? 'n/a' : value.toFixed(3);
 }
 
 export const count = (value: number): string => value.toLocaleString('en-US');
+
+/** The first of the items with the highest score. Items with none are passed over. */
+export function highest<T>(
+  items: readonly T[],
+  score: (item: T) => number | undefined,
+): T | undefined {
+  return items.filter((item) => score(item) !== undefined).sort((a, b) => score(b)! - score(a)!)[0];
+}

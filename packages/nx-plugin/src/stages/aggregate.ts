@@ -1,14 +1,20 @@
 import { join } from 'node:path';
-import { writeResults, type PremiseResults } from '@mathlens/report';
+import {
+  writeResults,
+  type PremiseResults,
+  type ProbingResults,
+} from '@mathlens/report/aggregation';
+import type { PortableExperiment } from '../portable.ts';
 import { outputs, type StageSettings, type TaskContext } from '../task.ts';
 import { stageFiles } from './files.ts';
 import { premiseFiles, type PremiseFiles } from './premise-files.ts';
 import { probingResults } from './probing-results.ts';
+import { versionsOf } from './versions.ts';
 
-type Settings = StageSettings['aggregate'];
+export type AggregateSettings = StageSettings['aggregate'] & { experiment?: PortableExperiment };
 
 async function premiseResults(
-  { seed, settings, models }: NonNullable<Settings['premises']>,
+  { seed, settings, models }: NonNullable<AggregateSettings['premises']>,
   files: PremiseFiles,
 ): Promise<PremiseResults> {
   const { about, statements } = await files.library.read();
@@ -34,15 +40,26 @@ async function premiseResults(
   return results;
 }
 
+/** A hub's branch moves, so the run is repeated at the commits that it used. */
+function pinned(experiment: PortableExperiment, probing?: ProbingResults): PortableExperiment {
+  const models = experiment.models?.map((entry, at) =>
+    'id' in entry ? { ...entry, revision: probing?.models[at]?.model.revision } : entry,
+  );
+  return { ...experiment, models };
+}
+
 export async function run(
-  { title, description, engine, probing, premises }: Settings,
+  { title, description, engine, experiment, probing, premises }: AggregateSettings,
   context: TaskContext,
 ): Promise<void> {
+  const probed = probing && (await probingResults(probing, stageFiles(context)));
   await writeResults(join(context.out, outputs.results), {
     title,
     description,
     engine,
-    probing: probing && (await probingResults(probing, stageFiles(context))),
+    versions: await versionsOf(engine),
+    experiment: experiment && pinned(experiment, probed),
+    probing: probed,
     premises: premises && (await premiseResults(premises, premiseFiles(context))),
   });
 }

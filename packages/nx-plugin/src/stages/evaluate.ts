@@ -1,6 +1,7 @@
 import {
   evaluatePairs,
   evaluateRanking,
+  exampleConjectures,
   topics,
   topicTask,
   type PairTask,
@@ -48,6 +49,7 @@ export async function run(
       dev: dev && evaluateRanking(task, dev),
       test: evaluateRanking(task, test),
     };
+    evaluation.examples = exampleConjectures(statements, test);
   }
   if (asked.topics)
     evaluation.transfers = await transfers(slug, await taskOf(transferSetting), files);

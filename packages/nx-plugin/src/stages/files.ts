@@ -20,6 +20,12 @@ export interface Findings {
   [rank: `rank-${number}`]: { run: ProbeRun };
 }
 
+/** One layer's part of the results' `Explorer`. */
+export interface LayerReadings {
+  common: number[];
+  readings: Record<number, string>;
+}
+
 export interface StageFiles {
   sample: StageFile<Sample>;
   /** Train, dev and test, in this order, as one list. */
@@ -28,7 +34,10 @@ export interface StageFiles {
   renamed: StageFile<{ formulas: Formula[]; changed: number }>;
   trees: StageFile<Record<keyof Sample['splits'], TokenTree[]>>;
   embeddings(slug: string): StageFile<EmbeddingManifest>;
-  runs(slug: string, layer: number): StageFile<{ layer: number; runs: ProbeRun[] }>;
+  runs(
+    slug: string,
+    layer: number,
+  ): StageFile<{ layer: number; runs: ProbeRun[]; explored?: LayerReadings }>;
   /** `digest` changes with the probes that the studies of that layer use. */
   best(slug: string): StageFile<{ layer: number; seeds: number[]; digest: string }>;
   finding<Name extends keyof Findings>(slug: string, study: Name): StageFile<Findings[Name]>;

@@ -2,9 +2,10 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chosenLayers } from '@mathlens/encoder/model';
 import { trainProbes } from '@mathlens/probe';
-import { outputs, type StageSettings, type TaskContext } from '../task.ts';
+import { outputs, twinSlug, type StageSettings, type TaskContext } from '../task.ts';
 import { examplesOf, readable, saveProbe } from './examples.ts';
 import { stageFiles } from './files.ts';
+import { readingsOf } from './readings.ts';
 
 export async function run(
   { model, layers, seeds, probe, input }: StageSettings['probe'],
@@ -14,17 +15,15 @@ export async function run(
   const trees = await files.trees.read();
   const { model: info } = await files.embeddings(model.slug).read();
   for (const layer of chosenLayers(info, layers)) {
-    const trained = await trainProbes(
-      readable(await examplesOf(model, layer, trees, context), info.name),
-      {
-        seeds,
-        settings: probe,
-        engine: context.engine,
-        threads: context.threads,
-        onProgress: (share) =>
-          context.progress?.(`Probing layer ${layer} of ${model.slug}`, share, 1),
-      },
-    );
+    const examples = await examplesOf(model, layer, trees, context);
+    const trained = await trainProbes(readable(examples, info.name), {
+      seeds,
+      settings: probe,
+      engine: context.engine,
+      threads: context.threads,
+      onProgress: (share) =>
+        context.progress?.(`Probing layer ${layer} of ${model.slug}`, share, 1),
+    });
     for (const { probe, run } of trained)
       await saveProbe(
         outputs.probe(model.slug, layer, run.seed),
@@ -38,6 +37,11 @@ export async function run(
       const seed = /^seed-(\d+)\.safetensors$/.exec(file)?.[1];
       if (seed && !seeds.includes(Number(seed))) await rm(join(folder, file));
     }
-    await files.runs(model.slug, layer).write({ layer, runs: trained.map(({ run }) => run) });
+    const isTwin = model.slug.endsWith(twinSlug(''));
+    await files.runs(model.slug, layer).write({
+      layer,
+      runs: trained.map(({ run }) => run),
+      explored: isTwin ? undefined : await readingsOf(trained[0]!.probe, examples.test, context),
+    });
   }
 }

@@ -1,13 +1,15 @@
+import type { TokenTree } from '@mathlens/corpus';
 import { chosenLayers } from '@mathlens/encoder/model';
 import { chainBaseline, type Tally } from '@mathlens/probe/scores';
 import {
   aggregateModel,
   controlsJudge,
+  type Explorer,
   type ExtraProbes,
   type ModelResult,
   type ModelTallies,
   type ProbingResults,
-} from '@mathlens/report';
+} from '@mathlens/report/aggregation';
 import { twinSlug, type Layers, type StageSettings } from '../task.ts';
 import type { StageFiles } from './files.ts';
 
@@ -60,6 +62,29 @@ async function extraProbesOf(
   };
 }
 
+async function explorerOf(
+  files: StageFiles,
+  models: { slug: string; layers: { layer: number }[] }[],
+  test: TokenTree[],
+): Promise<Explorer | undefined> {
+  const explorer: Explorer = { formulas: {}, common: [], readings: [] };
+  for (const { slug, layers } of models) {
+    const byLayer: Explorer['readings'][number] = {};
+    for (const { layer } of layers) {
+      const { explored } = await files.runs(slug, layer).read();
+      if (!explored) continue;
+      explorer.common = explored.common;
+      byLayer[layer] = explored.readings;
+      for (const formula of Object.keys(explored.readings).map(Number)) {
+        const { latex, tokens, heads } = test[formula]!;
+        explorer.formulas[formula] = { latex, tokens, heads };
+      }
+    }
+    explorer.readings.push(byLayer);
+  }
+  return Object.keys(explorer.formulas).length > 0 ? explorer : undefined;
+}
+
 /** Gathers what the probing tasks wrote. */
 export async function probingResults(
   { models, layers: shared, seeds, probe, input, controls, extraProbes, without }: Settings,
@@ -94,6 +119,11 @@ export async function probingResults(
     chain: { dev: chainBaseline(dev), test: chainBaseline(test) },
     models: results,
     comparisons: judge?.comparisons(compared),
+    explorer: await explorerOf(
+      files,
+      models.map(({ slug }, at) => ({ slug, layers: results[at]!.layers })),
+      test,
+    ),
     without,
   };
 }

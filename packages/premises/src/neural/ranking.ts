@@ -1,7 +1,7 @@
 import type { Progress } from '@mathlens/compute/progress';
 import type { Parameters } from '@mathlens/compute/training';
 import type { PremiseRanks } from '../evaluation.ts';
-import { ranksOf } from '../metrics.ts';
+import { firstPlaces, ranksOf } from '../metrics.ts';
 import { citationsOf, conjecturesOf, type LabelledPair } from '../task.ts';
 import type { PairModel } from './model.ts';
 
@@ -23,7 +23,8 @@ export async function rankWithModel(
         gold.map((_, premise) => ({ conjecture, premise })),
       );
       const premises = gold[conjecture]!;
-      ranked.push({ conjecture, premises, ranks: ranksOf(scores, conjecture, premises) });
+      const ranks = ranksOf(scores, conjecture, premises);
+      ranked.push({ conjecture, premises, ranks, first: firstPlaces(scores, conjecture) });
       progress?.('Ranking', ranked.length, conjectures.length);
     }
   } finally {

@@ -1,0 +1,69 @@
+import type { EngineOptions } from '@mathlens/compute/engines';
+import { InputError } from '@mathlens/compute/errors';
+import type { ProbeChoice } from '@mathlens/nx-plugin';
+import type { Tools } from '@mathlens/report/serve';
+import { InvalidArgumentError, type Command } from 'commander';
+import { loadMacros } from './latex-arguments.ts';
+import { wholeNumber, withEngineOptions } from './model-options.ts';
+import { printLine, stderrProgress } from './printing.ts';
+
+interface Options extends ProbeChoice, EngineOptions {
+  probe?: string;
+  index?: string;
+  macros?: string;
+  port: number;
+}
+
+const help = `
+Only this machine can reach the page. Without --probe and --index it draws operator trees.
+
+Example:
+  mathlens serve --probe results --index my-index`;
+
+function portNumber(text: string): number {
+  if (wholeNumber(text) > 65535) throw new InvalidArgumentError('Give a port up to 65535.');
+  return Number(text);
+}
+
+async function probeOf(options: Options): Promise<Tools['probe']> {
+  if (options.probe === undefined) {
+    const stray = (['model', 'layer', 'seed'] as const).find((key) => key in options);
+    if (stray) throw new InputError(`--${stray} chooses a probe. Name its results with --probe.`);
+    return undefined;
+  }
+  const { tokenTree } = await import('@mathlens/corpus');
+  const { operatorTree } = await import('@mathlens/latex');
+  const { openTreeReader } = await import('@mathlens/nx-plugin');
+  const progress = stderrProgress();
+  const { model, layer, read } = await openTreeReader(options.probe, { ...options, progress });
+  console.error(`Loading ${model.name}`);
+  // A first formula loads the weights, so that the page neither waits for them nor asks the hub.
+  await read(tokenTree(operatorTree('x+1')));
+  return { name: `${model.name}, layer ${layer}`, read: (tree) => read(tokenTree(tree)) };
+}
+
+async function servePage(options: Options): Promise<void> {
+  const { serve } = await import('@mathlens/report/serve');
+  const { readIndex } = await import('@mathlens/premises/finder');
+  const tools: Tools = {
+    macros: await loadMacros(await import('@mathlens/latex'), options.macros),
+    index: options.index === undefined ? undefined : await readIndex(options.index),
+    probe: await probeOf(options),
+  };
+  await printLine((await serve(tools, options.port)).url);
+  console.error('Open that address in a browser. Ctrl-C stops the server.');
+}
+
+export function addServeCommand(program: Command): void {
+  const command = program
+    .command('serve')
+    .description("Serve a local page that draws a formula's trees and suggests premises")
+    .option('--probe <path>', 'a folder of results, or one probe of it')
+    .option('--model <name or folder>', "which of the results' models, or where it has moved")
+    .option('--layer <n>', 'by default the best on dev', wholeNumber)
+    .option('--seed <n>', 'by default the first', wholeNumber)
+    .option('--index <folder>', 'a folder that "premises train" wrote')
+    .option('--macros <path>', 'macro definitions that your formulas use')
+    .option('--port <n>', '0 takes any free port', portNumber, 8357);
+  withEngineOptions(command).addHelpText('after', help).action(servePage);
+}

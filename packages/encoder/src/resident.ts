@@ -1,0 +1,66 @@
+import { compile, type EngineOptions, type Program } from '@mathlens/compute';
+import { tokenCount } from './alignment.ts';
+import { packBatches, type Layout } from './batches.ts';
+import { definitionOf, runBatch } from './encoder.ts';
+import type { Formula } from './formula.ts';
+import type { Checkpoint } from './model.ts';
+import { readFormulas } from './reading.ts';
+
+/** An encoder that stays in memory, for formulas that come one at a time. */
+export interface ResidentEncoder {
+  /** The token vectors of each layer, [tokens, width]. Calls may overlap. */
+  embed(formula: Formula): Promise<Float32Array[]>;
+  release(): Promise<void>;
+}
+
+const shortestRow = 128;
+
+/** The weights are loaded for the first formula, and again only for one that outgrows the row. */
+export function residentEncoder(
+  checkpoint: Checkpoint,
+  engine: EngineOptions = {},
+): ResidentEncoder {
+  const { name, config } = checkpoint;
+  const warned = new Set<string>();
+  let loaded: { layout: Layout; program: Program } | undefined;
+  let last: Promise<unknown> = Promise.resolve();
+
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = last.then(work, work);
+    last = done;
+    return done;
+  }
+
+  function onWarning(message: string): void {
+    if (!warned.has(message)) console.error(message);
+    warned.add(message);
+  }
+
+  async function release(): Promise<void> {
+    await loaded?.program.release();
+    loaded = undefined;
+  }
+
+  async function embed(formula: Formula): Promise<Float32Array[]> {
+    const pieces = (await readFormulas(checkpoint, [formula], { onWarning })).aligned[0]!;
+    const tokens = tokenCount(pieces);
+    const room = Math.max(shortestRow, pieces.ids.length, tokens);
+    if (!loaded || loaded.layout[0]!.length < room) {
+      await release();
+      const layout = [{ rows: 1, length: 2 ** Math.ceil(Math.log2(room)) }];
+      const form = { layout, precision: 'float32' as const, byRuns: true };
+      const definition = definitionOf(config, form, await checkpoint.weights());
+      loaded = { layout, program: await compile(definition, engine) };
+    }
+    const batch = packBatches([pieces], loaded.layout, config.firstPosition, true)[0]!;
+    const { width } = config;
+    return (await runBatch(loaded.program, batch, name, 'float32')).map((row) => {
+      const vectors = new Float32Array(tokens * width);
+      for (const [from, to, count] of batch.moves)
+        vectors.set(row.subarray(from * width, (from + count) * width), to * width);
+      return vectors;
+    });
+  }
+
+  return { embed: (formula) => inTurn(() => embed(formula)), release: () => inTurn(release) };
+}

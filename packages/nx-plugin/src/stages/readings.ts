@@ -1,0 +1,50 @@
+import type { EngineOptions } from '@mathlens/compute/engines';
+import { dependentIn, directedTree, predictDistances } from '@mathlens/probe';
+import type { Example, Probe } from '@mathlens/probe';
+import { isReadable } from './examples.ts';
+import type { LayerReadings } from './files.ts';
+
+// These bounds keep the readings of 325 layers under 6 MB.
+const tokens = { least: 6, most: 32 };
+const counts = { common: 20, worst: 5 };
+
+/** The format is that of `Explorer` in the results. */
+function packed(heads: number[], distances: Float32Array): string {
+  const bytes = [...heads];
+  for (let i = 0; i < heads.length; i++)
+    for (let j = i + 1; j < heads.length; j++)
+      bytes.push(Math.max(0, Math.min(255, Math.round(10 * distances[i * heads.length + j]!))));
+  return Buffer.from(bytes).toString('base64');
+}
+
+/** What a probe makes of the first test formulas, which all layers share, and of its worst ones. */
+export async function readingsOf(
+  probe: Probe,
+  test: readonly Example[],
+  { engine, threads }: EngineOptions,
+): Promise<LayerReadings> {
+  const sizeOf = (formula: number): number => test[formula]!.heads.length;
+  const short = [...test.keys()].filter((formula) => sizeOf(formula) <= tokens.most);
+  const telling = short.filter((formula) => sizeOf(formula) >= tokens.least);
+  const pool = telling.length > 0 ? telling : short;
+  const common = pool.slice(0, counts.common);
+  const usable = pool.filter((formula) => isReadable(test[formula]!));
+  const examples = usable.map((formula) => test[formula]!);
+  const predicted = await predictDistances(probe, examples, { engine, threads });
+  const read = usable.map((formula, at) => {
+    const [gold, distances] = [examples[at]!.heads, predicted[at]!];
+    const heads = directedTree(distances, gold.indexOf(0));
+    const right = heads.filter((head, token) => head && dependentIn(gold, [token, head - 1]) >= 0);
+    return { formula, heads, distances, share: right.length / Math.max(1, heads.length - 1) };
+  });
+  const worst = read
+    .toSorted((a, b) => a.share - b.share || b.heads.length - a.heads.length)
+    .slice(0, counts.worst);
+  const kept = read.filter((one) => common.includes(one.formula) || worst.includes(one));
+  return {
+    common,
+    readings: Object.fromEntries(
+      kept.map((one) => [one.formula, packed(one.heads, one.distances)]),
+    ),
+  };
+}
