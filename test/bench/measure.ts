@@ -32,12 +32,12 @@ function measure(command: string, args: string[], env: object = {}): Measurement
   return JSON.parse(line) as Measurement;
 }
 
+export function script(file: string, args: string[], env?: object): Measurement {
+  return measure(process.execPath, ['--import', 'tsx', beside(file), ...args], env);
+}
+
 export function ours(job: string, settings: object, env?: object): Measurement {
-  return measure(
-    process.execPath,
-    ['--import', 'tsx', beside('ours.ts'), job, JSON.stringify({ threads, ...settings })],
-    env,
-  );
+  return script('ours.ts', [job, JSON.stringify({ threads, ...settings })], env);
 }
 
 export function peer(script: string, settings: object): Measurement {

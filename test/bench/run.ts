@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [--rounds N] [--layers 1,6,12]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [report] [--rounds N] [--layers 1,6,12]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { drawTrees } from './data.ts';
 import { benchEmbedding, benchProducts } from './embedding.ts';
 import { threads, type Bench } from './measure.ts';
 import { benchProbes } from './probing.ts';
+import { benchReport } from './report.ts';
 import { benchScale } from './scale.ts';
 import { benchStar } from './star.ts';
 
@@ -23,6 +24,7 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   probe: (bench) => benchProbes(bench, values.layers.split(',').map(Number)),
   star: benchStar,
   scale: benchScale,
+  report: benchReport,
 };
 const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
 if (unknown)
@@ -36,9 +38,10 @@ try {
   console.log(
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
-  await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
-  for (const name of positionals.length ? positionals : Object.keys(parts))
-    await parts[name]!({ folder, rounds });
+  const chosen = positionals.length ? positionals : Object.keys(parts);
+  if (chosen.some((name) => name !== 'report'))
+    await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
+  for (const name of chosen) await parts[name]!({ folder, rounds });
 } finally {
   rmSync(folder, { recursive: true });
 }

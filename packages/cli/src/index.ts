@@ -6,6 +6,7 @@ import { addFormulasCommand } from './formulas-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
+import { addServeCommand } from './serve-command.ts';
 import { addStartCommand } from './start-command.ts';
 import { addTreeCommand } from './tree-command.ts';
 
@@ -15,6 +16,7 @@ const commands: ((program: Command) => void)[] = [
   addProbeCommand,
   addTreeCommand,
   addPremisesCommand,
+  addServeCommand,
   addEmbedCommand,
   addFormulasCommand,
   addParseCommand,
