@@ -9,6 +9,7 @@ import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
+import { addServeCommand } from './serve-command.ts';
 import { addStartCommand } from './start-command.ts';
 import { addSubmitCommand } from './submit-command.ts';
 import { addTreeCommand } from './tree-command.ts';
@@ -21,6 +22,7 @@ const commands: ((program: Command) => void)[] = [
   addProbeCommand,
   addTreeCommand,
   addPremisesCommand,
+  addServeCommand,
   addEmbedCommand,
   addFormulasCommand,
   addParseCommand,
