@@ -32,7 +32,8 @@ export function relinked(code: string, file: string, targets: ReadonlyMap<string
   }
   // From the end, so that the earlier positions stay true.
   return specifiers(ts.createSourceFile(file, code, ts.ScriptTarget.Latest, true)).reduceRight(
-    (text, node) => text.slice(0, node.getStart() + 1) + built(node.text) + text.slice(node.end - 1),
+    (text, node) =>
+      text.slice(0, node.getStart() + 1) + built(node.text) + text.slice(node.end - 1),
     code,
   );
 }

@@ -19,7 +19,7 @@ export const tokenizerLibrary = '@xenova/transformers';
 /** The types of the whole of tfjs fail a strict check, and those of its core are all that we use. */
 export const tfjs = { code: '@tensorflow/tfjs', types: '@tensorflow/tfjs-core' };
 /** The built package needs no TypeScript loader, and holds its own copy of the tokenizers. */
-const buildOnly = ['tsx', 'esbuild', tokenizerLibrary];
+const buildOnly = ['tsx', tokenizerLibrary];
 
 export function readPackages(root: string): Package[] {
   return readdirSync(join(root, 'packages'))

@@ -6,5 +6,8 @@ import { derivedFields, readPackages } from './manifest.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const path = `${root}package.json`;
-const manifest = { ...JSON.parse(readFileSync(path, 'utf8')), ...derivedFields(readPackages(root)) };
+const manifest = {
+  ...JSON.parse(readFileSync(path, 'utf8')),
+  ...derivedFields(readPackages(root)),
+};
 await writeAtomically(path, `${JSON.stringify(manifest, null, 2)}\n`);

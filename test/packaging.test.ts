@@ -86,7 +86,10 @@ describe('init', () => {
 
   test('packs nothing for a project that has mathlens already', async () => {
     const folder = scratchFolder();
-    writeFileSync(join(folder, 'package.json'), JSON.stringify({ dependencies: { mathlens: url } }));
+    writeFileSync(
+      join(folder, 'package.json'),
+      JSON.stringify({ dependencies: { mathlens: url } }),
+    );
     expect(await createWorkspace(folder)).toMatchObject({ missing: [], written: { length: 3 } });
   });
 

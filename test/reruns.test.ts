@@ -104,12 +104,12 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   test('after comments in latex, parsing but no embedding or training', async () => {
     comment('latex/src/lexer.ts');
     comment('latex/src/distances.ts');
-    await expectRun(parsing, aroundTraining, 'aggregate');
+    await expectRun(parsing, aroundTraining, summary);
   });
 
   test('after new code in latex, also the training that runs it', async () => {
     appendFileSync(join(folder, 'packages/latex/src/distances.ts'), 'export const added = 1;\n');
-    await expectRun(parsing, aroundTraining, 'aggregate', probe, baseline);
+    await expectRun(parsing, aroundTraining, summary, probe, baseline);
   });
 
   test('after a new version of the runtime, all that runs on it', async () => {
@@ -119,7 +119,7 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
       integrity: 'sha512-AAAA',
     });
     write('package-lock.json', JSON.stringify(lock));
-    await expectRun(embed, probe, star);
+    await expectRun(embed, probe, star, 'aggregate');
   });
 
   test('with another engine, all that runs on it, whether it works here or not', async () => {

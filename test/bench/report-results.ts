@@ -1,5 +1,10 @@
 import { referenceSettings } from '@mathlens/probe/settings';
-import { aggregateModel, controlsJudge, type Explorer, type Results } from '@mathlens/report/aggregation';
+import {
+  aggregateModel,
+  controlsJudge,
+  type Explorer,
+  type Results,
+} from '@mathlens/report/aggregation';
 import { operatorTree } from '@mathlens/latex';
 import { tokenTree } from '@mathlens/corpus';
 import type { ProbeRun, Tally } from '@mathlens/probe';
@@ -41,7 +46,9 @@ export function madeUpResults({ names, layers, seeds }: Size): Results {
   const tally = (share: number): Tally =>
     judged.map(({ heads }, at) => ({
       heads,
-      found: heads.map((head, token) => Number(head > 0 && (7 * at + 13 * token) % 100 < 100 * share)),
+      found: heads.map((head, token) =>
+        Number(head > 0 && (7 * at + 13 * token) % 100 < 100 * share),
+      ),
       correlation: share,
     }));
   const models = names.map((name, at) => {

@@ -1,3 +1,4 @@
+import { shellWord } from '@mathlens/compute/shell';
 import type { Command } from 'commander';
 import { printLine } from './printing.ts';
 
@@ -6,10 +7,6 @@ No file is overwritten. Without --from, the workspace gets a tarball of this mat
 
 Example:
   mathlens init my-study && cd my-study && npm install && npx nx run-many -t report`;
-
-/** A word as a POSIX shell reads it back. */
-const quoted = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 async function init(folder: string, options: { from?: string }): Promise<void> {
   const { createWorkspace } = await import('@mathlens/nx-plugin/new-workspace');
@@ -22,7 +19,7 @@ async function init(folder: string, options: { from?: string }): Promise<void> {
     ['npx', 'nx', 'run-many', '-t', 'report'],
   ];
   await printLine('\nNext:');
-  for (const step of steps) await printLine(`  ${step.map(quoted).join(' ')}`);
+  for (const step of steps) await printLine(`  ${step.map(shellWord).join(' ')}`);
 }
 
 export function addInitCommand(program: Command): void {

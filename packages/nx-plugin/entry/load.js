@@ -1,10 +1,12 @@
-import { register } from 'tsx/esm/api';
+import { existsSync } from 'node:fs';
+import { URL } from 'node:url';
 
-let registered = false;
+const isSource = existsSync(new URL('../src/index.ts', import.meta.url));
+let loader;
 
-/** Nx loads plain JavaScript without any set-up, so each entry point brings in its TypeScript. */
-export function load(name) {
-  if (!registered) register({ tsconfig: false });
-  registered = true;
+/** Nx loads plain JavaScript without any set-up, so in a checkout each entry brings in its TypeScript. */
+export async function load(name) {
+  if (!isSource) return import(`../src/${name}.js`);
+  await (loader ??= import('tsx/esm/api').then(({ register }) => register({ tsconfig: false })));
   return import(`../src/${name}.ts`);
 }

@@ -6,6 +6,7 @@ import { datasetFolder } from '@mathlens/corpus/datasets';
 import { isCommit } from '@mathlens/encoder/model';
 import type { TargetConfiguration } from '@nx/devkit';
 import { transformSync } from 'esbuild';
+import { buildDigest } from './installation.ts';
 import { codeOf } from './stage-code.ts';
 import type { Outside, Task } from './task.ts';
 
@@ -40,11 +41,9 @@ function isFixed(outside: Outside): boolean {
   return 'untrained' in model || ('id' in model && isCommit(model.revision ?? ''));
 }
 
-/** All that a task's outputs depend on, besides its own settings and its `borrowedCode`. */
-export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string): Inputs {
-  const fromRoot = (path: string): string => relative(workspaceRoot, path).replaceAll('\\', '/');
-  const packages = fromRoot(packagesFolder);
-  const { files } = codeOf(task);
+/** The files under `packages` and the libraries that a task runs. */
+function sourceInputs(task: Task, packages: string): Inputs {
+  const { files, recorded = [] } = codeOf(task);
   const whole = files.filter((entry) => !entry.includes('/'));
   // `compute` draws all random numbers, and `premises` stems words, with libraries.
   const libraries = [
@@ -52,8 +51,9 @@ export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string)
       librariesOf,
     ),
     'pure-rand',
+    ...recorded,
   ];
-  const inputs: Inputs = [
+  return [
     ...files.map(
       (entry) =>
         `{workspaceRoot}/${packages}/${whole.includes(entry) ? `${entry}/src/**/*` : entry}`,
@@ -61,10 +61,20 @@ export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string)
     // Without this list, Nx would count every installed library.
     { externalDependencies: [...new Set(libraries)] },
   ];
+}
+
+/** All that a task's outputs depend on, besides its own settings and its `borrowedCode`. */
+export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string): Inputs {
+  const fromRoot = (path: string): string => relative(workspaceRoot, path).replaceAll('\\', '/');
+  const packages = fromRoot(packagesFolder);
+  // An installed package counts as a whole, with the libraries that it brings.
+  const inputs: Inputs = buildDigest
+    ? [{ externalDependencies: ['mathlens'] }]
+    : sourceInputs(task, packages);
   if (task.reads) inputs.push({ dependentTasksOutputFiles: `**/${task.reads}` });
   const dataset = datasetOf(task);
   // A manifest holds the checksums of data that lies elsewhere.
-  if (dataset) inputs.push(`{workspaceRoot}/${fromRoot(datasetFolder(dataset))}/*`);
+  if (dataset && !buildDigest) inputs.push(`{workspaceRoot}/${fromRoot(datasetFolder(dataset))}/*`);
   // Nx sees neither ignored files, nor those outside the workspace, nor a hub's moving branch,
   // nor the native files of a GPU engine.
   const unseen: Outside[] = [

@@ -4,6 +4,7 @@ import type { CreateNodesContext, CreateNodesResultArray, TargetConfiguration } 
 import type { ExecutorOptions } from './executor.ts';
 import { readExperiment } from './experiment.ts';
 import { borrowedCode, inputsOf } from './inputs.ts';
+import { buildDigest } from './installation.ts';
 import { planExperiment } from './plan.ts';
 import { stageNames } from './run.ts';
 import type { Task } from './task.ts';
@@ -15,15 +16,15 @@ interface Workspace {
   borrowed(task: Task): string | undefined;
 }
 
-const executor = '@mathlens/nx-plugin:stage';
+const executor = buildDigest ? 'mathlens:stage' : '@mathlens/nx-plugin:stage';
 
 function targetOf(task: Task, workspace: Workspace, root: string): Targets[string] {
   return {
     executor,
     options: {
       work: JSON.stringify({ stage: task.stage, settings: task.settings, engine: task.engine }),
-      // It is here only to enter the task's hash.
-      borrowed: workspace.borrowed(task),
+      // It is here only to enter the task's hash. All of an installed package counts as borrowed.
+      borrowed: buildDigest ?? workspace.borrowed(task),
     },
     // Deleting leaves no output that a cache could restore.
     cache: task.stage !== 'drop',

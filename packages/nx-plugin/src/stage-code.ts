@@ -6,6 +6,8 @@ export interface StageCode {
   files: string[];
   /** What a training task borrows from `latex`. A comment there reruns nothing. */
   borrowed?: 'latex' | 'latex/src/distances.ts';
+  /** Libraries that it does not run, but whose versions it writes down. */
+  recorded?: string[];
 }
 
 const storage = 'compute/src/{files,random,stored}.ts';
@@ -24,7 +26,7 @@ const stageCode: Record<Stage, StageCode> = {
   sample: { files: ['corpus', 'latex', storage] },
   parse: { files: ['corpus', 'latex', storage, 'nx-plugin/src/formula-input.ts'] },
   embed: { files: ['encoder', 'compute'] },
-  probe: probeCode,
+  probe: { ...probeCode, files: [...probeCode.files, 'nx-plugin/src/stages/readings.ts'] },
   choose: { files: ['probe/src/best-layer.ts', 'encoder/src/model.ts', storage] },
   examine: probeCode,
   drop: { files: [] },
@@ -40,10 +42,19 @@ const stageCode: Record<Stage, StageCode> = {
       'encoder/src/model.ts',
       'latex/src/distances.ts',
       storage,
-      'nx-plugin/src/stages/{premise-files,probing-results}.ts',
+      'nx-plugin/src/stages/{premise-files,probing-results,versions}.ts',
+      'nx-plugin/package.json',
+    ],
+    recorded: ['onnxruntime-node', '@tensorflow/tfjs'],
+  },
+  report: {
+    files: [
+      'report',
+      'probe/src/{bootstrap,breakdowns}.ts',
+      'latex/src/{distances,proofwiki}.ts',
+      storage,
     ],
   },
-  report: { files: ['report', 'probe/src/{bootstrap,breakdowns}.ts', storage] },
 };
 
 /** The code that decides a task's outputs. A test holds this against what each stage imports. */

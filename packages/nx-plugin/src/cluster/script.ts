@@ -1,10 +1,7 @@
 import { join } from 'node:path';
+import { shellWord } from '@mathlens/compute/shell';
 import type { Batch } from './batches.ts';
 import type { Resources } from './resources.ts';
-
-/** A text as one word of a POSIX shell. */
-export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 export interface JobCommand {
   /** The folder to start in. */

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError } from '@mathlens/compute/errors';
 import { cacheRoot, withLock } from '@mathlens/compute/files';
+import { shellWord } from '@mathlens/compute/shell';
 import { readExperimentIn } from '../experiment.ts';
 import { planSubmission, type Submission } from './batches.ts';
 import { removeReceipt, slurmFolder, writeReceipt } from './receipts.ts';
@@ -14,7 +15,7 @@ import {
   type ResourceFlags,
   type ResourceSettings,
 } from './resources.ts';
-import { jobScript, sbatchOptions, shellWord } from './script.ts';
+import { jobScript, sbatchOptions } from './script.ts';
 import { arrayLimit, cancel, NoSlurm, readQueue, sbatch, usualArraySize } from './slurm.ts';
 import { clusterEntry, surveyTasks, type SurveyedTask } from './surveyed.ts';
 

@@ -1,42 +1,26 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { EngineName } from '@mathlens/compute/engines';
 
-const require = createRequire(import.meta.url);
+const versionIn = (manifest: string | URL): string =>
+  JSON.parse(readFileSync(manifest, 'utf8')).version;
 
-/** Each library, with a module of the package that uses it, from where Node would look for it. */
-const libraries = {
-  'onnxruntime-node': '@mathlens/compute',
-  '@tensorflow/tfjs': '@mathlens/compute',
-  '@xenova/transformers': '@mathlens/encoder',
-};
-
-function versionIn(manifests: string[]): string | undefined {
-  const manifest = manifests.find((path) => existsSync(path));
-  return manifest && (JSON.parse(readFileSync(manifest, 'utf8')) as { version?: string }).version;
-}
-
-function above(path: string): string[] {
-  const folder = dirname(path);
-  return folder === path ? [] : [folder, ...above(folder)];
-}
-
-/** The manifest is read as a file, because a package need not export it. */
-function installed(library: string, user: string): string | undefined {
-  const folders = createRequire(require.resolve(user)).resolve.paths(library) ?? [];
-  return versionIn(folders.map((folder) => join(folder, library, 'package.json')));
+/** The copy that `compute` loads. Its manifest is read as a file, as a package need not export it. */
+function installed(library: string): string {
+  const { resolve } = createRequire(new URL('../../../compute/package.json', import.meta.url));
+  const manifests = resolve.paths(library)!.map((folder) => join(folder, library, 'package.json'));
+  return versionIn(manifests.find((path) => existsSync(path))!);
 }
 
 /** The versions of the software that decides the figures. Only `tfjs-gpu` loads a runtime for it. */
 export async function versionsOf(engine: EngineName): Promise<Record<string, string>> {
-  const own = above(fileURLToPath(import.meta.url)).map((folder) => join(folder, 'package.json'));
-  const found = [
-    ['mathlens', versionIn(own)],
-    ...Object.entries(libraries).map(([library, user]) => [library, installed(library, user)]),
-  ];
-  if (engine === 'tfjs-gpu')
-    found.push([engine, (await import('@mathlens/compute')).engineVersion({ engine })]);
-  return Object.fromEntries(found.filter(([, version]) => version));
+  return {
+    mathlens: versionIn(new URL('../../package.json', import.meta.url)),
+    'onnxruntime-node': installed('onnxruntime-node'),
+    '@tensorflow/tfjs': installed('@tensorflow/tfjs'),
+    ...(engine === 'tfjs-gpu' && {
+      [engine]: (await import('@mathlens/compute')).engineVersion({ engine }),
+    }),
+  };
 }
