@@ -1,8 +1,9 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [report] [--rounds N] [--layers 1,6,12]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [report] [cached] [--rounds N] [--layers 1,6,12]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchCached } from './cached.ts';
 import { drawTrees } from './data.ts';
 import { benchEmbedding, benchProducts } from './embedding.ts';
 import { threads, type Bench } from './measure.ts';
@@ -25,6 +26,7 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   star: benchStar,
   scale: benchScale,
   report: benchReport,
+  cached: benchCached,
 };
 const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
 if (unknown)
@@ -39,7 +41,7 @@ try {
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
   const chosen = positionals.length ? positionals : Object.keys(parts);
-  if (chosen.some((name) => name !== 'report'))
+  if (chosen.some((name) => !['report', 'cached'].includes(name)))
     await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
   for (const name of chosen) await parts[name]!({ folder, rounds });
 } finally {

@@ -69,3 +69,11 @@ export async function sourceOf({
     ...(markers && { markers: markers as [string, string] }),
   };
 }
+
+/** The flags that choose among the probes of `--probe`. */
+export function withProbeChoice(command: Command): Command {
+  return command
+    .option('--model <name or folder>', "which of the results' models, or where it has moved")
+    .option('--layer <n>', 'by default the best on dev', wholeNumber)
+    .option('--seed <n>', 'by default the first', wholeNumber);
+}

@@ -4,7 +4,7 @@ import type { ProbeChoice } from '@mathlens/nx-plugin';
 import type { Tools } from '@mathlens/report/serve';
 import { InvalidArgumentError, type Command } from 'commander';
 import { loadMacros } from './latex-arguments.ts';
-import { wholeNumber, withEngineOptions } from './model-options.ts';
+import { wholeNumber, withEngineOptions, withProbeChoice } from './model-options.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
 interface Options extends ProbeChoice, EngineOptions {
@@ -59,11 +59,8 @@ export function addServeCommand(program: Command): void {
     .command('serve')
     .description("Serve a local page that draws a formula's trees and suggests premises")
     .option('--probe <path>', 'a folder of results, or one probe of it')
-    .option('--model <name or folder>', "which of the results' models, or where it has moved")
-    .option('--layer <n>', 'by default the best on dev', wholeNumber)
-    .option('--seed <n>', 'by default the first', wholeNumber)
     .option('--index <folder>', 'a folder that "premises train" wrote')
     .option('--macros <path>', 'macro definitions that your formulas use')
     .option('--port <n>', '0 takes any free port', portNumber, 8357);
-  withEngineOptions(command).addHelpText('after', help).action(servePage);
+  withEngineOptions(withProbeChoice(command)).addHelpText('after', help).action(servePage);
 }

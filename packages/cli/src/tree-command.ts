@@ -4,7 +4,7 @@ import type { OperatorTree } from '@mathlens/latex';
 import type { ProbeChoice } from '@mathlens/nx-plugin';
 import { Option, type Command } from 'commander';
 import { loadMacros, oneFormula, pointAt } from './latex-arguments.ts';
-import { wholeNumber, withEngineOptions } from './model-options.ts';
+import { withEngineOptions, withProbeChoice } from './model-options.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
 interface Options extends ProbeChoice, EngineOptions {
@@ -77,12 +77,12 @@ export function addTreeCommand(program: Command): void {
     .usage('--probe <path> [options] <latex>')
     .argument('<latex...>', 'the formula, in single quotes')
     .requiredOption('--probe <path>', 'a folder of results, or one probe of it')
-    .option('--model <name or folder>', "which of the results' models, or where it has moved")
-    .option('--layer <n>', 'by default the best on dev', wholeNumber)
-    .option('--seed <n>', 'by default the first', wholeNumber)
     .addOption(
       new Option('--format <format>', 'what to print').choices(['tree', 'json']).default('tree'),
     )
     .option('--macros <path>', 'macro definitions that the formula uses');
-  withEngineOptions(command).allowUnknownOption().addHelpText('after', help).action(drawTree);
+  withEngineOptions(withProbeChoice(command))
+    .allowUnknownOption()
+    .addHelpText('after', help)
+    .action(drawTree);
 }

@@ -48,12 +48,7 @@ const stageCode: Record<Stage, StageCode> = {
     recorded: ['onnxruntime-node', '@tensorflow/tfjs'],
   },
   report: {
-    files: [
-      'report',
-      'probe/src/{bootstrap,breakdowns}.ts',
-      'latex/src/{distances,proofwiki}.ts',
-      storage,
-    ],
+    files: ['report', 'probe/src/{bootstrap,breakdowns}.ts', 'latex', storage],
   },
 };
 

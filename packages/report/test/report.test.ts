@@ -72,7 +72,7 @@ test('one seed has no deviation, and a score that is undefined has no best layer
 
 test('the page draws a point for each layer and score', () => {
   const { document } = parseHTML(reportHtml(resultsOf(info)));
-  const plots = [...document.querySelectorAll('svg[role=img]')];
+  const plots = [...document.querySelectorAll('#figure-layers svg[role=img]')];
   expect(plots.map((plot) => plot.querySelectorAll('circle[r="2.5"]').length)).toEqual([3, 3]);
   expect(document.querySelector('tbody').textContent).toMatch(
     /tiny\s*0\.400 ± 0\.283\s*0\s*0\.500 ± 0\.354\s*1/,
@@ -80,7 +80,7 @@ test('the page draws a point for each layer and score', () => {
 });
 
 test.each([reportHtml, reportText])('model-written data and controls are labelled', (render) => {
-  expect(render(resultsOf(info))).not.toMatch(/model-written|control/);
+  expect(render(resultsOf(info))).not.toMatch(/model-written|\(control\)/);
   expect(render(resultsOf(info, { modelWritten: true }))).toContain('model-written');
   expect(render(resultsOf({ ...info, origin: 'untrained' }))).toContain('tiny (control)');
 });

@@ -57,7 +57,7 @@ export async function run(
     title,
     description,
     engine,
-    versions: await versionsOf(engine),
+    versions: versionsOf(engine),
     experiment: experiment && pinned(experiment, probed),
     probing: probed,
     premises: premises && (await premiseResults(premises, premiseFiles(context))),

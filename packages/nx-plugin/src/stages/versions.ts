@@ -10,17 +10,17 @@ const versionIn = (manifest: string | URL): string =>
 function installed(library: string): string {
   const { resolve } = createRequire(new URL('../../../compute/package.json', import.meta.url));
   const manifests = resolve.paths(library)!.map((folder) => join(folder, library, 'package.json'));
-  return versionIn(manifests.find((path) => existsSync(path))!);
+  const manifest = manifests.find((path) => existsSync(path));
+  // Results from a remote cache may be aggregated where a GPU engine is absent.
+  return manifest ? versionIn(manifest) : 'unknown';
 }
 
-/** The versions of the software that decides the figures. Only `tfjs-gpu` loads a runtime for it. */
-export async function versionsOf(engine: EngineName): Promise<Record<string, string>> {
+/** The versions of the software that decides the figures. */
+export function versionsOf(engine: EngineName): Record<string, string> {
+  const libraries = ['onnxruntime-node', '@tensorflow/tfjs'];
+  if (engine === 'tfjs-gpu') libraries.push('@tensorflow/tfjs-node-gpu');
   return {
     mathlens: versionIn(new URL('../../package.json', import.meta.url)),
-    'onnxruntime-node': installed('onnxruntime-node'),
-    '@tensorflow/tfjs': installed('@tensorflow/tfjs'),
-    ...(engine === 'tfjs-gpu' && {
-      [engine]: (await import('@mathlens/compute')).engineVersion({ engine }),
-    }),
+    ...Object.fromEntries(libraries.map((library) => [library, installed(library)])),
   };
 }

@@ -1,0 +1,48 @@
+import { Command } from 'commander';
+import { addCacheCommand } from './cache-command.ts';
+import { addCompareCommand } from './compare-command.ts';
+import { addEmbedCommand } from './embed-command.ts';
+import { addEngineCommands } from './engine-commands.ts';
+import { addFormulasCommand } from './formulas-command.ts';
+import { addInitCommand } from './init-command.ts';
+import { addParseCommand } from './parse-command.ts';
+import { addPremisesCommand } from './premises-command.ts';
+import { addProbeCommand } from './probe-command.ts';
+import { addServeCommand } from './serve-command.ts';
+import { addStartCommand } from './start-command.ts';
+import { addSubmitCommand } from './submit-command.ts';
+import { addTreeCommand } from './tree-command.ts';
+
+/** Each command loads its packages only when it runs, which keeps the start quick. */
+const commands: ((program: Command) => void)[] = [
+  addStartCommand,
+  addSubmitCommand,
+  addInitCommand,
+  addProbeCommand,
+  addTreeCommand,
+  addPremisesCommand,
+  addServeCommand,
+  addEmbedCommand,
+  addFormulasCommand,
+  addParseCommand,
+  addCompareCommand,
+  addCacheCommand,
+  addEngineCommands,
+];
+
+const examples = `
+Examples:
+  mathlens parse 'x^2+1'
+  mathlens probe --model FacebookAI/roberta-base --formulas notes/ --out results
+  mathlens premises --help`;
+
+export function createProgram(): Command {
+  const program = new Command('mathlens')
+    .description(
+      "Find the layers of an encoder that hold formulas' operator trees, and the premises that a conjecture needs.",
+    )
+    .addHelpText('after', examples)
+    .exitOverride();
+  for (const add of commands) add(program);
+  return program;
+}

@@ -1,0 +1,107 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runExperiment } from '@mathlens/nx-plugin';
+import { readResults, writeReport } from '@mathlens/report';
+import { parseHTML } from 'linkedom';
+import Papa from 'papaparse';
+import { afterAll, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { awkward, awkwardRun } from './awkward-run.ts';
+import { fixture, scratchFolder } from './scratch.ts';
+
+const folder = scratchFolder(afterAll);
+const out = await awkwardRun(folder);
+const read = (path) => readFileSync(join(out, path), 'utf8');
+const filesOf = (kind, extension) =>
+  readdirSync(join(out, kind))
+    .filter((name) => name.endsWith(extension))
+    .map((name) => `${kind}/${name}`);
+const { document } = parseHTML(read('report.html'));
+const results = await readResults(join(out, 'results.json'));
+
+test('each figure of the page is also SVG, and each table CSV, Markdown and LaTeX', () => {
+  const named = [...document.querySelectorAll('figcaption .file')].map((one) => one.textContent);
+  expect(named).toHaveLength(document.querySelectorAll('table, figure[id]').length);
+  expect(named).toEqual(
+    expect.arrayContaining(['figures/layers.svg', 'figures/heat-map.svg', 'tables/ranking']),
+  );
+  const files = named.flatMap((name) =>
+    name.endsWith('.svg') ? [name] : ['csv', 'md', 'tex'].map((kind) => `${name}.${kind}`),
+  );
+  expect(files.filter((file) => !existsSync(join(out, file)))).toEqual([]);
+});
+
+test('awkward text stays text in the page and its drawings', () => {
+  expect(document.querySelector('h1').textContent).toBe(awkward);
+  const scripts = [...document.querySelectorAll('script')];
+  expect(scripts.map(({ type }) => type)).toEqual(['application/json', 'module']);
+  expect(JSON.parse(scripts[0].textContent).models[0].name).toBe(awkward);
+  for (const file of filesOf('figures', '.svg')) expect(read(file)).not.toMatch(/<script|& /);
+  const texts = parseHTML(read('figures/layers.svg')).document.querySelectorAll('text');
+  expect(texts.map(({ textContent }) => textContent)).toContain(awkward);
+});
+
+test('awkward text stays text in CSV, Markdown and LaTeX', () => {
+  const cells = [...filesOf('tables', '.csv'), ...filesOf('.', '.csv')].flatMap((file) =>
+    Papa.parse(read(file)).data.flat(),
+  );
+  expect(cells).toContain(`'${awkward}`);
+  expect(cells.filter((cell) => /^[-+=@]/.test(cell) && Number.isNaN(Number(cell)))).toEqual([]);
+  expect(read('tables/best-layers.md')).toContain(
+    String.raw`| =cmd\|\<script\>alert(1)\</script\> \& a\_b %\#{"\$\\ | `,
+  );
+  expect(read('tables/best-layers.tex')).toContain(
+    String.raw`=cmd\textbar{}\textless{}script\textgreater{}alert(1)\textless{}/script\textgreater{} \& a\_b \%\#\{"\$\textbackslash{} & `,
+  );
+});
+
+test('the examples agree with the library, and the explorer with the scores', () => {
+  const cited = new Map(
+    readFileSync(join(folder, 'library.jsonl'), 'utf8')
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .map(({ id, premises }) => [id, premises]),
+  );
+  const { examples } = results.premises.models[0];
+  expect(examples).toHaveLength(5);
+  for (const { conjecture, suggestions } of examples)
+    expect(suggestions.map(({ hit }) => hit)).toEqual(
+      suggestions.map(({ id }) => cited.get(conjecture.id).includes(id)),
+    );
+
+  // The test set is so small that the explorer holds all of it.
+  const { explorer, models, sample } = results.probing;
+  expect(explorer.common).toHaveLength(sample.sizes.test);
+  const edges = (heads) =>
+    heads.flatMap((head, at) => (head ? [String([head, at + 1].sort())] : []));
+  const found = explorer.common.flatMap((formula) => {
+    const { heads } = explorer.formulas[formula];
+    const predicted = [...Buffer.from(explorer.readings[1][2][formula], 'base64')];
+    return edges(predicted.slice(0, heads.length)).map((edge) => edges(heads).includes(edge));
+  });
+  expect(found.filter(Boolean).length / found.length).toBeCloseTo(
+    models[1].layers[1].runs[0].test.uuas,
+    10,
+  );
+});
+
+test('the experiment that the page prints repeats the run', async () => {
+  const paths = ['formulas.txt', fixture('tiny-bert'), fixture('tiny-roberta'), 'library.jsonl'];
+  const printed = [...document.querySelectorAll('#run pre')].at(-1).textContent;
+  const again = scratchFolder();
+  await runExperiment(parse(printed.replaceAll('./PATH', () => JSON.stringify(paths.shift()))), {
+    base: folder,
+    out: again,
+    threads: 1,
+  });
+  expect(await readResults(join(again, 'results.json'))).toEqual(results);
+});
+
+test("a later report removes its own outdated files, and none of the user's", async () => {
+  const other = scratchFolder();
+  await writeReport(other, results);
+  writeFileSync(join(other, 'tables/mine.tex'), '');
+  await writeReport(other, { ...results, premises: undefined });
+  const has = (name) => existsSync(join(other, 'tables', name));
+  expect(['mine.tex', 'best-layers.tex', 'f1.tex'].map(has)).toEqual([true, true, false]);
+});
