@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['.nx', '.tensorflow', '.venv', 'dist', 'pipelines/*/out'] },
+  { ignores: ['.nx', '.tensorflow', '.tools', '.venv', 'dist', 'pipelines/*/out'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {
