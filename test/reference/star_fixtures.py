@@ -138,7 +138,9 @@ def classifier(name):
     loss.backward()
     # The lowest parameters' gradients pass through everything above them.
     lowest = ("embeddings.LayerNorm", "encoder.layer.0.attention.self.query")
-    gradients = {name: numbers(p.grad) for name, p in model.named_parameters() if name.startswith(lowest)}
+    albert = "encoder.albert_layer_groups.0.albert_layers.0.attention.query"
+    named = {name.replace(albert, lowest[1]): p for name, p in model.named_parameters()}
+    gradients = {name: numbers(p.grad) for name, p in named.items() if name.startswith(lowest)}
     return {"answer": numbers(answer), "logits": numbers(logits), "gradients": gradients}
 
 
@@ -147,6 +149,6 @@ fixture = {
     "tokens": statements,
     "pairs": [{"conjecture": a, "premise": b, "label": label} for a, b, label in pairs],
     "siamese": {kind: siamese(kind) for kind in ["star", "single-attention", "mathsum"]},
-    "classifiers": {name: classifier(name) for name in ["tiny-bert", "tiny-roberta"]},
+    "classifiers": {name: classifier(name) for name in ["tiny-bert", "tiny-roberta", "tiny-albert"]},
 }
 (ROOT / "packages/premises/test/fixtures/star.json").write_text(json.dumps(fixture, separators=(",", ":")) + "\n")

@@ -5,7 +5,7 @@ import { addText } from './html.ts';
 export const formulaFields = ['formula', 'latex', 'latex_formula', 'tex', 'equation', 'expression'];
 
 /** Columns and fields that hold prose. All are read, unless the record has a formula field. */
-export const textFields = [
+const textFields = [
   ...['text', 'title', 'body', 'content', 'abstract'],
   ...['problem', 'solution', 'question', 'answer', 'statement', 'proof'],
 ];

@@ -43,7 +43,7 @@ function tidied(latex: string): string {
 /** People put these between dollars too. */
 const wrapped = /^\\begin\{(equation\*?|displaymath)\} ?((?:(?!\\end\{\1\}).)*)\\end\{\1\}$/;
 
-export function addFormula(found: Found, latex: string): void {
+function addFormula(found: Found, latex: string): void {
   let formula = tidied(latex);
   if (formula.startsWith('\\begin')) formula = tidied(wrapped.exec(formula)?.[2] ?? formula);
   if (formula) found.formulas.push(formula);

@@ -49,7 +49,7 @@ function trimmed(text: string, [start, end]: Span): Span {
 }
 
 /** The pieces of a text between markers, with spans that count from the text's own start. */
-export function markedPieces(
+function markedPieces(
   tokenizer: Tokenizer,
   text: string,
   [before, after]: readonly [string, string] = ['', ''],

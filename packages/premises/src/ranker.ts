@@ -50,7 +50,7 @@ export function evidenceFor(space: Space, conjecture: Conjecture): Evidence {
   };
 }
 
-export function stacked(tables: readonly Table[]): Table {
+function stacked(tables: readonly Table[]): Table {
   const values = new Float32Array(tables.reduce((sum, table) => sum + table.values.length, 0));
   let at = 0;
   for (const table of tables) {

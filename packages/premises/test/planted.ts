@@ -6,7 +6,7 @@ import { siameseSizes } from '../src/neural/index.ts';
 const kinds = ['ring $x$', 'field $x$', 'set $y$', 'set $z$'];
 const random = seededRandom('planted');
 const filler = () => ['let', 'be', 'a', 'the'][Math.floor(4 * random())];
-export const statements = Array.from({ length: 120 }, (_, at) => ({
+const statements = Array.from({ length: 120 }, (_, at) => ({
   id: `${at}`,
   text: `${filler()} ${kinds[at % 4]} ${filler()}`,
 }));

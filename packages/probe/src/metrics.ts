@@ -38,7 +38,7 @@ function centredRanks(values: readonly number[]): number[] {
 }
 
 /** Spearman's correlation. A constant list carries no order, and scores 0. */
-export function spearman(first: readonly number[], second: readonly number[]): number {
+function spearman(first: readonly number[], second: readonly number[]): number {
   const [a, b] = [centredRanks(first), centredRanks(second)];
   const dot = (x: number[], y: number[]): number =>
     x.reduce((total, value, i) => total + value * y[i]!, 0);

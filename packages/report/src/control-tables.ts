@@ -11,12 +11,12 @@ import { metricNames, modelLabel } from './probing-tables.ts';
 import type { Comparison, ControlName, Controls, ModelResult, ProbingResults } from './results.ts';
 import { count, figure, type Table } from './table.ts';
 
-export const figureLabels: Record<FigureName, string> = {
+const figureLabels: Record<FigureName, string> = {
   ...metricNames,
   apart: 'UUAS, not neighbours',
 };
 
-export const controlLabels: Record<ControlName, string> = {
+const controlLabels: Record<ControlName, string> = {
   chain: 'chain baseline',
   untrained: 'same model, untrained',
   embedding: 'embedding layer',
@@ -30,7 +30,7 @@ export const breakdownLabels: Record<BreakdownName, string> = {
   edge: 'Kind of edge',
 };
 
-export function withInterval(interval: Interval | null, sign: string = ''): string {
+function withInterval(interval: Interval | null, sign: string = ''): string {
   if (!interval) return 'n/a';
   const { value, low, high } = interval;
   return `${value > 0 ? sign : ''}${figure(value)} [${figure(low)}, ${figure(high)}]`;

@@ -16,7 +16,7 @@ export function modelLabel({ name, origin }: ModelInfo): string {
   return origin === 'untrained' ? `${name} (control)` : name;
 }
 
-export function withDeviation({ mean, deviation }: Summary): string {
+function withDeviation({ mean, deviation }: Summary): string {
   return deviation === null ? figure(mean) : `${figure(mean)} ± ${figure(deviation)}`;
 }
 

@@ -46,7 +46,7 @@ function logitsModel(
   };
 }
 
-/** A BERT or RoBERTa checkpoint, fine-tuned on the conjecture and the premise as one input. */
+/** An encoder, fine-tuned on the conjecture and the premise as one input. */
 export async function pairClassifier(
   checkpoint: Checkpoint,
   tokens: readonly (readonly StatementToken[])[],
