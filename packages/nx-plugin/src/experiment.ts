@@ -1,14 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '@mathlens/compute/errors';
-import { readText } from '@mathlens/corpus/text';
 import { closest, distance } from 'fastest-levenshtein';
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import type { z } from 'zod';
 import { experimentJsonSchema, experimentSchema, type Experiment } from './schema.ts';
+import { readYaml, type Path } from './yaml-file.ts';
 
 type Issue = z.core.$ZodIssue;
-type Path = PropertyKey[];
 
 interface Fault {
   path: Path;
@@ -69,16 +67,6 @@ function faultOf(issues: Issue[]): Fault {
   return { path, message: path.length ? `${dotted(path)}: ${message}.` : `${message}.` };
 }
 
-/** Where a key stands, or else the nearest thing around it. */
-function offsetOf(document: Document, path: Path): number {
-  if (path.length === 0) return 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
-    : document.getIn(path, true);
-  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
-}
-
 /** Fills in the defaults. `where` says, for a message, where the value at a path came from. */
 export function checkExperiment(
   content: unknown,
@@ -92,24 +80,13 @@ export function checkExperiment(
 
 /** Reads an experiment file. `shownAs` is its name in messages. */
 export async function readExperiment(file: string, shownAs: string = file): Promise<Experiment> {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(await readText(file), { lineCounter, prettyErrors: false });
-  const at = (offset: number): string => `${shownAs}, line ${lineCounter.linePos(offset).line}: `;
-  const [syntax] = document.errors;
-  if (syntax) throw new InputError(`${at(syntax.pos[0])}${syntax.message}.`);
-  if (!isMap(document.contents)) {
+  const { content, where } = await readYaml(file, shownAs);
+  if (!content || typeof content !== 'object' || Array.isArray(content)) {
     throw new InputError(
       `${shownAs} holds no experiment. It needs keys such as version, data and models.`,
     );
   }
-  let content: unknown;
-  try {
-    content = document.toJS();
-  } catch (error) {
-    if (!(error instanceof ReferenceError)) throw error;
-    throw new InputError(`${shownAs}: ${error.message}.`);
-  }
-  return checkExperiment(content, (path) => at(offsetOf(document, path)));
+  return checkExperiment(content, where);
 }
 
 /** Reads the experiment file of a folder. */

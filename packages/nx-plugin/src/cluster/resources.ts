@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '@mathlens/compute/errors';
-import { readText } from '@mathlens/corpus/text';
-import { isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { stageNames } from '../run.ts';
 import type { Stage, Work } from '../task.ts';
+import { readYaml } from '../yaml-file.ts';
 
 export interface Resources {
   partition?: string;
@@ -83,27 +82,14 @@ const fileSchema = mapping({
 export async function readResources(folder: string): Promise<ResourceSettings> {
   const file = ['slurm.yaml', 'slurm.yml'].map((name) => join(folder, name)).find(existsSync);
   if (!file) return {};
-  const lineCounter = new LineCounter();
-  const document = parseDocument(await readText(file), { lineCounter, prettyErrors: false });
-  const refuse = (offset: number, message: string): never => {
-    throw new InputError(`${file}, line ${lineCounter.linePos(offset).line}: ${message}.`);
-  };
-  for (const { pos, message } of document.errors) refuse(pos[0], message);
-  let content: unknown;
-  try {
-    content = document.toJS();
-  } catch (error) {
-    if (!(error instanceof ReferenceError)) throw error;
-    throw new InputError(`${file}: ${error.message}.`);
-  }
+  const { content, where } = await readYaml(file);
   const { data, error } = fileSchema.safeParse(content ?? {});
   if (!error) return data;
   const issue = error.issues[0]!;
   const unknown = issue.code === 'unrecognized_keys';
   const path = unknown ? [...issue.path, issue.keys[0]!] : issue.path;
-  const node = document.getIn(path, true);
   const place = unknown ? `unknown key "${path.join('.')}"` : path.join('.') || 'no mapping';
-  return refuse((isNode(node) && node.range?.[0]) || 0, `${place}: ${issue.message}`);
+  throw new InputError(`${where(path)}${place}: ${issue.message}.`);
 }
 
 export function resourcesOfFlags(flags: ResourceFlags): ResourceSettings {
