@@ -150,14 +150,19 @@ test('serve draws a formula with its probe, and suggests premises', async (conte
   expect([await page.locator('.premises li').count(), await widthOf(page)]).toEqual([10, 360]);
 });
 
-test('the LaTeX tables compile', ({ skip }) => {
-  if (!onPath('pdflatex')) skip('pdflatex is not on the PATH.');
-  const tables = readdirSync(join(out, 'tables')).filter((name) => name.endsWith('.tex'));
-  expect(tables.length).toBeGreaterThan(10);
-  const inputs = tables.map((name) => `\\input{tables/${name}}\\clearpage\n`).join('');
-  const preamble = '\\documentclass{article}\\usepackage{booktabs}\\begin{document}\n';
-  writeFileSync(join(out, 'all.tex'), `${preamble}${inputs}\\end{document}\n`);
-  const options = ['-halt-on-error', '-interaction=nonstopmode', '-no-shell-escape'];
-  const { status } = spawnSync('pdflatex', [...options, 'all.tex'], { cwd: out });
-  expect(status, readFileSync(join(out, 'all.log'), 'utf8').slice(-2000)).toBe(0);
-});
+test.for(['booktabs', 'booktabs,graphicx'])(
+  'the LaTeX tables compile with %s',
+  (packages, { skip }) => {
+    if (!onPath('pdflatex')) skip('pdflatex is not on the PATH.');
+    const tables = readdirSync(join(out, 'tables')).filter((name) => name.endsWith('.tex'));
+    expect(tables.length).toBeGreaterThan(10);
+    const inputs = tables.map((name) => `\\input{tables/${name}}\\clearpage\n`).join('');
+    const preamble = `\\documentclass{article}\\usepackage{${packages}}\\begin{document}\n`;
+    writeFileSync(join(out, 'all.tex'), `${preamble}${inputs}\\end{document}\n`);
+    const options = ['-halt-on-error', '-interaction=nonstopmode', '-no-shell-escape'];
+    const { status } = spawnSync('pdflatex', [...options, 'all.tex'], { cwd: out });
+    const log = readFileSync(join(out, 'all.log'), 'utf8');
+    expect(status, log.slice(-2000)).toBe(0);
+    expect(/Overfull .*\(\d{3}/.test(log)).toBe(!packages.includes('graphicx'));
+  },
+);

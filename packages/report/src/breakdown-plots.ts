@@ -24,19 +24,24 @@ interface Series {
   score: 'uuas' | 'untrained' | 'chain';
 }
 
+/** A score on fewer edges is mostly noise. */
+const fewestEdges = 30;
+
 function panel(all: Series[], by: BreakdownName): Drawing {
-  const slices = all.flatMap(({ breakdowns }) => breakdowns[by]);
+  const drawn = (breakdowns: Series['breakdowns']): Series['breakdowns'][BreakdownName] =>
+    breakdowns[by].filter(({ edges }) => edges >= fewestEdges);
+  const slices = all.flatMap(({ breakdowns }) => drawn(breakdowns));
   const groups = [...new Set(slices.map(({ group }) => group))];
   const label = `Test UUAS by ${breakdownLabels[by].toLowerCase()}`;
-  const frame = { width: 360, height: 310 };
+  const frame = { width: 400, height: 330 };
   if (by === 'edge')
     return plot(label, {
       ...frame,
-      marginLeft: 12 + Math.max(...groups.map(textWidth)),
+      marginLeft: 22 + Math.max(0, ...groups.map(textWidth)),
       x: { ...scoreAxis, ...centredAxis, label: 'UUAS by kind of edge', ticks: 5, inset: 6 },
       y: { domain: groups, label: null, grid: true, tickSize: 0 },
       marks: all.map(({ line, breakdowns, score }) =>
-        Plot.dot(breakdowns[by], { x: score, y: 'group', ...dotOf(line), r: 3.5 }),
+        Plot.dot(drawn(breakdowns), { x: score, y: 'group', ...dotOf(line), r: 3.5 }),
       ),
     });
   groups.sort((a, b) => parseInt(a) - parseInt(b));
@@ -46,8 +51,8 @@ function panel(all: Series[], by: BreakdownName): Drawing {
     x: { ...centredAxis, type: 'point', domain: groups, label: breakdownLabels[by] },
     y: { ...scoreAxis, label: 'UUAS', inset: 6 },
     marks: all.flatMap(({ line, breakdowns, score }) => [
-      Plot.line(breakdowns[by], { x: 'group', y: score, ...line }),
-      Plot.dot(breakdowns[by], { x: 'group', y: score, ...dotOf(line), r: 2.5 }),
+      Plot.line(drawn(breakdowns), { x: 'group', y: score, ...line }),
+      Plot.dot(drawn(breakdowns), { x: 'group', y: score, ...dotOf(line), r: 2.5 }),
     ]),
   });
 }
@@ -74,8 +79,7 @@ export function breakdownPlots({ models }: ProbingResults): Html | undefined {
     legend.push({ name: 'the same, untrained', stroke: ink, strokeDasharray: untrainedDashes });
   return figureHtml({
     name: 'breakdowns',
-    caption:
-      'Test UUAS at each model’s best layer, by the formula’s length, its tree’s depth, and the kind of edge.',
+    caption: `Test UUAS at each model’s best layer, by the formula’s length, its tree’s depth, and the kind of edge. Groups of under ${fewestEdges} edges are only in the tables.`,
     panels: (['length', 'depth', 'edge'] as const).map((by) => panel(all, by)),
     legend: [...legend, { name: chainName, ...baselineStroke }].map((one) => ({
       ...one,

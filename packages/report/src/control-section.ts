@@ -88,11 +88,12 @@ export function extraProbesHtml({ models }: ProbingResults): Html | undefined {
       : [],
   );
   if (tables.length === 0) return undefined;
+  const has = (probe: 'parser' | 'depth'): boolean =>
+    models.some(({ extraProbes }) => extraProbes?.[probe]);
   return html`<h3>Other probes</h3>
     <p>
-      The parser loss asks only that the gold tree be the shortest. A depth probe reads each token’s
-      depth: Root is the share of roots found, NSpr the rank correlation of the depths, and Directed
-      the share of tokens that get their head from the distance and depth probes together.
+      ${has('parser') && 'The parser loss asks only that the gold tree be the shortest.'}
+      ${has('depth') && 'A depth probe reads each token’s depth: Root is the share of roots found, NSpr the rank correlation of the depths, and Directed the share of tokens that get their head from the distance and depth probes together.'}
     </p>
     <div class="side-by-side">${tables}</div>`;
 }

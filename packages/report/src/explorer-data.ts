@@ -26,7 +26,7 @@ function shareFound(reading: Reading): number {
   return right / Math.max(1, edges);
 }
 
-/** The common formulas in their order, or else all of a layer's formulas from the worst on. */
+/** The common formulas from the shortest on, or else all of a layer's formulas from the worst on. */
 export function casesOf(
   { formulas, common, readings }: Explorer,
   { model, layer, worstFirst }: { model: number; layer: number; worstFirst: boolean },
@@ -38,8 +38,11 @@ export function casesOf(
   if (worstFirst)
     return all.sort((a, b) => shareFound(a) - shareFound(b) || b.heads.length - a.heads.length);
   const shared = all.filter(({ formula }) => common.includes(formula));
-  return shared.length > 0 ? shared : all;
+  return (shared.length > 0 ? shared : all).sort((a, b) => a.heads.length - b.heads.length);
 }
+
+/** The formula that is shown first: one of middling length, whatever its score. */
+export const openingCase = (cases: readonly Case[]): Case => cases[cases.length >> 1]!;
 
 export const layersOf = ({ readings }: Explorer, model: number): number[] =>
   Object.entries(readings[model] ?? {})

@@ -1,5 +1,5 @@
 import { arcsCaption, arcsDrawing } from './arcs.ts';
-import { casesOf, layersOf, readerName, type ExplorerData } from './explorer-data.ts';
+import { casesOf, layersOf, openingCase, readerName, type ExplorerData } from './explorer-data.ts';
 import { figureHtml } from './figure.ts';
 import { html, type Html } from './html.ts';
 import { modelLabel } from './probing-tables.ts';
@@ -23,7 +23,7 @@ export function explorerHtml(data: ExplorerData): Html {
   const offered = [...data.models.keys()].filter((model) => layersOf(data, model).length > 0);
   const model = offered[0]!;
   const layer = data.models[model]!.best ?? layersOf(data, model)[0]!;
-  const first = casesOf(data, { model, layer, worstFirst: false })[0]!;
+  const first = openingCase(casesOf(data, { model, layer, worstFirst: false }));
   const score = scoreText(first, readerName(data, model, layer));
   const figures = [
     { name: 'example-arcs', caption: `${score} ${arcsCaption}`, panels: [arcsDrawing(first)] },

@@ -104,7 +104,11 @@ function bestOnPairs({ settings, models }: PremiseResults): Finding[] {
   const scores = wonBy(best).map(
     (setting) => `${figure(pairsOf(best, setting)!.test.f1.value)} with ${setting}`,
   );
-  const where = settings.length > 1 ? ` in ${scores.length} of ${settings.length} settings` : '';
+  const share =
+    scores.length < settings.length
+      ? `${scores.length} of ${settings.length} settings`
+      : 'every setting';
+  const where = settings.length > 1 ? `, in ${share}` : '';
   return [
     [
       `The model “${best.name}” ${models.length > 1 ? `is best on dev at telling premises from other statements${where}` : 'is the one premise model tried'}.`,

@@ -62,7 +62,7 @@ export function readingHtml(reading: Reading): Html {
         ${drawn}
       </figure>`,
   );
-  return html`<figure>
+  return html`<figure class="arcs">
       ${scrolling('The two trees', arcsDrawing(reading))}
       <figcaption>${arcsCaption}</figcaption>
     </figure>

@@ -17,12 +17,15 @@ nav ul, .legend { display: flex; flex-wrap: wrap; gap: 0.1rem 1.5rem; list-style
 .side-by-side > svg { flex: 1 1 19rem; width: 19rem; height: auto; max-width: min(100%, 33rem); }
 .side-by-side > .table figcaption { width: 0; min-width: 100%; }
 .side-by-side > .table { min-width: min(15rem, 100%); }
+@media (min-width: 50rem) { .matrices > figure { max-width: calc(50% - 1rem); } }
 .matrices svg { max-width: 100%; height: auto; }
-.scrolls { position: relative; overflow-x: auto; }
-.scrolls > svg { display: block; }
+/* A shadow shows that there is more to the right. At the end, the white layer covers it. */
+.scrolls { position: relative; overflow-x: auto; background: linear-gradient(#fff, #fff) right / 0.6rem 100% no-repeat local, linear-gradient(to left, #0007, #0000) right / 0.6rem 100% no-repeat; }
+.scrolls > svg { display: block; mix-blend-mode: multiply; }
+.arcs svg { max-width: max(100%, 44rem); height: auto; }
 figure { margin: 1.25rem 0; }
 figcaption, .aside { color: #555; font-size: 0.9rem; }
-.table figcaption { margin-bottom: 0.3rem; }
+figcaption { margin-block: 0.4rem; }
 .file { font: 0.75rem ui-monospace, monospace; color: #666; display: inline-block; overflow-wrap: anywhere; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 0.95rem; }
 th, td { padding: 0.2rem 0.5rem; text-align: left; }
@@ -69,7 +72,7 @@ label.switch { padding: 0.5rem 0; font-size: 1rem; }
   nav, form { display: none; }
   h2, h3, h4, summary, .table figcaption { break-after: avoid; }
   figure, tr, li, .conjecture { break-inside: avoid; }
-  .scrolls, .statement { overflow: visible; }
+  .scrolls, .statement { overflow: visible; background: none; }
   .scrolls > svg { max-width: 100%; height: auto; }
   .matrices > figure { max-width: calc(50% - 1rem); }
   table { font-size: 0.85rem; }

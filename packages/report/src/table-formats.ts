@@ -49,7 +49,7 @@ const latexFor: Record<string, string> = {
 const latex = (text: string): string =>
   oneLine(text).replace(/-(?=-)|[^-]/gu, (c) => (c === '-' ? '-{}' : (latexFor[c] ?? c)));
 
-/** A float for `\input`, which needs only booktabs. */
+/** A float for `\input`, which needs only booktabs. With graphicx too, it shrinks to fit the line. */
 export function tableLatex(table: Table, caption: string, name: string): string {
   const { header, rows, labels = 1 } = table;
   const signed = (text: string): string => latex(text).replace(/(?<![\w-])-(?=\d)/g, '$$-$$');
@@ -60,13 +60,15 @@ export function tableLatex(table: Table, caption: string, name: string): string 
     '  \\centering',
     `  \\caption{${latex(caption)}}`,
     `  \\label{tab:${name}}`,
+    '  \\providecommand{\\resizebox}[3]{#3}',
+    '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
     `  \\begin{tabular}{${header.map((_, column) => (column < labels ? 'l' : 'r')).join('')}}`,
     '    \\toprule',
     line(header),
     '    \\midrule',
     ...rows.map(line),
     '    \\bottomrule',
-    '  \\end{tabular}',
+    '  \\end{tabular}}',
     '\\end{table}',
     '',
   ].join('\n');

@@ -1,7 +1,14 @@
 // The report's only script. It runs in the reader's browser, on the form of explorer-section.ts.
 import { edgesFound } from '../arcs.ts';
 import { shortened } from '../drawing.ts';
-import { casesOf, layersOf, readerName, type Case, type ExplorerData } from '../explorer-data.ts';
+import {
+  casesOf,
+  layersOf,
+  openingCase,
+  readerName,
+  type Case,
+  type ExplorerData,
+} from '../explorer-data.ts';
 import { html } from '../html.ts';
 import { formulaHtml, readingHtml, scoreText } from '../reading-view.ts';
 
@@ -35,12 +42,13 @@ function listFormulas(wanted?: number): void {
     const { right, edges } = edgesFound(one);
     return [one.formula, `${right}/${edges} · ${shortened(one.latex, 50)}`];
   });
-  offer(formula, choices, wanted);
+  const kept = cases.find((one) => one.formula === wanted) ?? openingCase(cases);
+  offer(formula, choices, worst.checked ? undefined : kept.formula);
   show();
 }
 
 /** A formula stays while its layers are compared, unless the worst of each is asked for. */
-const keepFormula = (): void => listFormulas(worst.checked ? undefined : Number(formula.value));
+const keepFormula = (): void => listFormulas(cases[formula.selectedIndex]?.formula);
 
 function listLayers(): void {
   const { best } = data.models[Number(model.value)]!;
