@@ -69,11 +69,13 @@ describe('through Nx', { timeout: 400_000 }, () => {
     ))
       expect(status, log).toBe(0);
     expect(one.results()).toBe(two.results());
-    const { probing, versions } = JSON.parse(one.results());
-    expect([probing.corpus.sha256, probing.models[0].model.revision]).toEqual([
-      expect.stringMatching(/^\w{64}$/),
-      expect.stringMatching(/^\w{64}$/),
-    ]);
+    const { probing, premises, versions } = JSON.parse(one.results());
+    for (const digest of [
+      probing.corpus.sha256,
+      probing.models[0].model.revision,
+      premises.library.sha256,
+    ])
+      expect(digest).toMatch(/^[\da-f]{64}$/);
     expect(versions).toMatchObject({
       mathlens: expect.any(String),
       'onnxruntime-node': expect.any(String),
@@ -179,6 +181,13 @@ test('compare gates on the tolerance', () => {
     status('new.json', 'pipelines/own'),
     status('new.json', 'pipelines/own', '--allow-better'),
   ]).toEqual([1, 0]);
+
+  changed.probing.models[0].reading.overLong = 9;
+  one.write('new.json', JSON.stringify(changed));
+  expect(compare('pipelines/own', 'new.json', '--tolerance', '1')).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('could not read 9 formulas, against 0'),
+  });
 
   one.write('new.json', JSON.stringify({ ...JSON.parse(one.results()), premises: undefined }));
   expect(compare('pipelines/own', 'new.json')).toMatchObject({

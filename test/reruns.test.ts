@@ -138,6 +138,15 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
     expect((await run()).log).toMatch(/mathlens: .*library.jsonl, line 205: .*unclosed \$/);
   });
 
+  test('after a change to how weights are read, embedding and its probes, past the store', async () => {
+    describeExperiment({});
+    const path = 'packages/encoder/src/weights.ts';
+    const source = read(path);
+    write(path, `${source}// An edit.\n`);
+    await expectRun(embed, probe, summary);
+    write(path, source);
+  });
+
   test('with one more layer, only its probe', async () => {
     describeExperiment({ layers: '1, 2' });
     await expectRun('probe-model-layer-2', summary);

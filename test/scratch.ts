@@ -7,8 +7,8 @@ import { onTestFinished } from 'vitest';
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
 
 /** An empty folder that lasts as long as the running test, or with `afterAll` as long as its file. */
-export function scratchFolder(atEnd = onTestFinished) {
-  const folder = mkdtempSync(join(tmpdir(), 'mathlens-'));
+export function scratchFolder(atEnd = onTestFinished, parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, 'mathlens-'));
   atEnd(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { scratchFolder } from './scratch.ts';
 import { copyWorkspace } from './workspace.ts';
@@ -20,6 +20,7 @@ function repository(prepare) {
       cwd: workspace.folder,
       env: { ...Object.fromEntries(inherited), ...env, HF_HUB_OFFLINE: '1', ...more },
       encoding: 'utf8',
+      maxBuffer: 2 ** 28,
     });
     expect(status, stdout + stderr).toBe(0);
     return stdout;
@@ -59,7 +60,8 @@ test('the folder that the workflow keeps is all that Nx needs', { timeout: 600_0
       'version: 1\npremises: { dataset: sample-library, models: [always-yes] }\n',
     ),
   );
-  const [first, second] = [scratchFolder(), scratchFolder()];
+  // Nx does not use a home that lies under /tmp.
+  const [first, second] = [1, 2].map(() => scratchFolder(onTestFinished, '/var/tmp'));
   const run = (HOME) => shell(`${step('Run the experiment')} --output-style=static`, { HOME });
   const computed = (log) => log.match(/^.*> .*nx run starter:(?!.*cache).*$/gm) ?? [];
   expect(computed(run(first))).not.toEqual([]);

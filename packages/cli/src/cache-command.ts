@@ -10,7 +10,7 @@ function sizeOf(items: readonly StoreItem[]): string {
 
 /** A row for each model, data set or other kind of thing. */
 async function printItems(items: readonly StoreItem[]): Promise<void> {
-  const { tableText } = await import('@mathlens/report');
+  const { tableText } = await import('@mathlens/report/aggregation');
   const keyOf = ({ kind, name }: StoreItem): string => `${kind} ${name}`;
   const rows = [...new Set(items.map(keyOf))].map((key) => {
     const group = items.filter((item) => keyOf(item) === key);

@@ -16,6 +16,7 @@ import { layoutFor, packBatches, type Batch, type Layout } from './batches.ts';
 import type { EncoderConfig } from './config.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
+import { readerMarks } from './reader-marks.ts';
 import { readFormulas, type ReadingOptions } from './reading.ts';
 import { hiddenStates, tokenVectors, type PackedRows } from './transformer.ts';
 import { weightShapes, type Weights } from './weights.ts';
@@ -117,7 +118,8 @@ export async function visitParts(
   const byRuns = aligned.some((pieces) => 'runs' in pieces);
   const form = { layout, precision, byRuns };
   const graph = graphDigest(definitionOf(config, form));
-  const identity = [(await checkpoint.info()).revision, graph, engineVersion({ engine, threads })];
+  const { revision } = await checkpoint.info();
+  const identity = [revision, graph, engineVersion({ engine, threads }), ...readerMarks()];
   const array = precision === 'float16' ? Uint16Array : Float32Array;
   let program: Program | undefined;
 

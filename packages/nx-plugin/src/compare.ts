@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '@mathlens/compute/errors';
-import { readResults, type Results } from '@mathlens/report/results';
+import { markdownText, readResults, unreadCount, type Results } from '@mathlens/report/aggregation';
 
 /** One test figure in two results. Higher is better for all of them. */
 export interface Change {
@@ -94,14 +95,25 @@ export function compareResults(
   const changes = [...rows.values()].map((row) => ({ ...row, verdict: verdictOf(row) }));
   const cautions = Object.entries(conditions).flatMap(([what, read]) => {
     const [a, b] = [read(base), read(next)];
-    return a && b && JSON.stringify(a) !== JSON.stringify(b) ? [`${what} differ.`] : [];
+    return a && b && !isDeepStrictEqual(a, b) ? [`${what} differ.`] : [];
   });
+  // A model that skips the hard formulas would otherwise gain by it.
+  const unread = (results: Results): Map<string, number> =>
+    new Map(
+      results.probing?.models.map((result) => [nameOf(result.model.name), unreadCount(result)]),
+    );
+  const before = unread(base);
+  const skipping = [...unread(next)].filter(([name, count]) => count > (before.get(name) ?? count));
+  for (const [name, count] of skipping)
+    cautions.push(
+      `${name} could not read ${count} formulas, against ${before.get(name)} in the base.`,
+    );
   const failing = ['worse', 'missing', ...(allowBetter ? [] : ['better'])];
   return {
     changes,
     cautions,
     tolerance,
-    failed: changes.some(({ verdict }) => failing.includes(verdict)),
+    failed: skipping.length > 0 || changes.some(({ verdict }) => failing.includes(verdict)),
   };
 }
 
@@ -114,9 +126,6 @@ export function readResultsAt(path: string): Promise<Results> {
     throw new InputError(`${path} is no results.json, and holds none. Run the experiment first.`);
   return readResults(file);
 }
-
-const plain = (text: string): string =>
-  text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|~&$!#]/g, '\\$&');
 
 export function comparisonMarkdown({
   changes,
@@ -131,8 +140,8 @@ export function comparisonMarkdown({
         ? ''
         : `${next > base ? '+' : ''}${shown(next - base)}`;
     return [
-      plain(model),
-      plain(figure),
+      markdownText(model),
+      markdownText(figure),
       shown(base),
       shown(next),
       gap,
@@ -150,7 +159,7 @@ export function comparisonMarkdown({
   ];
   return [
     `**${failed ? 'Failed' : 'Passed'}** at a tolerance of ${tolerance}: ${counts.join(', ')}.`,
-    ...cautions,
+    ...cautions.map(markdownText),
     table.map((cells) => `| ${cells.join(' | ')} |`).join('\n'),
   ].join('\n\n');
 }

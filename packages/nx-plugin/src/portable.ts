@@ -4,7 +4,10 @@ import type { Experiment } from './schema.ts';
 import { movedModel } from './task.ts';
 
 /** An experiment file whose probed models are all mappings. */
-export type PortableExperiment = Record<string, unknown> & { models?: object[] };
+export type PortableExperiment = Record<string, unknown> & {
+  models?: object[];
+  premises?: Record<string, unknown> & { models: (string | { model: string; encoder?: object })[] };
+};
 
 /** Stands for each of the user's paths. */
 const somewhere = './PATH';
@@ -35,9 +38,12 @@ export function portableExperiment(experiment: Experiment, base: string): Portab
       ...premises,
       library: premises.library && somewhere,
       models: premises.models.map((entry) =>
-        typeof entry !== 'string' && entry.encoder
-          ? { ...entry, encoder: entryOf(sourceOf(entry.encoder, base)) }
-          : entry,
+        typeof entry === 'string'
+          ? entry
+          : {
+              ...entry,
+              encoder: entry.encoder ? entryOf(sourceOf(entry.encoder, base)) : undefined,
+            },
       ),
     },
   };

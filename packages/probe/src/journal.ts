@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { engineVersion, graphDigest, type EngineOptions } from '@mathlens/compute';
@@ -7,6 +7,7 @@ import { errorCode, InputError } from '@mathlens/compute/errors';
 import { cacheRoot, sha256 } from '@mathlens/compute/files';
 import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
+import { sourceDigest } from '@mathlens/compute/source-digest';
 import type { Labelled } from './batches.ts';
 import { stepDefinition, type ProbeShape } from './distance-probe.ts';
 import type { ProbeState } from './engine.ts';
@@ -37,15 +38,13 @@ export interface Subject {
 const format: StoredFormat = { format: 'mathlens-probe-checkpoint', version: 1 };
 const tensorNames = ['weights', 'momentum', 'energy', 'best'] as const;
 
-/** A hash of all that the run depends on, this package's code too, so that no other resumes from it. */
+/** A hash of all that the run depends on, its code too, so that no other resumes from it. */
 function keyOf({ examples, shape, settings, options }: Subject): string {
   const hash = createHash('sha256');
   const graph = graphDigest(stepDefinition({ rows: 1, length: 32 }, shape));
   const sizes = examples.map((split) => split.map(({ heads }) => heads.length));
   hash.update(JSON.stringify([shape, settings, engineVersion(options), graph, sizes]));
-  const source = new URL('.', import.meta.url);
-  for (const file of readdirSync(source).sort())
-    if (/\.[jt]s$/.test(file)) hash.update(readFileSync(new URL(file, source)));
+  hash.update(sourceDigest(import.meta.url, ['./', '../../compute/src/']));
   for (const { heads, gold, vectors } of examples.flat())
     hash.update(heads.join()).update(gold).update(vectors);
   return hash.digest('hex');

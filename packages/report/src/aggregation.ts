@@ -10,6 +10,7 @@ export type {
 } from './premise-results.ts';
 export {
   readResults,
+  unreadCount,
   writeResults,
   type Comparison,
   type Control,
@@ -22,3 +23,5 @@ export {
   type Results,
   type Summary,
 } from './results.ts';
+export { markdownText } from './table-formats.ts';
+export { tableText } from './table.ts';

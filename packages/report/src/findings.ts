@@ -2,7 +2,13 @@ import type { Difference } from '@mathlens/probe/scores';
 import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
 import { bestRanker, pairsOf } from './premise-tables.ts';
 import { modelLabel } from './probing-tables.ts';
-import type { ControlName, ModelResult, ProbingResults, Results } from './results.ts';
+import {
+  unreadCount,
+  type ControlName,
+  type ModelResult,
+  type ProbingResults,
+  type Results,
+} from './results.ts';
 import { count, figure, highest } from './table.ts';
 
 /** A claim, and the figures that bear it out. */
@@ -26,13 +32,21 @@ function devScore({ layers, best }: ModelResult): number | undefined {
   return layers.find(({ layer }) => layer === best.uuas?.layer)?.dev.uuas.mean ?? undefined;
 }
 
-function bestLayer({ model, best, layers }: ModelResult, results: ProbingResults): Finding {
+function bestLayer(result: ModelResult, results: ProbingResults): Finding {
+  const { model, best, layers, controls } = result;
   const { layer, mean } = best.uuas!;
-  const chain = results.chain.test.uuas;
+  // Only the controls score the chain on just the formulas that a model could read.
+  const [formulas, chain] =
+    unreadCount(result) > 0
+      ? [
+          'the test formulas that the model could read',
+          controls?.against.find(({ name }) => name === 'chain')?.scores.uuas?.value ?? null,
+        ]
+      : [`${count(results.sample.sizes.test)} test formulas`, results.chain.test.uuas];
   const compared = layers.length > 1 || results.models.length > 1;
   return [
     `Layer ${layer} of ${modelLabel(model)} ${compared ? 'gives back operator trees best' : 'is the one layer probed'}.`,
-    `A probe finds ${percent(mean!)} of the edges of ${count(results.sample.sizes.test)} test formulas there` +
+    `There a probe finds ${percent(mean!)} of the edges of ${formulas}` +
       (chain === null ? '.' : `, where linking each token to the next finds ${percent(chain)}.`),
   ];
 }
@@ -92,7 +106,12 @@ function probingFindings(results: ProbingResults): Finding[] {
   return second ? [...found, runnerUp(first, second, results)] : found;
 }
 
-function bestOnPairs({ settings, models }: PremiseResults): Finding[] {
+function bestOnPairs({ settings: all, models }: PremiseResults): Finding[] {
+  // A model that had a setting to itself has won nothing there.
+  const settings = all.filter(
+    ({ name }) =>
+      models.filter((model) => pairsOf(model, name)).length >= Math.min(2, models.length),
+  );
   const winners = settings.map(({ name }) => ({
     setting: name,
     winner: highest(models, (model) => pairsOf(model, name)?.dev.f1.value),
@@ -105,8 +124,8 @@ function bestOnPairs({ settings, models }: PremiseResults): Finding[] {
     (setting) => `${figure(pairsOf(best, setting)!.test.f1.value)} with ${setting}`,
   );
   const share =
-    scores.length < settings.length
-      ? `${scores.length} of ${settings.length} settings`
+    scores.length < all.length
+      ? `${scores.length} of ${settings.length} shared settings`
       : 'every setting';
   const where = settings.length > 1 ? `, in ${share}` : '';
   return [

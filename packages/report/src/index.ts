@@ -1,3 +1,2 @@
 export * from './aggregation.ts';
 export { reportHtml, reportText, writeReport } from './report.ts';
-export { tableText } from './table.ts';

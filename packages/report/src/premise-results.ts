@@ -13,7 +13,7 @@ export interface LibraryInfo {
   title: string;
   /** Absent for the user's own files. */
   dataset?: string;
-  /** Of the user's statements and citations. A data set's are in its manifest. */
+  /** Of the statements and citations. */
   sha256?: string;
   description?: string;
   licence?: string;

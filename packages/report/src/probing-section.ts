@@ -3,7 +3,7 @@ import { folded, html, type Html } from './html.ts';
 import { layerCurves } from './layer-curves.ts';
 import { layerHeatMap } from './layer-heat-map.ts';
 import { bestTable, hasPublished, layerTable, modelLabel } from './probing-tables.ts';
-import type { ProbingResults } from './results.ts';
+import { unreadCount, type ProbingResults } from './results.ts';
 import { modelFileNames, tableHtml } from './table-html.ts';
 import { count, tableText } from './table.ts';
 
@@ -17,8 +17,9 @@ export function probingNotices({ corpus, models, without = [] }: ProbingResults)
     ...(corpus.modelWritten ? [written] : []),
     ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
     ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
-    ...models.flatMap(({ model, reading }) => {
-      const unread = reading ? reading.overLong + reading.unaligned : 0;
+    ...models.flatMap((result) => {
+      const { model, reading } = result;
+      const unread = unreadCount(result);
       const left = `${model.name} could not read ${count(unread)} of the formulas, and its scores leave them out.`;
       return [...(reading?.warnings ?? []), ...(unread > 0 ? [left] : [])];
     }),

@@ -122,3 +122,7 @@ export function writeResults(path: string, results: Results): Promise<void> {
 export function readResults(path: string): Promise<Results> {
   return readStored(path, resultsFormat);
 }
+
+/** How many formulas of the sample a model's scores leave out. */
+export const unreadCount = ({ reading }: ModelResult): number =>
+  reading ? reading.overLong + reading.unaligned : 0;

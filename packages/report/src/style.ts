@@ -20,7 +20,7 @@ nav ul, .legend { display: flex; flex-wrap: wrap; gap: 0.1rem 1.5rem; list-style
 @media (min-width: 50rem) { .matrices > figure { max-width: calc(50% - 1rem); } }
 .matrices svg { max-width: 100%; height: auto; }
 /* A shadow shows that there is more to the right. At the end, the white layer covers it. */
-.scrolls { position: relative; overflow-x: auto; background: linear-gradient(#fff, #fff) right / 0.6rem 100% no-repeat local, linear-gradient(to left, #0007, #0000) right / 0.6rem 100% no-repeat; }
+.scrolls { position: relative; overflow-x: auto; background: linear-gradient(#fff, #fff) right / 0.7rem 100% no-repeat local, linear-gradient(to left, #0007, #0000) right / 0.6rem 100% no-repeat; }
 .scrolls > svg { display: block; mix-blend-mode: multiply; }
 .arcs svg { max-width: max(100%, 44rem); height: auto; }
 figure { margin: 1.25rem 0; }

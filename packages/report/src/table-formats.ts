@@ -18,13 +18,14 @@ export function tableCsv({ header, rows, labels = 1 }: Table): string {
   return stringify([header, ...rows.map((row) => row.map(value))], { escape_formulas: true });
 }
 
-const markdown = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>|&$~#]/g, '\\$&');
+export const markdownText = (text: string): string =>
+  oneLine(text).replace(/[\\`*_[\]<>|&$~#]/g, '\\$&');
 
 export function tableMarkdown({ header, rows, labels = 1 }: Table, caption: string): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
-  const [head, ...body] = [header, ...rows].map((row) => line(row.map(markdown)));
+  const [head, ...body] = [header, ...rows].map((row) => line(row.map(markdownText)));
   const rule = line(header.map((_, column) => (column < labels ? ':--' : '--:')));
-  return [markdown(caption), '', head, rule, ...body, ''].join('\n');
+  return [markdownText(caption), '', head, rule, ...body, ''].join('\n');
 }
 
 const latexFor: Record<string, string> = {

@@ -34,3 +34,26 @@ test('the difference to the next model has its sign, whichever came first in the
   results.probing.comparisons = [{ first: 'high', second: 'middle', difference }];
   expect(findingsOf(results)[2][1]).toMatch(/\+3\.0 points .*-1\.0 to 5\.0/);
 });
+
+test('a model that skipped formulas is set against the chain on the others', () => {
+  const results = made();
+  const best = results.probing.models[2];
+  best.reading = { overLong: 3, unaligned: 0 };
+  best.controls.against.find(({ name }) => name === 'chain').scores.uuas.value = 0.555;
+  expect(findingsOf(results)[0][1]).toMatch(/that the model could read, .* finds 55\.5%/);
+});
+
+test('a premise model wins nothing in a setting that it had to itself', () => {
+  const names = ['random-1', 'random-2', 'random-5'];
+  const model = (name, value, settings) => ({
+    name,
+    pairs: settings.map((setting) => ({
+      setting,
+      dev: { f1: { value } },
+      test: { f1: { value } },
+    })),
+  });
+  const models = [model('bm25', 0.7, names), model('ranker', 0.9, ['random-1'])];
+  const premises = { settings: names.map((name) => ({ name })), models };
+  expect(claims({ premises })).toEqual([expect.stringContaining('“ranker” is best')]);
+});

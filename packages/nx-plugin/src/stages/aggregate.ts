@@ -1,9 +1,5 @@
 import { join } from 'node:path';
-import {
-  writeResults,
-  type PremiseResults,
-  type ProbingResults,
-} from '@mathlens/report/aggregation';
+import { writeResults, type PremiseResults, type Results } from '@mathlens/report/aggregation';
 import type { PortableExperiment } from '../portable.ts';
 import { outputs, type StageSettings, type TaskContext } from '../task.ts';
 import { stageFiles } from './files.ts';
@@ -41,25 +37,41 @@ async function premiseResults(
 }
 
 /** A hub's branch moves, so the run is repeated at the commits that it used. */
-function pinned(experiment: PortableExperiment, probing?: ProbingResults): PortableExperiment {
-  const models = experiment.models?.map((entry, at) =>
-    'id' in entry ? { ...entry, revision: probing?.models[at]?.model.revision } : entry,
-  );
-  return { ...experiment, models };
+function pinned(
+  experiment: PortableExperiment,
+  { probing, premises }: Pick<Results, 'probing' | 'premises'>,
+): PortableExperiment {
+  const at = (entry: object, used?: { revision: string }): object =>
+    'id' in entry ? { ...entry, revision: used?.revision } : entry;
+  return {
+    ...experiment,
+    models: experiment.models?.map((entry, place) => at(entry, probing?.models[place]?.model)),
+    premises: experiment.premises && {
+      ...experiment.premises,
+      models: experiment.premises.models.map((entry, place) => {
+        const used = premises?.models[place]?.encoder;
+        if (used?.origin !== 'hub') return entry;
+        const own = typeof entry === 'string' ? { model: entry } : entry;
+        return { ...own, encoder: at(own.encoder ?? { id: used.id ?? used.name }, used) };
+      }),
+    },
+  };
 }
 
 export async function run(
   { title, description, engine, experiment, probing, premises }: AggregateSettings,
   context: TaskContext,
 ): Promise<void> {
-  const probed = probing && (await probingResults(probing, stageFiles(context)));
+  const found = {
+    probing: probing && (await probingResults(probing, stageFiles(context))),
+    premises: premises && (await premiseResults(premises, premiseFiles(context))),
+  };
   await writeResults(join(context.out, outputs.results), {
     title,
     description,
     engine,
     versions: versionsOf(engine),
-    experiment: experiment && pinned(experiment, probed),
-    probing: probed,
-    premises: premises && (await premiseResults(premises, premiseFiles(context))),
+    experiment: experiment && pinned(experiment, found),
+    ...found,
   });
 }

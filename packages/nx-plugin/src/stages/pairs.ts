@@ -21,15 +21,13 @@ function ownLibrary(source: LibrarySource, base: string): Promise<Library> {
 }
 
 async function infoOf(source: LibrarySource, library: object): Promise<LibraryInfo> {
+  const digest = sha256(JSON.stringify(library));
   if ('paths' in source)
-    return {
-      title: source.paths.map((path) => basename(path)).join(', '),
-      sha256: sha256(JSON.stringify(library)),
-    };
+    return { title: source.paths.map((path) => basename(path)).join(', '), sha256: digest };
   const { title, description, licence, credit, modelWritten } = await datasetManifest(
     source.dataset,
   );
-  return { ...source, title, description, licence, credit, modelWritten };
+  return { ...source, sha256: digest, title, description, licence, credit, modelWritten };
 }
 
 export async function run(settings: StageSettings['pairs'], context: TaskContext): Promise<void> {

@@ -11,6 +11,7 @@ import {
   type Parameters,
   type Trainer,
 } from '@mathlens/compute/training';
+import { sourceDigest } from '@mathlens/compute/source-digest';
 import type { PairScores } from '../evaluation.ts';
 import { bestThreshold, countOutcomes, pairMetrics } from '../metrics.ts';
 import type { LabelledPair, PairTask } from '../task.ts';
@@ -80,6 +81,7 @@ function checkpointPath(
   const key = sha256(
     JSON.stringify([
       graph,
+      sourceDigest(import.meta.url, ['./', '../../../compute/src/']),
       engineVersion(options),
       model.digest,
       digests(model.start),
