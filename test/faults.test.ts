@@ -10,7 +10,7 @@ import {
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { scratchFolder } from './scratch.ts';
-import { copyWorkspace, mathlens } from './workspace.ts';
+import { copyWorkspace, mathlens, quickStart } from './workspace.ts';
 
 /** Its 1,100 formulas make two parts in the store, of two layers each. */
 function checkout() {
@@ -47,6 +47,7 @@ const cache = (...args) => mathlens(faulty.folder, 'cache', ...args);
 async function runInto(fault, after = 0) {
   const result = await faulty.launch('own', {
     NODE_OPTIONS: `--import ${new URL('fault.js', import.meta.url)}`,
+    ...quickStart,
     NX_PARALLEL: '1',
     TEST_FAULT: fault,
     TEST_FAULT_AFTER: String(after),

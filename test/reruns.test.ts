@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { serveHub } from './loopback.ts';
 import { fixture, scratchFolder } from './scratch.ts';
-import { copyWorkspace, sampleFormulas as formulas } from './workspace.ts';
+import { copyWorkspace, quickStart, sampleFormulas as formulas } from './workspace.ts';
 
 const { folder, read, write, comment, launch } = copyWorkspace(afterAll);
 const elsewhere = join(scratchFolder(afterAll), 'formulas.txt');
@@ -30,7 +30,7 @@ controls: false
 probe: { rank: 4, maxEpochs: 1 }
 ${rest}`,
   );
-const run = () => launch('own', { HF_ENDPOINT: hub, HF_HUB_OFFLINE: '0' });
+const run = () => launch('own', { ...quickStart, HF_ENDPOINT: hub, HF_HUB_OFFLINE: '0' });
 async function expectRun(...tasks) {
   const { status, log, ran } = await run();
   expect(status, log).toBe(0);

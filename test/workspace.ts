@@ -51,6 +51,9 @@ const tasksRun = (log) =>
     .map(([, name]) => name)
     .sort();
 
+/** For tests that start Nx many times. It is how `mathlens start` runs Nx too. */
+export const quickStart = { NX_ISOLATE_PLUGINS: 'false' };
+
 export const mathlens = (folder, ...args) =>
   node(folder, [join(root, 'packages/cli/bin/mathlens.js'), ...args]);
 

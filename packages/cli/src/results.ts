@@ -3,7 +3,8 @@ import { printLine } from './printing.ts';
 
 /** Prints the headline tables of a finished experiment, and where its report is. */
 export async function printResults(folder: string): Promise<void> {
-  const { readResults, reportText } = await import('@mathlens/report');
+  const { readResults } = await import('@mathlens/report/results');
+  const { reportText } = await import('@mathlens/report/text');
   await printLine(reportText(await readResults(join(folder, 'results.json'))));
   await printLine(`\nReport: ${resolve(folder, 'report.html')}`);
 }

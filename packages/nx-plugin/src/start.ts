@@ -68,7 +68,9 @@ export async function runThroughNx(project: string): Promise<number> {
     throw new InputError(
       `git ignores the experiment ${project}, so Nx cannot see it. Take it out of .gitignore.`,
     );
-  const env = { NX_PARALLEL: String(tasksAtOnce(thisMachine())), ...process.env };
+  // A process for each of Nx's plugins would take a third of a cached run.
+  const defaults = { NX_PARALLEL: String(tasksAtOnce(thisMachine())), NX_ISOLATE_PLUGINS: 'false' };
+  const env = { ...defaults, ...process.env };
   const child = spawn(process.execPath, [nx, ...args], { stdio: ['ignore', 2, 2], env });
   const [status] = await once(child, 'exit');
   return status ?? 1;

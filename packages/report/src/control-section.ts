@@ -9,15 +9,13 @@ import {
 } from './control-tables.ts';
 import { extraCaption, extraTable } from './extra-tables.ts';
 import { folded, html, type Html } from './html.ts';
+import { pairedNote } from './notes.ts';
 import { modelLabel } from './probing-tables.ts';
 import type { Controls, ModelResult, ProbingResults } from './results.ts';
 import { modelFileNames, tableHtml } from './table-html.ts';
-import { count, tableText } from './table.ts';
+import { count } from './table.ts';
 
 const mostUnfolded = 3;
-
-const pairedNote =
-  'Paired by test formula, each model at its best layer. No p is corrected for the number of pairs.';
 
 function modelHtml({ model }: ModelResult, controls: Controls, name: string): Html {
   const label = `${modelLabel(model)} at layer ${controls.layer}`;
@@ -96,19 +94,4 @@ export function extraProbesHtml({ models }: ProbingResults): Html | undefined {
       ${has('depth') && 'A depth probe reads each token’s depth: Root is the share of roots found, NSpr the rank correlation of the depths, and Directed the share of tokens that get their head from the distance and depth probes together.'}
     </p>
     <div class="side-by-side">${tables}</div>`;
-}
-
-export function controlsText({ models, comparisons = [] }: ProbingResults): string[] {
-  const tables = models.flatMap((result) => {
-    const { model, controls, extraProbes } = result;
-    return [
-      controls &&
-        `Controls of ${modelLabel(model)}, with 95% intervals\n${tableText(controlTable(controls, false))}`,
-      extraProbes &&
-        `${extraCaption(result, extraProbes)}\n${tableText(extraTable(result, extraProbes))}`,
-    ].filter((table) => table !== undefined);
-  });
-  // More pairs than these are for the report.
-  if (comparisons.length === 0 || comparisons.length > 10) return tables;
-  return [...tables, `${tableText(comparisonTable(comparisons))}\n${pairedNote}`];
 }

@@ -1,2 +1,3 @@
 export * from './aggregation.ts';
-export { reportHtml, reportText, writeReport } from './report.ts';
+export { reportHtml, writeReport } from './report.ts';
+export { reportText } from './text.ts';

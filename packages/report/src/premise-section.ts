@@ -1,43 +1,10 @@
 import { folded, html, type Html } from './html.ts';
+import { f1Note, rankingNote } from './notes.ts';
 import { examplesHtml } from './premise-examples.ts';
 import { mathShareCurves, trainingCurves, transferMatrices } from './premise-plots.ts';
 import type { PremiseResults } from './premise-results.ts';
-import {
-  f1Table,
-  isPublished,
-  pairTable,
-  rankingTable,
-  settingLabel,
-  transferTable,
-} from './premise-tables.ts';
+import { f1Table, pairTable, rankingTable, settingLabel, transferTable } from './premise-tables.ts';
 import { tableHtml } from './table-html.ts';
-import { count, tableText } from './table.ts';
-
-export function premiseNotices({ library }: PremiseResults): string[] {
-  const written =
-    'The statements are model-written and their premises model-labelled. The library is too small to train a neural model on, and its scores say little about real ones.';
-  return library.modelWritten ? [written] : [];
-}
-
-function f1Note(results: PremiseResults): string {
-  const drawn = results.settings.some((setting) => settingLabel(results, setting) !== setting.name);
-  return [
-    'A column names the kind of negatives, and how many there are for each true premise. Thresholds are chosen on dev.',
-    isPublished(results) && 'Published figures are from Ferreira and Freitas (2021).',
-    drawn && '† Train negatives are drawn by mathlens; dev and test are as published.',
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
-function rankingNote({ library, models }: PremiseResults, premises: 'all' | 'neverCited'): string {
-  const conjectures = count(
-    models.find(({ ranking }) => ranking)?.ranking!.test[premises]?.conjectures ?? 0,
-  );
-  return premises === 'all'
-    ? `Ranking all ${count(library.statements)} statements for ${conjectures} test conjectures, with 95% intervals.`
-    : `The same, counting only premises that no train conjecture cites (${conjectures} conjectures).`;
-}
 
 function ranking(results: PremiseResults): Html | undefined {
   const tables = (['all', 'neverCited'] as const)
@@ -84,13 +51,4 @@ export function premisesHtml(results: PremiseResults): Html {
     ${folded('Precision, recall and intervals in each setting', settings.length === 1, each)}
     ${trainingCurves(results, first)} ${mathShareCurves(results, first)} ${ranking(results)}
     ${transfer(results)} ${examplesHtml(results)}`;
-}
-
-export function premisesText(results: PremiseResults): string {
-  const ranks = rankingTable(results, 'all');
-  return [
-    `Premise selection on ${results.library.title}\n${tableText(f1Table(results))}\n${f1Note(results)}`,
-    ...(ranks.rows.length ? [`${tableText(ranks)}\n${rankingNote(results, 'all')}`] : []),
-    ...premiseNotices(results),
-  ].join('\n\n');
 }

@@ -7,11 +7,12 @@ import { explorerData, explorerHtml } from './explorer-section.ts';
 import { extraRecords } from './extra-tables.ts';
 import { findingsOf } from './findings.ts';
 import { html, type Exhibit, type Html } from './html.ts';
+import { premiseNotices, probingNotices } from './notes.ts';
 import { page } from './page.ts';
-import { premiseNotices, premisesHtml, premisesText } from './premise-section.ts';
+import { premisesHtml } from './premise-section.ts';
 import { premiseRecords } from './premise-tables.ts';
 import { controlsHtml } from './control-section.ts';
-import { probingHtml, probingNotices, probingText } from './probing-section.ts';
+import { probingHtml } from './probing-section.ts';
 import { probingRecords } from './probing-tables.ts';
 import type { Results } from './results.ts';
 import { runHtml } from './run-section.ts';
@@ -60,13 +61,6 @@ function compose(results: Results): { text: string; exhibits: readonly Exhibit[]
 
 export function reportHtml(results: Results): string {
   return compose(results).text;
-}
-
-/** The headline tables, for a terminal. */
-export function reportText({ probing, premises }: Results): string {
-  return [probing && probingText(probing), premises && premisesText(premises)]
-    .filter(Boolean)
-    .join('\n\n');
 }
 
 /** Writes `report.html`, the CSV files in full precision, `figures/` and `tables/` into a folder. */

@@ -1,0 +1,61 @@
+// The notices and captions that the page and the terminal share.
+import type { PremiseResults } from './premise-results.ts';
+import { isPublished, settingLabel } from './premise-tables.ts';
+import { unreadCount, type ProbingResults } from './results.ts';
+import { count } from './table.ts';
+
+/** What a reader must know before trusting the figures. */
+export function probingNotices({ corpus, models, without = [] }: ProbingResults): string[] {
+  const written =
+    'The formulas are model-written and generated. They are more regular than real ones, so the scores say little about real formulas.';
+  const control =
+    'A model marked "control" has random weights and was never trained. It shows what a probe finds without any learning in the encoder.';
+  return [
+    ...(corpus.modelWritten ? [written] : []),
+    ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
+    ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
+    ...models.flatMap((result) => {
+      const { model, reading } = result;
+      const unread = unreadCount(result);
+      const left = `${model.name} could not read ${count(unread)} of the formulas, and its scores leave them out.`;
+      return [...(reading?.warnings ?? []), ...(unread > 0 ? [left] : [])];
+    }),
+  ];
+}
+
+export function scoreNote({ seeds, sample }: ProbingResults): string {
+  const over = seeds.length > 1 ? `mean ± standard deviation of ${seeds.length} seeds` : 'one seed';
+  return `Scores on ${count(sample.sizes.test)} test formulas, ${over}.`;
+}
+
+export const pairedNote =
+  'Paired by test formula, each model at its best layer. No p is corrected for the number of pairs.';
+
+export function premiseNotices({ library }: PremiseResults): string[] {
+  const written =
+    'The statements are model-written and their premises model-labelled. The library is too small to train a neural model on, and its scores say little about real ones.';
+  return library.modelWritten ? [written] : [];
+}
+
+export function f1Note(results: PremiseResults): string {
+  const drawn = results.settings.some((setting) => settingLabel(results, setting) !== setting.name);
+  return [
+    'A column names the kind of negatives, and how many there are for each true premise. Thresholds are chosen on dev.',
+    isPublished(results) && 'Published figures are from Ferreira and Freitas (2021).',
+    drawn && '† Train negatives are drawn by mathlens; dev and test are as published.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function rankingNote(
+  { library, models }: PremiseResults,
+  premises: 'all' | 'neverCited',
+): string {
+  const conjectures = count(
+    models.find(({ ranking }) => ranking)?.ranking!.test[premises]?.conjectures ?? 0,
+  );
+  return premises === 'all'
+    ? `Ranking all ${count(library.statements)} statements for ${conjectures} test conjectures, with 95% intervals.`
+    : `The same, counting only premises that no train conjecture cites (${conjectures} conjectures).`;
+}
