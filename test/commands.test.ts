@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openTensors } from '@mathlens/compute/safetensors';
 import { readProbe } from '@mathlens/probe';

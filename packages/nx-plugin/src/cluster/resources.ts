@@ -69,7 +69,7 @@ const fields = {
   ),
 };
 
-const mapping = <Shape extends z.ZodRawShape>(shape: Shape) =>
+const mapping = (shape: z.ZodRawShape): z.ZodType<ResourceSettings> =>
   z.strictObject(shape, `the keys here are ${Object.keys(shape).join(', ')}`).partial();
 
 const fileSchema = mapping({
