@@ -1,5 +1,4 @@
 import { packRows } from '@mathlens/compute/packing';
-import type { Grid } from './distance-probe.ts';
 
 /** A formula's tree, with its tokens' vectors in one layer. */
 export interface Example {
@@ -10,6 +9,12 @@ export interface Example {
 
 /** With the n × n targets of its objective, such as the distances in its tree. */
 export type Labelled = Example & { gold: Uint16Array | Int8Array };
+
+/** Formulas lie end to end in `rows` rows of `length` tokens. */
+export interface Grid {
+  rows: number;
+  length: number;
+}
 
 /** Where a formula lies in a grid: its first token, and the corner of its block of pairs. */
 export interface Place {

@@ -1,12 +1,7 @@
 import { adamStep, type Definition } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
+import type { Grid } from './batches.ts';
 import { objectiveOf, type ObjectiveName } from './objectives.ts';
-
-/** Formulas lie end to end in `rows` rows of `length` tokens. */
-export interface Grid {
-  rows: number;
-  length: number;
-}
 
 export interface ProbeShape {
   width: number;

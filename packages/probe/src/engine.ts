@@ -7,13 +7,9 @@ import {
   packVectors,
   type Example,
   type Labelled,
-} from './batches.ts';
-import {
-  distancesDefinition,
-  stepDefinition,
   type Grid,
-  type ProbeShape,
-} from './distance-probe.ts';
+} from './batches.ts';
+import { distancesDefinition, stepDefinition, type ProbeShape } from './distance-probe.ts';
 import { objectiveOf } from './objectives.ts';
 
 export type ProbeState = AdamState<Float32Array>;

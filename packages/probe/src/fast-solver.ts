@@ -2,7 +2,8 @@ import { adamScalars, adamStep, compileOnDemand, sameAs, type Definition } from 
 import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom, shuffled, uniformValues, type Random } from '@mathlens/compute/random';
 import * as tf from '@tensorflow/tfjs';
-import { predictions, type Grid, type ProbeShape, type StateName } from './distance-probe.ts';
+import type { Grid } from './batches.ts';
+import { predictions, type ProbeShape, type StateName } from './distance-probe.ts';
 import { freshState, type ProbeState } from './engine.ts';
 import { objectiveOf } from './objectives.ts';
 import { inRows, rowFiller, rowInputs, type Row, type RowInput } from './rows.ts';

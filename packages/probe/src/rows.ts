@@ -1,7 +1,7 @@
 import type { InputSpec } from '@mathlens/compute';
 import { packRows } from '@mathlens/compute/packing';
-import { rowLength, type Labelled } from './batches.ts';
-import type { Grid, ProbeShape } from './distance-probe.ts';
+import { rowLength, type Labelled, type Grid } from './batches.ts';
+import type { ProbeShape } from './distance-probe.ts';
 
 /** Formulas that lie end to end, and stay together for all of training. */
 export type Row = { example: Labelled; start: number }[];
