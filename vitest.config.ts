@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const [real, slow] = ['**/*.real.test.ts', '**/*.slow.test.ts'];
@@ -8,6 +9,7 @@ const patient = (name, pattern) => ({
     name,
     include: [`packages/*/test/${pattern}`, `test/${pattern}`],
     fileParallelism: false,
+    sequence: { groupOrder: 1 },
     testTimeout: 600_000,
     hookTimeout: 600_000,
   },
@@ -22,6 +24,8 @@ export default defineConfig({
           include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
           exclude: [real, slow],
           env: { HF_HUB_OFFLINE: '1' },
+          // By default one core is left idle, which is half of a small machine.
+          maxWorkers: Math.min(availableParallelism(), 8),
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

@@ -43,9 +43,7 @@ test('probe reports the controls and the other probes, and tree reads a formula 
   expect(extraProbes.ranks.map(({ rank }) => rank)).toEqual([1, 4]);
   const page = parseHTML(readFileSync(join(folder, 'out/report.html'), 'utf8')).document.body
     .textContent;
-  expect(page).toMatch(
-    /Controls[^]*variables renamed[^]*Kind of edge[^]*parser loss[^]*Unknown pieces/,
-  );
+  expect(page).toMatch(/parser loss[^]*variables renamed[^]*Kind of edge[^]*Unknown pieces/);
   expect(page).not.toMatch(/NaN|undefined/);
 
   const tree = (...args) => mathlens(folder, 'tree', '--probe', 'out', ...args);

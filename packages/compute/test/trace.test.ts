@@ -50,6 +50,7 @@ const cases = [
   ['linear', [[3, 4], [5, 4], [5]], linear],
   ['attention', [[6, 4], [6, 4], [6, 4]], (query, key, value) => attention({ query, key, value }, segmentMask(ids()), 2)],
   ['gelu', [[3, 4]], gelu],
+  ['gelu, by tanh', [[3, 4]], (x) => gelu(x, 'tanh')],
   ['layer norm', [[3, 4], [4], [4]], (x, gain, bias) => layerNorm(x, gain, bias, 1e-5)],
 ];
 
