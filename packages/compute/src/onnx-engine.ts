@@ -26,6 +26,12 @@ function numbersOf({ type, data }: ort.Tensor): Numbers {
   return type === 'float16' ? new Uint16Array(array.buffer, array.byteOffset, array.length) : array;
 }
 
+/** The runtime wraps float16 bits in that Float16Array, which its own binding reads as empty. */
+function tensorOf({ type, shape }: Port, data: Numbers): ort.Tensor {
+  const tensor = new ort.Tensor(type, data, shape);
+  return type === 'float16' ? Object.defineProperty(tensor, 'data', { value: data }) : tensor;
+}
+
 export const onnxRuntimeFolder = (): string =>
   dirname(createRequire(import.meta.url).resolve('onnxruntime-node/package.json'));
 
@@ -71,7 +77,7 @@ function programOf(session: ort.InferenceSession, inputs: Port[], outputs: Port[
     async run(values) {
       const feeds = inputs.map((port) => {
         const data = checkedInput(bareName(port), port.shape, values[bareName(port)]);
-        return [port.name, new ort.Tensor(port.type, data, port.shape)];
+        return [port.name, tensorOf(port, data)];
       });
       const results = await session.run(Object.fromEntries(feeds));
       return Object.fromEntries(
