@@ -19,7 +19,7 @@ export function drawing(
 
 /** Generous for text of 13 px, since no font is at hand to measure it. */
 export const textWidth = (text: string): number =>
-  Math.ceil([...text].reduce((sum, c) => sum + (c > '\u2e7f' ? 13 : /[A-Z]/.test(c) ? 9 : 6.8), 0));
+  Math.ceil([...text].reduce((sum, c) => sum + (c > '\u2e7f' ? 13 : /[A-Z]/.test(c) ? 9 : 7.4), 0));
 
 /** Cut in the middle, because the names of checkpoints tend to differ at their ends. */
 export function shortened(text: string, most: number): string {
