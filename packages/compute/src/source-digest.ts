@@ -11,7 +11,7 @@ export function sourceDigest(from: string, paths: readonly string[]): string {
   const extension = extname(from);
   const files = paths.flatMap((path) =>
     path.endsWith('/')
-      ? readdirSync(new URL(path, from))
+      ? readdirSync(new URL(path, from), { recursive: true, encoding: 'utf8' })
           .filter((name) => name.endsWith(extension))
           .sort()
           .map((name) => path + name)

@@ -95,7 +95,7 @@ export function borrowedCode(): (task: Task) => string | undefined {
   function digestOf(entry: string): string {
     const files = entry.includes('/')
       ? [entry]
-      : readdirSync(join(packagesFolder, entry, 'src'))
+      : readdirSync(join(packagesFolder, entry, 'src'), { recursive: true, encoding: 'utf8' })
           .sort()
           .map((file) => `${entry}/src/${file}`);
     const bare = files
