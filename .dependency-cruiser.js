@@ -1,14 +1,20 @@
-/** What each package may import besides itself. */
-const mayImport = {
-  latex: [],
-  compute: [],
-  corpus: ['latex', 'compute'],
-  encoder: ['latex', 'compute', 'corpus'],
-  probe: ['latex', 'compute', 'corpus', 'encoder'],
-  premises: ['latex', 'compute', 'corpus', 'encoder'],
-  report: ['latex', 'compute', 'corpus', 'encoder', 'probe', 'premises'],
-  'nx-plugin': ['latex', 'compute', 'corpus', 'encoder', 'probe', 'premises', 'report'],
-};
+/** A package imports only from those before it, and `probe` and `premises` never each other. */
+const packages = [
+  'latex',
+  'core',
+  'compute',
+  'corpus',
+  'encoder',
+  'probe',
+  'premises',
+  'report',
+  'experiment',
+  'slurm',
+  'nx-plugin',
+  'cli',
+];
+const mayImport = Object.fromEntries(packages.map((name, at) => [name, packages.slice(0, at)]));
+mayImport.premises = mayImport.premises.filter((name) => name !== 'probe');
 
 export default {
   forbidden: [

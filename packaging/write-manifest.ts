@@ -1,7 +1,7 @@
 // Brings the root's package.json into line with the packages: npm run manifest
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { writeAtomically } from '@mathlens/compute/files';
+import { writeAtomically } from '@mathlens/core/files';
 import { derivedFields, readPackages } from './manifest.ts';
 
 const root = fileURLToPath(new URL('..', import.meta.url));

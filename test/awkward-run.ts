@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runExperiment } from '@mathlens/nx-plugin';
+import { runExperiment } from '@mathlens/experiment';
 import { vi } from 'vitest';
 import { fixture } from './scratch.ts';
 import { sampleFormulas } from './workspace.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openTensors } from '@mathlens/compute/safetensors';
+import { openTensors } from '@mathlens/core/safetensors';
 import { readProbe } from '@mathlens/probe';
 import { readResults } from '@mathlens/report';
 import { expect, test } from 'vitest';

@@ -58,7 +58,7 @@ test('probe reports the controls and the other probes, and tree reads a formula 
   expect(tree('--model', fixture('tiny-roberta'), 'x').stderr).toContain('is not the model that');
 
   // The trees of the command are those that the scores count.
-  const { openTreeReader } = await import('@mathlens/nx-plugin');
+  const { openTreeReader } = await import('@mathlens/experiment');
   const { sampleTrees } = await import('@mathlens/corpus');
   const sample = JSON.parse(readFileSync(join(folder, 'out/stages/sample.json'), 'utf8'));
   const reader = await openTreeReader(join(folder, 'out'), {

@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import { sampleCorpus, sampleTrees } from '@mathlens/corpus';
 import { HubUnreachable, openCheckpoint } from '@mathlens/encoder';
 import { tokenize } from '@mathlens/latex';
 import { afterAll, expect, test } from 'vitest';
-import { openFiles } from '../packages/encoder/src/model-files.ts';
+import { openFiles } from '../packages/encoder/src/hub/model-files.ts';
 import { compareWithPython, piecesOf } from '../packages/encoder/test/reference.ts';
 import { scratchFolder } from './scratch.ts';
 

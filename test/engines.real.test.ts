@@ -3,7 +3,7 @@ import { embed, loadLayer, openCheckpoint, storeEmbeddings } from '@mathlens/enc
 import { siameseModel, trainPairModel } from '@mathlens/premises/neural';
 import { trainProbes } from '@mathlens/probe';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { fromHalf } from '../packages/compute/src/safetensors.ts';
+import { fromHalf } from '../packages/core/src/safetensors.ts';
 import { settings, task, tokens } from '../packages/premises/test/planted.ts';
 import { splits } from '../packages/probe/test/planted.ts';
 import { fixture, scratchFolder } from './scratch.ts';

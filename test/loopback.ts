@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 
 async function listen(handle) {
   const server = createServer(handle).listen(0, '127.0.0.1').unref();

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readExperiment } from '@mathlens/nx-plugin';
+import { readExperiment } from '@mathlens/experiment';
 import { createWorkspace } from '@mathlens/nx-plugin/new-workspace';
 import { describe, expect, test } from 'vitest';
 import { relinked } from '../packaging/imports.ts';

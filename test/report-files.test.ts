@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runExperiment } from '@mathlens/nx-plugin';
+import { runExperiment } from '@mathlens/experiment';
 import { readResults, writeReport } from '@mathlens/report';
 import { parseHTML } from 'linkedom';
 import Papa from 'papaparse';

@@ -1,7 +1,7 @@
 // Writes formulas.txt and manifest.json: node --import tsx datasets/sample/generate.ts
 import { fileURLToPath } from 'node:url';
-import { sha256, writeAtomically } from '@mathlens/compute/files';
-import { seededRandom, shuffled } from '@mathlens/compute/random';
+import { sha256, writeAtomically } from '@mathlens/core/files';
+import { seededRandom, shuffled } from '@mathlens/core/random';
 import { tokenize } from '@mathlens/latex';
 import { fields, letters, parts } from './grammar.ts';
 

@@ -1,11 +1,11 @@
 // Runs one job of mathlens's and prints its figures: ours.ts JOB SETTINGS
 import { compile } from '@mathlens/compute';
-import { seededRandom, uniformValues } from '@mathlens/compute/random';
+import { seededRandom, uniformValues } from '@mathlens/core/random';
 import { compileTraining, startingState } from '@mathlens/compute/training';
 import { openCheckpoint, storeEmbeddings } from '@mathlens/encoder';
 import { trainProbes, type ProbeSettings } from '@mathlens/probe';
 import * as tf from '@tensorflow/tfjs';
-import { pieceAligner } from '../../packages/encoder/src/alignment.ts';
+import { pieceAligner } from '../../packages/encoder/src/tokenizer/alignment.ts';
 import { allOf, examplesOf, model, readShared, writeShared, type Trees } from './data.ts';
 import { median } from './measure.ts';
 import { starEpoch } from './star.ts';

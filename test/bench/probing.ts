@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { seededRandom, shuffled, uniformValues } from '@mathlens/compute/random';
-import { writeTensors } from '@mathlens/compute/safetensors';
+import { seededRandom, shuffled, uniformValues } from '@mathlens/core/random';
+import { writeTensors } from '@mathlens/core/safetensors';
 import { referenceSettings } from '@mathlens/probe';
 import { allOf, examplesOf } from './data.ts';
 import { inTurns, ours, peer, printTable, times, type Bench, type Measurement } from './measure.ts';

@@ -1,4 +1,4 @@
-import { seededRandom, type Random } from '@mathlens/compute/random';
+import { seededRandom, type Random } from '@mathlens/core/random';
 import { tokenizeStatement } from '@mathlens/premises';
 import { readPsProofWiki, type LabelledPair } from '@mathlens/premises/data';
 import {
@@ -9,7 +9,7 @@ import {
 } from '@mathlens/premises/neural';
 import { balancedEpoch } from '../../packages/premises/src/neural/sampling.ts';
 import { statementEncoder, streamsOf } from '../../packages/premises/src/neural/streams.ts';
-import type { StatementToken } from '../../packages/premises/src/tokens.ts';
+import type { StatementToken } from '../../packages/premises/src/library/tokens.ts';
 import { writeShared } from './data.ts';
 import { inTurns, ours, peer, printTable, times, type Bench } from './measure.ts';
 

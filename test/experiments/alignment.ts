@@ -4,15 +4,15 @@
 //   node --import tsx test/experiments/alignment.ts --rule hashes --sizes 5000,1000,1000 --layers 7,9
 import { parseArgs } from 'node:util';
 import type { EngineName } from '@mathlens/compute/engines';
-import { stderrProgress } from '@mathlens/compute/progress';
+import { stderrProgress } from '@mathlens/core/progress';
 import { sampleCorpus, sampleTrees, type TokenTree } from '@mathlens/corpus';
 import { loadLayer, openCheckpoint, storeEmbeddings } from '@mathlens/encoder';
 import { trainProbes, type Example } from '@mathlens/probe';
 import {
   vocabularyOf,
   type TokenizerDefinition,
-} from '../../packages/encoder/src/tokenizer-format.ts';
-import { loadTokenizer } from '../../packages/encoder/src/tokenizer.ts';
+} from '../../packages/encoder/src/tokenizer/tokenizer-format.ts';
+import { loadTokenizer } from '../../packages/encoder/src/tokenizer/tokenizer.ts';
 
 const { values: options } = parseArgs({
   options: {

@@ -1,4 +1,4 @@
-import type { Pruning, StoreItem } from '@mathlens/nx-plugin';
+import type { Pruning, StoreItem } from '@mathlens/experiment';
 import { Option, type Command } from 'commander';
 import { wholeNumber } from './model-options.ts';
 import { printLine, stderrProgress } from './printing.ts';
@@ -27,14 +27,14 @@ async function printItems(items: readonly StoreItem[]): Promise<void> {
 }
 
 async function list(): Promise<void> {
-  const { cacheRoot } = await import('@mathlens/compute/files');
-  const items = await (await import('@mathlens/nx-plugin')).listStore();
+  const { cacheRoot } = await import('@mathlens/core/files');
+  const items = await (await import('@mathlens/experiment')).listStore();
   await printItems(items);
   await printLine(`${sizeOf(items)} in ${cacheRoot()}`);
 }
 
 async function verify({ delete: deleting }: { delete?: boolean }): Promise<void> {
-  const { verifyStore } = await import('@mathlens/nx-plugin');
+  const { verifyStore } = await import('@mathlens/experiment');
   const { shards, damaged } = await verifyStore({ deleting, progress: stderrProgress() });
   for (const path of damaged) await printLine(`${deleting ? 'Deleted' : 'Damaged'}: ${path}`);
   const mend = damaged.length > 0 ? ' A run that needs them computes them again.' : '';
@@ -43,7 +43,7 @@ async function verify({ delete: deleting }: { delete?: boolean }): Promise<void>
 }
 
 async function prune(pruning: Pruning): Promise<void> {
-  const items = await (await import('@mathlens/nx-plugin')).pruneStore(pruning);
+  const items = await (await import('@mathlens/experiment')).pruneStore(pruning);
   await printItems(items);
   const hint = items.length > 0 ? '' : ' "mathlens cache prune --help" says what can be deleted.';
   await printLine(`${pruning.dryRun ? 'Would delete' : 'Deleted'} ${sizeOf(items)}.${hint}`);

@@ -19,7 +19,8 @@ async function compare(
   next: string,
   options: { tolerance: number; allowBetter?: boolean },
 ): Promise<void> {
-  const { compareResults, comparisonMarkdown, readResultsAt } = await import('@mathlens/nx-plugin');
+  const { compareResults, comparisonMarkdown, readResultsAt } =
+    await import('@mathlens/report/compare');
   const comparison = compareResults(await readResultsAt(base), await readResultsAt(next), options);
   await printLine(comparisonMarkdown(comparison));
   if (comparison.failed) process.exitCode = 1;

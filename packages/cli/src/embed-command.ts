@@ -1,4 +1,4 @@
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { Precision } from '@mathlens/encoder';
 import { Option, type Command } from 'commander';
 import { sourceOf, withModelOptions, type ModelOptions } from './model-options.ts';
@@ -16,7 +16,7 @@ const rejectionsShown = 5;
 async function embed(options: ModelOptions & { dtype: Precision }): Promise<void> {
   const { readOperatorTrees, tokenTree } = await import('@mathlens/corpus');
   const { exportEmbeddings, openCheckpoint } = await import('@mathlens/encoder');
-  const { formulaOf } = await import('@mathlens/nx-plugin/formula-input');
+  const { formulaOf } = await import('@mathlens/experiment/formula-input');
   const progress = stderrProgress();
   const checkpoint = await openCheckpoint(await sourceOf(options), progress);
   const { trees, rejected } = await readOperatorTrees(options.formulas, {

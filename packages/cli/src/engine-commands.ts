@@ -1,4 +1,4 @@
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { GpuEngine } from '@mathlens/compute/setup';
 import { Argument, type Command } from 'commander';
 

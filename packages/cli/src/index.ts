@@ -1,4 +1,4 @@
-import { errorCode, errorMessage, isUsersFault } from '@mathlens/compute/errors';
+import { errorCode, errorMessage, isUsersFault } from '@mathlens/core/errors';
 import { CommanderError } from 'commander';
 import { createProgram } from './program.ts';
 

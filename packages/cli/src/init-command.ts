@@ -1,4 +1,4 @@
-import { shellWord } from '@mathlens/compute/shell';
+import { shellWord } from '@mathlens/core/shell';
 import type { Command } from 'commander';
 import { printLine } from './printing.ts';
 

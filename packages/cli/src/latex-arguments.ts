@@ -1,4 +1,4 @@
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { Macros } from '@mathlens/latex';
 
 export type Latex = typeof import('@mathlens/latex');

@@ -1,5 +1,5 @@
 import { engineNames, type EngineOptions } from '@mathlens/compute/engines';
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { ModelSource } from '@mathlens/encoder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { Macros, OperatorTree } from '@mathlens/latex';
 import { Option, type Command } from 'commander';
 import { loadMacros, oneFormula, pointAt, type Latex } from './latex-arguments.ts';

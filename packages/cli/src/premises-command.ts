@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { text as streamText } from 'node:stream/consumers';
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { Library, Statement, Suggestion } from '@mathlens/premises/finder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { printLine, stderrProgress } from './printing.ts';

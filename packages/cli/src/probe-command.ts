@@ -36,7 +36,7 @@ function numberList(text: string): number[] {
 }
 
 async function probe(options: ProbeOptions): Promise<void> {
-  const { runExperiment } = await import('@mathlens/nx-plugin');
+  const { runExperiment } = await import('@mathlens/experiment');
   const { formulas, macros, train, dev, test, minTokens, maxTokens, layers, seeds, out, threads } =
     options;
   await runExperiment(

@@ -1,6 +1,6 @@
 import type { EngineOptions } from '@mathlens/compute/engines';
-import { InputError } from '@mathlens/compute/errors';
-import type { ProbeChoice } from '@mathlens/nx-plugin';
+import { InputError } from '@mathlens/core/errors';
+import type { ProbeChoice } from '@mathlens/experiment';
 import type { Tools } from '@mathlens/report/serve';
 import { InvalidArgumentError, type Command } from 'commander';
 import { loadMacros } from './latex-arguments.ts';
@@ -33,7 +33,7 @@ async function probeOf(options: Options): Promise<Tools['probe']> {
   }
   const { tokenTree } = await import('@mathlens/corpus');
   const { operatorTree } = await import('@mathlens/latex');
-  const { openTreeReader } = await import('@mathlens/nx-plugin');
+  const { openTreeReader } = await import('@mathlens/experiment');
   const progress = stderrProgress();
   const { model, layer, read } = await openTreeReader(options.probe, { ...options, progress });
   console.error(`Loading ${model.name}`);

@@ -1,7 +1,7 @@
 import type { EngineOptions } from '@mathlens/compute/engines';
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import type { OperatorTree } from '@mathlens/latex';
-import type { ProbeChoice } from '@mathlens/nx-plugin';
+import type { ProbeChoice } from '@mathlens/experiment';
 import { Option, type Command } from 'commander';
 import { loadMacros, oneFormula, pointAt } from './latex-arguments.ts';
 import { withEngineOptions, withProbeChoice } from './model-options.ts';
@@ -34,7 +34,7 @@ async function drawTree(words: string[], options: Options): Promise<void> {
     throw new InputError(error.message + pointAt(words[0]!, error.position));
   }
   const { tokenTree } = await import('@mathlens/corpus');
-  const { openTreeReader } = await import('@mathlens/nx-plugin');
+  const { openTreeReader } = await import('@mathlens/experiment');
   const { model, layer, root, read } = await openTreeReader(options.probe, {
     ...options,
     progress: stderrProgress(),

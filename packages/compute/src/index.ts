@@ -1,5 +1,5 @@
 export { adamScalars, adamStep, type AdamState } from './adam.ts';
-export { InputError } from './errors.ts';
+export { InputError } from '@mathlens/core/errors';
 export { attention, gelu, layerNorm, linear, sameAs, segmentMask } from './layers.ts';
 export {
   engineNames,
@@ -7,8 +7,8 @@ export {
   type EngineOptions,
   type Numbers,
   type Program,
-} from './engines.ts';
-export { runtimeVersion } from './onnx-engine.ts';
-export { compile, compileOnDemand, engineVersion, type Programs } from './program.ts';
-export type { Progress } from './progress.ts';
-export { graphDigest, type Definition, type InputSpec } from './trace.ts';
+} from './engines/engines.ts';
+export { runtimeVersion } from './engines/onnx-engine.ts';
+export { compile, compileOnDemand, engineVersion, type Programs } from './engines/program.ts';
+export type { Progress } from '@mathlens/core/progress';
+export { graphDigest, type Definition, type InputSpec } from './trace/trace.ts';

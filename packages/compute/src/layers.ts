@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { tracingBackend } from './trace.ts';
+import { tracingBackend } from './trace/trace.ts';
 
 /** ONNX Runtime has single operators for these layers, but no gradients for them. */
 function canFuse(): boolean {

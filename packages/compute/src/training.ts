@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { adamScalars, adamStep } from './adam.ts';
-import type { EngineOptions, Numbers } from './engines.ts';
-import { compile } from './program.ts';
-import type { Definition, InputSpec } from './trace.ts';
+import type { EngineOptions, Numbers } from './engines/engines.ts';
+import { compile } from './engines/program.ts';
+import type { Definition, InputSpec } from './trace/trace.ts';
 
 /** A model's parameters, by name. */
 export type Parameters<T = Float32Array> = Record<string, T>;

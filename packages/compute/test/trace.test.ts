@@ -9,9 +9,9 @@ import {
   linear,
   segmentMask,
 } from '../src/index.ts';
-import { kernels } from '../src/kernels.ts';
-import { seededRandom, uniformValues } from '../src/random.ts';
-import { fromHalf } from '../src/safetensors.ts';
+import { kernels } from '../src/trace/kernels.ts';
+import { seededRandom, uniformValues } from '@mathlens/core/random';
+import { fromHalf } from '@mathlens/core/safetensors';
 
 const positive = (x) => tf.add(tf.abs(x), 0.5);
 const ids = () => tf.tensor([2, 0, 2, 3, 2, 1], [2, 3], 'int32');

@@ -8,11 +8,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { sha256 } from '@mathlens/compute/files';
-import { seededRandom, shuffled } from '@mathlens/compute/random';
-import { datasetFile } from '../src/datasets.ts';
+import { sha256 } from '@mathlens/core/files';
+import { seededRandom, shuffled } from '@mathlens/core/random';
+import { datasetFile } from '../src/datasets/datasets.ts';
 import { sampleCorpus } from '../src/index.ts';
-import { readText } from '../src/text.ts';
+import { readText } from '../src/documents/text.ts';
 
 const fileCount = 101;
 const header = 'id post_id thread_id type comment_id old_visual_id visual_id issue formula';

@@ -1,8 +1,13 @@
 export { readDistinctFormulas, readFormulas, readOperatorTrees } from './reading.ts';
 export type { ReadOptions } from './reading.ts';
-export type { SampleSettings } from './sample-settings.ts';
-export { renamedTestTrees, sampleTrees, tokenTree, type TokenTree } from './sample-trees.ts';
-export { sampleCorpus } from './sampling.ts';
-export type { Sample, SampledFormula } from './sampling.ts';
+export type { SampleSettings } from './sampling/sample-settings.ts';
+export {
+  renamedTestTrees,
+  sampleTrees,
+  tokenTree,
+  type TokenTree,
+} from './sampling/sample-trees.ts';
+export { sampleCorpus } from './sampling/sampling.ts';
+export type { Sample, SampledFormula } from './sampling/sampling.ts';
 export type { CorpusInfo, CorpusSource } from './source.ts';
-export { readLines } from './text.ts';
+export { readLines } from './documents/text.ts';

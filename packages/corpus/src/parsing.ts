@@ -1,7 +1,7 @@
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import { LatexError, operatorTree, readMacros } from '@mathlens/latex';
 import type { Macros, OperatorTree } from '@mathlens/latex';
-import { readText } from './text.ts';
+import { readText } from './documents/text.ts';
 
 /** `documentMacros` holds the definitions of the document that the formula comes from. */
 export type Parser = (latex: string, documentMacros?: string) => OperatorTree | LatexError;

@@ -1,9 +1,9 @@
-import type { Progress } from '@mathlens/compute/progress';
+import type { Progress } from '@mathlens/core/progress';
 import { LatexError, type OperatorTree } from '@mathlens/latex';
-import { documentsIn } from './documents.ts';
-import { formulasOf } from './formats.ts';
-import { noFormulas, NotFormulas, type Found } from './found.ts';
-import { hashOf, hashSet } from './hash-set.ts';
+import { documentsIn } from './documents/documents.ts';
+import { formulasOf } from './formats/formats.ts';
+import { noFormulas, NotFormulas, type Found } from './formats/found.ts';
+import { hashOf, hashSet } from './sampling/hash-set.ts';
 import { parserWith, readMacrosFile } from './parsing.ts';
 import { listed } from './source.ts';
 

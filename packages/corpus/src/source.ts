@@ -1,8 +1,8 @@
-import { InputError } from '@mathlens/compute/errors';
-import { sha256 } from '@mathlens/compute/files';
-import type { Progress } from '@mathlens/compute/progress';
-import { datasetFile, datasetManifest, datasetNames } from './datasets.ts';
-import { fingerprintPaths } from './fingerprint.ts';
+import { InputError } from '@mathlens/core/errors';
+import { sha256 } from '@mathlens/core/files';
+import type { Progress } from '@mathlens/core/progress';
+import { datasetFile, datasetManifest, datasetNames } from './datasets/datasets.ts';
+import { fingerprintPaths } from './documents/fingerprint.ts';
 
 /** A data set by its name, or the user's files and folders with the path of a macros file. */
 export type CorpusSource = { dataset: string } | { paths: readonly string[]; macros?: string };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { datasetFile } from '../src/datasets.ts';
+import { datasetFile } from '../src/datasets/datasets.ts';
 import { readFormulas, sampleCorpus, sampleTrees } from '../src/index.ts';
 import { collect } from './scratch.ts';
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { datasetFile, datasetManifest, datasetNames } from '../src/datasets.ts';
+import { datasetFile, datasetManifest, datasetNames } from '../src/datasets/datasets.ts';
 import { readOperatorTrees } from '../src/index.ts';
-import { localCopy } from '../src/local-copy.ts';
-import { serve } from './loopback.ts';
+import { localCopy } from '../src/datasets/local-copy.ts';
+import { serve } from '../../../test/file-server.ts';
 import { folderWith } from './scratch.ts';
 
 describe('manifests', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { bottomK } from '../src/bottom-k.ts';
-import { hashOf, hashSet } from '../src/hash-set.ts';
+import { bottomK } from '../src/sampling/bottom-k.ts';
+import { hashOf, hashSet } from '../src/sampling/hash-set.ts';
 import { sampleCorpus, sampleTrees } from '../src/index.ts';
 import { fileWith } from './scratch.ts';
 

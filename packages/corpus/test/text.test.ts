@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { decode } from '../src/decoding.ts';
-import { fingerprintPaths } from '../src/fingerprint.ts';
-import { readRecords } from '../src/records.ts';
-import { readLines, readText } from '../src/text.ts';
+import { decode } from '../src/documents/decoding.ts';
+import { fingerprintPaths } from '../src/documents/fingerprint.ts';
+import { readRecords } from '../src/formats/records.ts';
+import { readLines, readText } from '../src/documents/text.ts';
 import { collect, fileWith, folderWith } from './scratch.ts';
 
 const text = 'café – x²\n\n€ 5\n';

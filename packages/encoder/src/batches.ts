@@ -1,7 +1,7 @@
 import { inBatches, packRows, startsOf } from '@mathlens/compute/packing';
-import { runsOf, tokenCount, type Pieces } from './alignment.ts';
+import { runsOf, tokenCount, type Pieces } from './tokenizer/alignment.ts';
 import type { Span } from './formula.ts';
-import type { PackedRows } from './transformer.ts';
+import type { PackedRows } from './architectures/transformer.ts';
 
 /** A batch's rows, on shelves of one length each. Their places are numbered right through. */
 export type Layout = { rows: number; length: number }[];

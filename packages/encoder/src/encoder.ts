@@ -7,19 +7,19 @@ import {
   type Program,
   type Progress,
 } from '@mathlens/compute';
-import { InputError } from '@mathlens/compute/errors';
-import { sha256 } from '@mathlens/compute/files';
+import { InputError } from '@mathlens/core/errors';
+import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
 import * as tf from '@tensorflow/tfjs';
-import { tokenCount, type Pieces } from './alignment.ts';
+import { tokenCount, type Pieces } from './tokenizer/alignment.ts';
 import { layoutFor, packBatches, type Batch, type Layout } from './batches.ts';
-import type { EncoderConfig } from './config.ts';
+import type { EncoderConfig } from './architectures/config.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
-import { readerMarks } from './reader-marks.ts';
+import { readerMarks } from './weights/reader-marks.ts';
 import { readFormulas, type ReadingOptions } from './reading.ts';
-import { hiddenStates, tokenVectors, type PackedRows } from './transformer.ts';
-import { weightShapes, type Weights } from './weights.ts';
+import { hiddenStates, tokenVectors, type PackedRows } from './architectures/transformer.ts';
+import { weightShapes, type Weights } from './weights/weights.ts';
 
 export type Precision = 'float32' | 'float16';
 

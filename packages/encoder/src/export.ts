@@ -1,6 +1,6 @@
-import { InputError } from '@mathlens/compute/errors';
-import { writeTensors, type TensorLayout } from '@mathlens/compute/safetensors';
-import { tokenCount } from './alignment.ts';
+import { InputError } from '@mathlens/core/errors';
+import { writeTensors, type TensorLayout } from '@mathlens/core/safetensors';
+import { tokenCount } from './tokenizer/alignment.ts';
 import { visitParts, type EmbedOptions, type Precision } from './encoder.ts';
 import { tokensOf, type Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';

@@ -1,8 +1,8 @@
 import type { Checkpoint } from './model.ts';
-import { loadTokenizer } from './tokenizer.ts';
+import { loadTokenizer } from './tokenizer/tokenizer.ts';
 
-export { hiddenStates } from './transformer.ts';
-export { weightShapes } from './weights.ts';
+export { hiddenStates } from './architectures/transformer.ts';
+export { weightShapes } from './weights/weights.ts';
 
 export interface PairTokenizer {
   /** A text's pieces, without special ones. */

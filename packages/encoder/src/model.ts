@@ -1,22 +1,26 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { InputError } from '@mathlens/compute/errors';
-import { sha256 } from '@mathlens/compute/files';
-import type { Progress } from '@mathlens/compute/progress';
-import { readConfig, type EncoderConfig } from './config.ts';
-import { locationName, openFiles, type Location, type ModelFiles } from './model-files.ts';
-import { randomRevision, randomWeights } from './random-weights.ts';
-import { readTokenizerFiles, tokenizerFileNames, type TokenizerFiles } from './tokenizer-files.ts';
+import { InputError } from '@mathlens/core/errors';
+import { sha256 } from '@mathlens/core/files';
+import type { Progress } from '@mathlens/core/progress';
+import { readConfig, type EncoderConfig } from './architectures/config.ts';
+import { locationName, openFiles, type Location, type ModelFiles } from './hub/model-files.ts';
+import { randomRevision, randomWeights } from './weights/random-weights.ts';
+import {
+  readTokenizerFiles,
+  tokenizerFileNames,
+  type TokenizerFiles,
+} from './tokenizer/tokenizer-files.ts';
 import {
   characterTokenizer,
   untrainedConfig,
   untrainedWeights,
   type UntrainedSettings,
 } from './untrained.ts';
-import { fetchWeights, openWeights, weightFileNames } from './weight-files.ts';
-import { readWeights, type Weights } from './weights.ts';
+import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
+import { readWeights, type Weights } from './weights/weights.ts';
 
-export { HubUnreachable, isCommit } from './hub.ts';
+export { HubUnreachable, isCommit } from './hub/hub.ts';
 export type { TokenizerFiles };
 
 export interface ModelSettings {

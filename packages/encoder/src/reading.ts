@@ -1,8 +1,8 @@
-import { InputError } from '@mathlens/compute/errors';
-import { align, Unaligned, type Alignment, type Pieces } from './alignment.ts';
+import { InputError } from '@mathlens/core/errors';
+import { align, Unaligned, type Alignment, type Pieces } from './tokenizer/alignment.ts';
 import { textOf, tokensOf, type Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
-import { loadTokenizer } from './tokenizer.ts';
+import { loadTokenizer } from './tokenizer/tokenizer.ts';
 
 /** How well a model's tokenizer coped with a list of formulas. */
 export interface Reading {

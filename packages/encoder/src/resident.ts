@@ -1,5 +1,5 @@
 import { compile, type EngineOptions, type Program } from '@mathlens/compute';
-import { tokenCount } from './alignment.ts';
+import { tokenCount } from './tokenizer/alignment.ts';
 import { packBatches, type Layout } from './batches.ts';
 import { definitionOf, runBatch } from './encoder.ts';
 import type { Formula } from './formula.ts';

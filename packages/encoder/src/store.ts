@@ -1,9 +1,9 @@
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { errorCode, InputError } from '@mathlens/compute/errors';
-import { cacheRoot, sha256, withLock } from '@mathlens/compute/files';
-import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
-import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
+import { errorCode, InputError } from '@mathlens/core/errors';
+import { cacheRoot, sha256, withLock } from '@mathlens/core/files';
+import { openTensors, writeTensors } from '@mathlens/core/safetensors';
+import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
 import { byFormula, visitParts, type EmbedOptions, type Part, type Vectors } from './encoder.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint, ModelInfo } from './model.ts';

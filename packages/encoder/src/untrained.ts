@@ -1,6 +1,6 @@
-import { normalValues, seededRandom } from '@mathlens/compute/random';
-import type { EncoderConfig } from './config.ts';
-import { weightShapes, type Weights } from './weights.ts';
+import { normalValues, seededRandom } from '@mathlens/core/random';
+import type { EncoderConfig } from './architectures/config.ts';
+import { weightShapes, type Weights } from './weights/weights.ts';
 
 /** A BERT with seeded random weights, which reads one character a piece. */
 export interface UntrainedSettings {

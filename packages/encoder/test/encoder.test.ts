@@ -1,6 +1,6 @@
 import { rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
+import { openTensors, writeTensors } from '@mathlens/core/safetensors';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { embed, exportEmbeddings, modelSource, openCheckpoint } from '../src/index.ts';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
 import { pairTokenizer } from '../src/fine-tuning.ts';
 import { openCheckpoint } from '../src/index.ts';
-import { sinusoids } from '../src/weights.ts';
+import { sinusoids } from '../src/weights/weights.ts';
 import { closeTo, copyOf, editJson, embedWith } from './folders.ts';
 import { compareWithPython } from './reference.ts';
 

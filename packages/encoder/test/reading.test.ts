@@ -1,9 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openTensors } from '@mathlens/compute/safetensors';
+import { openTensors } from '@mathlens/core/safetensors';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
-import { pieceAligner } from '../src/alignment.ts';
+import { pieceAligner } from '../src/tokenizer/alignment.ts';
 import {
   checkpointFingerprint,
   embed,

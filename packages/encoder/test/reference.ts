@@ -1,6 +1,6 @@
-import { openTensors } from '@mathlens/compute/safetensors';
+import { openTensors } from '@mathlens/core/safetensors';
 import { embed, openCheckpoint } from '../src/index.ts';
-import { pieceAligner, Unaligned } from '../src/alignment.ts';
+import { pieceAligner, Unaligned } from '../src/tokenizer/alignment.ts';
 
 export async function piecesOf(checkpoint, formulas) {
   const align = pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name);

@@ -8,11 +8,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { fromHalf } from '@mathlens/compute/safetensors';
+import { fromHalf } from '@mathlens/core/safetensors';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { dropEmbeddings, embed, loadLayer, openCheckpoint, storeEmbeddings } from '../src/index.ts';
-import { readerMarks } from '../src/reader-marks.ts';
+import { readerMarks } from '../src/weights/reader-marks.ts';
 
 const formulas = [['a', '+', '\\alpha'], ['x'], ['f', '(', '12', ')']];
 const checkpoint = await openCheckpoint({ folder: fixture('tiny-bert') });

@@ -1,4 +1,4 @@
-import type { Token } from './lexeme.ts';
+import type { Token } from './lex/lexeme.ts';
 
 /** Half-open offsets into the source. */
 export interface Span {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { URL } from 'node:url';
 
-const isSource = existsSync(new URL('../src/index.ts', import.meta.url));
+const isSource = existsSync(new URL('../src/plugin.ts', import.meta.url));
 let loader;
 
 /** Nx loads plain JavaScript without any set-up, so in a checkout each entry brings in its TypeScript. */

@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
-import { stderrProgress } from '@mathlens/compute/progress';
+import { errorMessage, isUsersFault } from '@mathlens/core/errors';
+import { stderrProgress } from '@mathlens/core/progress';
 import type { ExecutorContext } from '@nx/devkit';
-import { validReceipt } from './cluster/receipts.ts';
-import { threadsFor } from './cores.ts';
-import { runWork } from './run.ts';
-import type { Work } from './task.ts';
+import { validReceipt } from '@mathlens/slurm/receipts';
+import { threadsFor } from '@mathlens/experiment/cores';
+import { runWork } from '@mathlens/experiment/run';
+import type { Work } from '@mathlens/experiment/task';
 
 export interface ExecutorOptions {
   /** A stage and its settings, as JSON. */

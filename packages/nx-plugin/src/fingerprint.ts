@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { fingerprintPaths } from '@mathlens/corpus/fingerprint';
 import { checkpointFingerprint } from '@mathlens/encoder/model';
-import { locatedModel, type Outside } from './task.ts';
+import { locatedModel, type ExternalInput } from '@mathlens/experiment/task';
 
 /** A text that changes whenever the thing does. `argument` is as `inputsOf` encodes it. */
 export async function fingerprint(argument: string): Promise<string> {
   const [base, outside] = JSON.parse(Buffer.from(argument, 'base64url').toString()) as [
     string,
-    Outside,
+    ExternalInput,
   ];
   try {
     if ('engine' in outside) return (await import('@mathlens/compute')).engineVersion(outside);

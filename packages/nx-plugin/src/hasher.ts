@@ -1,4 +1,4 @@
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 import type { Hash, HasherContext, Task } from '@nx/devkit';
 
 /**

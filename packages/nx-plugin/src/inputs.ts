@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 import { datasetFolder } from '@mathlens/corpus/datasets';
 import { isCommit } from '@mathlens/encoder/model';
 import type { TargetConfiguration } from '@nx/devkit';
 import { transformSync } from 'esbuild';
 import { buildDigest } from './installation.ts';
 import { codeOf } from './stage-code.ts';
-import type { Outside, Task } from './task.ts';
+import type { ExternalInput, Task } from '@mathlens/experiment/task';
 
 type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
@@ -34,7 +34,7 @@ function librariesOf(name: string): string[] {
     });
 }
 
-function isFixed(outside: Outside): boolean {
+function isFixed(outside: ExternalInput): boolean {
   if (!('model' in outside)) return false;
   const { model } = outside;
   if (model.tokenizer) return false;
@@ -77,8 +77,8 @@ export function inputsOf(task: Task, workspaceRoot: string, projectRoot: string)
   if (dataset && !buildDigest) inputs.push(`{workspaceRoot}/${fromRoot(datasetFolder(dataset))}/*`);
   // Nx sees neither ignored files, nor those outside the workspace, nor a hub's moving branch,
   // nor the native files of a GPU engine.
-  const unseen: Outside[] = [
-    ...(task.outside && !isFixed(task.outside) ? [task.outside] : []),
+  const unseen: ExternalInput[] = [
+    ...(task.external && !isFixed(task.external) ? [task.external] : []),
     ...(task.engine && task.engine !== 'onnx-cpu' ? [{ engine: task.engine }] : []),
   ];
   for (const outside of unseen) {

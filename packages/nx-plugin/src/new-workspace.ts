@@ -3,8 +3,8 @@ import { lstatSync } from 'node:fs';
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { errorMessage, InputError } from '@mathlens/compute/errors';
-import { sha256, writeAtomically } from '@mathlens/compute/files';
+import { errorMessage, InputError } from '@mathlens/core/errors';
+import { sha256, writeAtomically } from '@mathlens/core/files';
 import { mathlensFolder } from './installation.ts';
 import { workspaceFiles } from './workspace-files.ts';
 

@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { isUsersFault } from '@mathlens/compute/errors';
+import { isUsersFault } from '@mathlens/core/errors';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
-import { estimateProbing, estimateText, sampleSizes } from './estimate.ts';
-import { readExperimentIn } from './experiment.ts';
-import { modelsInUse } from './models.ts';
-import type { Experiment } from './schema.ts';
+import { estimateProbing, estimateText, sampleSizes } from '@mathlens/experiment/estimate';
+import { readExperimentIn } from '@mathlens/experiment/file';
+import { modelsInUse } from '@mathlens/experiment/models';
+import type { Experiment } from '@mathlens/experiment/schema';
 
 /** A run with fewer formulas, summed over its models, starts without an estimate. */
 const largeRun = 20_000;

@@ -1,13 +1,12 @@
 import { basename, dirname, join } from 'node:path';
-import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
+import { errorMessage, isUsersFault } from '@mathlens/core/errors';
 import type { CreateNodesContext, CreateNodesResultArray, TargetConfiguration } from '@nx/devkit';
 import type { ExecutorOptions } from './executor.ts';
-import { readExperiment } from './experiment.ts';
+import { readExperiment } from '@mathlens/experiment/file';
 import { borrowedCode, inputsOf } from './inputs.ts';
 import { buildDigest } from './installation.ts';
-import { planExperiment } from './plan.ts';
-import { stageNames } from './run.ts';
-import type { Task } from './task.ts';
+import { planExperiment } from '@mathlens/experiment/plan';
+import { stageNames, type Task } from '@mathlens/experiment/task';
 
 type Targets = Record<string, TargetConfiguration<ExecutorOptions & { borrowed?: string }>>;
 

@@ -1,4 +1,4 @@
-import type { Stage, Task } from './task.ts';
+import type { Stage, Task } from '@mathlens/experiment/task';
 
 /** Entries are whole packages, or files under `packages/`. */
 export interface StageCode {

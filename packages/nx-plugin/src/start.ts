@@ -2,14 +2,14 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
-import { errorMessage, InputError, isUsersFault } from '@mathlens/compute/errors';
-import type { Progress } from '@mathlens/compute/progress';
+import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
+import type { Progress } from '@mathlens/core/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
-import { tasksAtOnce, thisMachine } from './cores.ts';
-import { estimateProbing, estimateText } from './estimate.ts';
-import { readExperimentIn } from './experiment.ts';
-import { namedModels } from './models.ts';
-import { slugOf } from './task.ts';
+import { tasksAtOnce, thisMachine } from '@mathlens/experiment/cores';
+import { estimateProbing, estimateText } from '@mathlens/experiment/estimate';
+import { readExperimentIn } from '@mathlens/experiment/file';
+import { namedModels } from '@mathlens/experiment/models';
+import { slugOf } from '@mathlens/experiment/task';
 
 /** Downloads an experiment's hub models. Returns why that failed, if it did. */
 export async function fetchModels(

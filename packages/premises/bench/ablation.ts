@@ -1,10 +1,10 @@
 // Prints what each signal and the citations add to the ranker, on dev:
 // node --import tsx packages/premises/bench/ablation.ts [signals] [citations]
-import { ablateRanker } from '../src/ablation.ts';
+import { ablateRanker } from '../src/evaluation/ablation.ts';
 import { evaluateRanking, rankWith, readPsProofWiki } from '../src/index.ts';
-import { trainRanking } from '../src/methods.ts';
-import { signalNames } from '../src/signals.ts';
-import { citationsOf, conjecturesOf } from '../src/task.ts';
+import { trainRanking } from '../src/evaluation/methods.ts';
+import { signalNames } from '../src/ranker/signals.ts';
+import { citationsOf, conjecturesOf } from '../src/library/task.ts';
 
 const figure = (value: number): string => value.toFixed(3);
 const row = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);

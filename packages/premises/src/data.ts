@@ -1,8 +1,8 @@
 // An entry point of its own, so that reading data never waits for the neural models to load.
-export { readLibrary, sampleLibraryPath, type LibraryOptions } from './library.ts';
+export { readLibrary, sampleLibraryPath, type LibraryOptions } from './library/library.ts';
 export { publishedSettings, type NegativeKind, type PairSetting } from './names.ts';
-export { drawPairs } from './negatives.ts';
-export { readPsProofWiki, readPsProofWikiLibrary, readTopics } from './ps-proofwiki.ts';
-export { libraryTask } from './split.ts';
-export type { Citations, LabelledPair, Pair, PairTask } from './task.ts';
-export { topics, topicTask, type Topic } from './topics.ts';
+export { drawPairs } from './library/negatives.ts';
+export { readPsProofWiki, readPsProofWikiLibrary, readTopics } from './library/ps-proofwiki.ts';
+export { libraryTask } from './library/split.ts';
+export type { Citations, LabelledPair, Pair, PairTask } from './library/task.ts';
+export { topics, topicTask, type Topic } from './library/topics.ts';

@@ -1,5 +1,5 @@
 // An entry point of its own, so that a suggestion never waits for the neural models to load.
-export { excerptOf, type Excerpt } from './examples.ts';
-export { readIndex, writeIndex, type PremiseIndex } from './index-file.ts';
-export { suggestPremises, trainIndex, type Suggestion } from './suggest.ts';
-export type { Library, Statement } from './task.ts';
+export { excerptOf, type Excerpt } from './evaluation/examples.ts';
+export { readIndex, writeIndex, type PremiseIndex } from './ranker/index-file.ts';
+export { suggestPremises, trainIndex, type Suggestion } from './ranker/suggest.ts';
+export type { Library, Statement } from './library/task.ts';

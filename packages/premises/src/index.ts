@@ -8,9 +8,9 @@ export {
   type PairScores,
   type PremiseRanks,
   type RankingEvaluation,
-} from './evaluation.ts';
-export { exampleConjectures, type ExampleConjecture } from './examples.ts';
-export { rankPremises, scorePairs, scoreSettings } from './methods.ts';
-export type { Estimate } from './metrics.ts';
+} from './evaluation/evaluation.ts';
+export { exampleConjectures, type ExampleConjecture } from './evaluation/examples.ts';
+export { rankPremises, scorePairs, scoreSettings } from './evaluation/methods.ts';
+export type { Estimate } from './evaluation/metrics.ts';
 export { methods, type Method } from './names.ts';
-export { tokenizeStatement, type StatementToken } from './tokens.ts';
+export { tokenizeStatement, type StatementToken } from './library/tokens.ts';

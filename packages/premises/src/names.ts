@@ -1,9 +1,9 @@
 // What an experiment file may name. An entry point of its own, so that planning loads no model.
-import { negativeKinds, type NegativeKind } from './task.ts';
+import { negativeKinds, type NegativeKind } from './library/task.ts';
 
 export * from './neural/settings.ts';
 export { negativeKinds, type NegativeKind };
-export { topics, type Topic } from './topics.ts';
+export { topics, type Topic } from './library/topics.ts';
 
 export const methods = [
   'always-yes',

@@ -1,4 +1,4 @@
-import { seededRandom, shuffled } from '@mathlens/compute/random';
+import { seededRandom, shuffled } from '@mathlens/core/random';
 import { describe, expect, it } from 'vitest';
 import {
   libraryTask,
@@ -8,10 +8,10 @@ import {
   sampleLibraryPath,
   scorePairs,
 } from '../src/index.ts';
-import { scoreSettings } from '../src/methods.ts';
-import { evidenceFor } from '../src/ranker.ts';
-import { knownConjecture, librarySpace } from '../src/space.ts';
-import { conjecturesOf } from '../src/task.ts';
+import { scoreSettings } from '../src/evaluation/methods.ts';
+import { evidenceFor } from '../src/ranker/ranker.ts';
+import { knownConjecture, librarySpace } from '../src/ranker/space.ts';
+import { conjecturesOf } from '../src/library/task.ts';
 
 const library = await readLibrary([sampleLibraryPath]);
 const task = libraryTask(library, { negatives: 'random', count: 2 });

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 import { mathSpans, parse } from '@mathlens/latex';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/scratch.ts';
-import { readLibrary, sampleLibraryPath } from '../src/library.ts';
+import { readLibrary, sampleLibraryPath } from '../src/library/library.ts';
 
 function saved(files) {
   const folder = scratchFolder();

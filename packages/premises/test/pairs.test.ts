@@ -10,8 +10,8 @@ import {
   sampleLibraryPath,
   topicTask,
 } from '../src/index.ts';
-import { publishedTask } from '../src/ps-proofwiki.ts';
-import { citationCounts, citationsOf } from '../src/task.ts';
+import { publishedTask } from '../src/library/ps-proofwiki.ts';
+import { citationCounts, citationsOf } from '../src/library/task.ts';
 
 const library = await readLibrary([sampleLibraryPath]);
 const position = (id) => library.statements.findIndex((statement) => statement.id === id);

@@ -1,4 +1,4 @@
-import { seededRandom } from '@mathlens/compute/random';
+import { seededRandom } from '@mathlens/core/random';
 import { tokenizeStatement } from '../src/index.ts';
 import { siameseSizes } from '../src/neural/index.ts';
 

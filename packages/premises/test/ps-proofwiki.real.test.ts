@@ -7,7 +7,7 @@ import {
   scorePairs,
   topics,
 } from '../src/index.ts';
-import { citationsOf, conjecturesOf } from '../src/task.ts';
+import { citationsOf, conjecturesOf } from '../src/library/task.ts';
 
 function needsData({ skip }) {
   skip(!process.env.MATHLENS_DATA, 'MATHLENS_DATA does not name a mirror of the data sets');

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/scratch.ts';
-import { ablateRanker } from '../src/ablation.ts';
+import { ablateRanker } from '../src/evaluation/ablation.ts';
 import {
   evaluatePairs,
   evaluateRanking,
@@ -16,7 +16,7 @@ import {
   trainIndex,
   writeIndex,
 } from '../src/index.ts';
-import { signalNames } from '../src/signals.ts';
+import { signalNames } from '../src/ranker/signals.ts';
 
 const library = await readLibrary([sampleLibraryPath]);
 const task = libraryTask(library, { negatives: 'random', count: 2 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { addTrees, boost, logisticLoss, softmaxLoss } from '../src/boosting.ts';
+import { addTrees, boost, logisticLoss, softmaxLoss } from '../src/ranker/boosting.ts';
 import {
   bestThreshold,
   bootstrap,
@@ -9,10 +9,17 @@ import {
   pairMetrics,
   rankingMetrics,
   ranksOf,
-} from '../src/metrics.ts';
-import { ridgeWeights } from '../src/neighbours.ts';
-import { bm25, cosines, countTerms, indexTerms, vectorise, vectorOf } from '../src/term-index.ts';
-import { top } from '../src/top.ts';
+} from '../src/evaluation/metrics.ts';
+import { ridgeWeights } from '../src/ranker/neighbours.ts';
+import {
+  bm25,
+  cosines,
+  countTerms,
+  indexTerms,
+  vectorise,
+  vectorOf,
+} from '../src/ranker/term-index.ts';
+import { top } from '../src/ranker/top.ts';
 
 // Made by test/reference/premises_fixtures.py.
 const reference = JSON.parse(

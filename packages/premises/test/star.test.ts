@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { compile } from '@mathlens/compute';
-import { seededRandom } from '@mathlens/compute/random';
+import { seededRandom } from '@mathlens/core/random';
 import { compilePrediction, lossAndGradients } from '@mathlens/compute/training';
 import { openCheckpoint } from '@mathlens/encoder';
 import { expect, test } from 'vitest';

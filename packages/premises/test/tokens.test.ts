@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { formulaTerms } from '../src/subtrees.ts';
-import { statementTerms } from '../src/terms.ts';
-import { mathShare, tokenizeStatement } from '../src/tokens.ts';
+import { formulaTerms } from '../src/ranker/subtrees.ts';
+import { statementTerms } from '../src/ranker/terms.ts';
+import { mathShare, tokenizeStatement } from '../src/library/tokens.ts';
 
 const r = String.raw;
 const marked = (text) =>

@@ -1,8 +1,8 @@
-export type { Example } from './batches.ts';
-export { controlTask } from './control-task.ts';
+export type { Example } from './solvers/batches.ts';
+export { controlTask } from './objectives/control-task.ts';
 export { predictDepths, predictDistances, type Probe } from './predict.ts';
 export { readProbe, writeProbe } from './probe-file.ts';
-export * from './scores.ts';
+export * from './scores/index.ts';
 export { fastSettings, referenceSettings, type ProbeSettings } from './settings.ts';
 export {
   trainDepthProbes,

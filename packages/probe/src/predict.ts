@@ -1,8 +1,8 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
-import type { Example } from './batches.ts';
-import type { ProbeShape } from './distance-probe.ts';
-import { probeEngine } from './engine.ts';
-import type { ObjectiveName } from './objectives.ts';
+import type { Example } from './solvers/batches.ts';
+import type { ProbeShape } from './objectives/distance-probe.ts';
+import { probeEngine } from './solvers/engine.ts';
+import type { ObjectiveName } from './objectives/objectives.ts';
 
 export interface Probe {
   width: number;

@@ -1,5 +1,5 @@
-import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
-import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
+import { openTensors, writeTensors } from '@mathlens/core/safetensors';
+import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
 import type { Probe } from './predict.ts';
 
 const probeFormat: StoredFormat = { format: 'mathlens-probe', version: 1 };

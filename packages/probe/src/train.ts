@@ -1,14 +1,14 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
-import type { Example, Labelled } from './batches.ts';
-import { probeEngine } from './engine.ts';
-import { fastSolver } from './fast-solver.ts';
-import { openJournal } from './journal.ts';
-import { score, scoreDepths, type DepthScores, type Scores } from './metrics.ts';
-import { objectiveOf, type ObjectiveName } from './objectives.ts';
+import type { Example, Labelled } from './solvers/batches.ts';
+import { probeEngine } from './solvers/engine.ts';
+import { fastSolver } from './solvers/fast-solver.ts';
+import { openJournal } from './solvers/journal.ts';
+import { score, scoreDepths, type DepthScores, type Scores } from './scores/metrics.ts';
+import { objectiveOf, type ObjectiveName } from './objectives/objectives.ts';
 import { diagonalOf, vectorShape, type Probe } from './predict.ts';
-import { referenceSolver } from './reference-solver.ts';
+import { referenceSolver } from './solvers/reference-solver.ts';
 import { probeSettings, type ProbeSettings } from './settings.ts';
-import type { Problem, Solver } from './solver.ts';
+import type { Problem, Solver } from './solvers/solver.ts';
 
 export type Splits<T = Example> = Record<'train' | 'dev' | 'test', readonly T[]>;
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { adamScalars } from '@mathlens/compute';
-import { shuffled } from '@mathlens/compute/random';
+import { shuffled } from '@mathlens/core/random';
 import { treeDistances } from '@mathlens/latex';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
-import { probeEngine } from '../src/engine.ts';
+import { probeEngine } from '../src/solvers/engine.ts';
 import {
   bootstrap,
   breakdown,
@@ -20,7 +20,7 @@ import {
   trainDepthProbes,
   trainProbes,
 } from '../src/index.ts';
-import { objectiveOf } from '../src/objectives.ts';
+import { objectiveOf } from '../src/objectives/objectives.ts';
 import { splits } from './planted.ts';
 
 const read = (name) => JSON.parse(readFileSync(fixture(name), 'utf8'));

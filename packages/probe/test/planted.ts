@@ -1,4 +1,4 @@
-import { normalValues, seededRandom, shuffled } from '@mathlens/compute/random';
+import { normalValues, seededRandom, shuffled } from '@mathlens/core/random';
 
 const signal = 12;
 export const width = 24;

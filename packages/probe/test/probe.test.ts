@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { adamScalars } from '@mathlens/compute';
-import { shuffled } from '@mathlens/compute/random';
+import { shuffled } from '@mathlens/core/random';
 import { treeDistances } from '@mathlens/latex';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
-import { probeEngine } from '../src/engine.ts';
+import { probeEngine } from '../src/solvers/engine.ts';
 import { chainBaseline, readProbe, score, trainProbes, writeProbe } from '../src/index.ts';
-import { distanceLoss } from '../src/metrics.ts';
-import { judge } from '../src/schedule.ts';
+import { distanceLoss } from '../src/scores/metrics.ts';
+import { judge } from '../src/solvers/schedule.ts';
 import { probeSettings } from '../src/settings.ts';
-import { inverseRoot } from '../src/whitening.ts';
+import { inverseRoot } from '../src/solvers/whitening.ts';
 import { splits, width } from './planted.ts';
 
 const { metrics, training } = JSON.parse(readFileSync(fixture('probe.json'), 'utf8'));

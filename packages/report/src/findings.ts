@@ -1,15 +1,15 @@
 import type { Difference } from '@mathlens/probe/scores';
-import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
-import { bestRanker, pairsOf } from './premise-tables.ts';
-import { modelLabel } from './probing-tables.ts';
+import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
+import { bestRanker, pairsOf } from './premises/premise-tables.ts';
+import { modelLabel } from './probing/probing-tables.ts';
 import {
   unreadCount,
   type ControlName,
   type ModelResult,
   type ProbingResults,
   type Results,
-} from './results.ts';
-import { count, figure, highest } from './table.ts';
+} from './results/results.ts';
+import { count, figure, highest } from './html/table.ts';
 
 /** A claim, and the figures that bear it out. */
 export type Finding = [claim: string, evidence: string];

@@ -1,3 +1,3 @@
-export * from './aggregation.ts';
+export * from './results/aggregation.ts';
 export { reportHtml, writeReport } from './report.ts';
 export { reportText } from './text.ts';

@@ -1,8 +1,8 @@
 // The notices and captions that the page and the terminal share.
-import type { PremiseResults } from './premise-results.ts';
-import { isPublished, settingLabel } from './premise-tables.ts';
-import { unreadCount, type ProbingResults } from './results.ts';
-import { count } from './table.ts';
+import type { PremiseResults } from './results/premise-results.ts';
+import { isPublished, settingLabel } from './premises/premise-tables.ts';
+import { unreadCount, type ProbingResults } from './results/results.ts';
+import { count } from './html/table.ts';
 
 /** What a reader must know before trusting the figures. */
 export function probingNotices({ corpus, models, without = [] }: ProbingResults): string[] {

@@ -1,22 +1,22 @@
 import { join } from 'node:path';
-import { writeAtomically } from '@mathlens/compute/files';
-import { explorerScript } from './assets.ts';
-import { controlRecords } from './control-tables.ts';
-import { writeExhibits } from './exhibit-files.ts';
-import { explorerData, explorerHtml } from './explorer-section.ts';
-import { extraRecords } from './extra-tables.ts';
+import { writeAtomically } from '@mathlens/core/files';
+import { explorerScript } from './html/assets.ts';
+import { controlRecords } from './probing/control-tables.ts';
+import { writeExhibits } from './html/exhibit-files.ts';
+import { explorerData, explorerHtml } from './probing/explorer-section.ts';
+import { extraRecords } from './probing/extra-tables.ts';
 import { findingsOf } from './findings.ts';
-import { html, type Exhibit, type Html } from './html.ts';
+import { html, type Exhibit, type Html } from './html/html.ts';
 import { premiseNotices, probingNotices } from './notes.ts';
-import { page } from './page.ts';
-import { premisesHtml } from './premise-section.ts';
-import { premiseRecords } from './premise-tables.ts';
-import { controlsHtml } from './control-section.ts';
-import { probingHtml } from './probing-section.ts';
-import { probingRecords } from './probing-tables.ts';
-import type { Results } from './results.ts';
+import { page } from './html/page.ts';
+import { premisesHtml } from './premises/premise-section.ts';
+import { premiseRecords } from './premises/premise-tables.ts';
+import { controlsHtml } from './probing/control-section.ts';
+import { probingHtml } from './probing/probing-section.ts';
+import { probingRecords } from './probing/probing-tables.ts';
+import type { Results } from './results/results.ts';
 import { runHtml } from './run-section.ts';
-import { csvText } from './table-formats.ts';
+import { csvText } from './html/table-formats.ts';
 
 function findingsHtml(results: Results): Html {
   const { probing, premises } = results;

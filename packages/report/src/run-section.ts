@@ -1,12 +1,12 @@
 import { Document, visit } from 'yaml';
-import { readingTable } from './control-tables.ts';
-import { html, type Html } from './html.ts';
-import type { PremiseModelResult, PremiseResults } from './premise-results.ts';
-import { isPublished, sizeTable } from './premise-tables.ts';
-import { modelLabel } from './probing-tables.ts';
-import type { ProbingResults, Results } from './results.ts';
-import { tableHtml } from './table-html.ts';
-import { count, type Table } from './table.ts';
+import { readingTable } from './probing/control-tables.ts';
+import { html, type Html } from './html/html.ts';
+import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
+import { isPublished, sizeTable } from './premises/premise-tables.ts';
+import { modelLabel } from './probing/probing-tables.ts';
+import type { ProbingResults, Results } from './results/results.ts';
+import { tableHtml } from './html/table-html.ts';
+import { count, type Table } from './html/table.ts';
 
 type Line = Html | string | false | undefined;
 

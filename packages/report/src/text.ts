@@ -1,5 +1,5 @@
-import { comparisonTable, controlTable } from './control-tables.ts';
-import { extraCaption, extraTable } from './extra-tables.ts';
+import { comparisonTable, controlTable } from './probing/control-tables.ts';
+import { extraCaption, extraTable } from './probing/extra-tables.ts';
 import {
   f1Note,
   pairedNote,
@@ -8,11 +8,11 @@ import {
   rankingNote,
   scoreNote,
 } from './notes.ts';
-import type { PremiseResults } from './premise-results.ts';
-import { f1Table, rankingTable } from './premise-tables.ts';
-import { layerTable, modelLabel } from './probing-tables.ts';
-import type { ProbingResults, Results } from './results.ts';
-import { tableText } from './table.ts';
+import type { PremiseResults } from './results/premise-results.ts';
+import { f1Table, rankingTable } from './premises/premise-tables.ts';
+import { layerTable, modelLabel } from './probing/probing-tables.ts';
+import type { ProbingResults, Results } from './results/results.ts';
+import { tableText } from './html/table.ts';
 
 function controlsText({ models, comparisons = [] }: ProbingResults): string[] {
   const tables = models.flatMap((result) => {

@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { afterAll, expect, test } from 'vitest';
-import { serve } from '../src/server.ts';
+import { serve } from '../src/serve/server.ts';
 
 const { url, close } = await serve({});
 afterAll(close);

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { errorMessage, isUsersFault } from '@mathlens/compute/errors';
+import { errorMessage, isUsersFault } from '@mathlens/core/errors';
 import type { SurveyAnswer } from './surveyed.ts';
 
 /** The processes of `mathlens submit` and its jobs. Each starts in the workspace's root. */
 const steps: Record<string, (...args: string[]) => Promise<number>> = {
   async job(project, task) {
-    return (await import('./job.ts')).runJob(process.cwd(), project, task);
+    return (await import('../../../slurm/src/job.ts')).runJob(process.cwd(), project, task);
   },
 
   async survey(request) {
@@ -20,8 +20,8 @@ const steps: Record<string, (...args: string[]) => Promise<number>> = {
   },
 
   async work(base, work) {
-    const { runWork } = await import('../run.ts');
-    const { stderrProgress } = await import('@mathlens/compute/progress');
+    const { runWork } = await import('@mathlens/experiment/run');
+    const { stderrProgress } = await import('@mathlens/core/progress');
     const threads = Number(process.env.SLURM_CPUS_PER_TASK) || 1;
     const out = join(base, 'out');
     await runWork(JSON.parse(work), { base, out, threads, progress: stderrProgress() });

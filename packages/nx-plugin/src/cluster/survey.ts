@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { InputError } from '@mathlens/compute/errors';
+import { InputError } from '@mathlens/core/errors';
 import { readNxJson } from 'nx/src/config/nx-json';
 import type { Task, TaskGraph } from 'nx/src/config/task-graph';
 import { createTaskHasher } from 'nx/src/hasher/create-task-hasher';
@@ -10,7 +10,7 @@ import { DbCache, getCache } from 'nx/src/tasks-runner/cache';
 import { createTaskGraph } from 'nx/src/tasks-runner/create-task-graph';
 import { getTaskIOService } from 'nx/src/tasks-runner/task-io-service';
 import { workspaceRoot as root } from 'nx/src/utils/workspace-root';
-import { digestsOf, validReceipt, type Receipt } from './receipts.ts';
+import { digestsOf, validReceipt, type Receipt } from '@mathlens/slurm/receipts';
 import type { SurveyedTask, SurveyRequest } from './surveyed.ts';
 
 const upstreamOf = (graph: TaskGraph, { id }: Task): Task[] =>

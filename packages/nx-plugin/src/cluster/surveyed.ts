@@ -1,8 +1,8 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { InputError } from '@mathlens/compute/errors';
-import type { Receipt } from './receipts.ts';
+import { InputError } from '@mathlens/core/errors';
+import type { Receipt } from '@mathlens/slurm/receipts';
 
 export const clusterEntry = fileURLToPath(new URL('../../entry/cluster.js', import.meta.url));
 

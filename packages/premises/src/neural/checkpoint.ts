@@ -1,5 +1,5 @@
-import { errorCode, InputError } from '@mathlens/compute/errors';
-import type { StoredFormat } from '@mathlens/compute/stored';
+import { errorCode, InputError } from '@mathlens/core/errors';
+import type { StoredFormat } from '@mathlens/core/stored';
 import type { Parameters, TrainingState } from '@mathlens/compute/training';
 import { readParameters, writeParameters } from './parameter-file.ts';
 

@@ -1,5 +1,5 @@
 import type { InputSpec } from '@mathlens/compute';
-import { seededRandom, type Random } from '@mathlens/compute/random';
+import { seededRandom, type Random } from '@mathlens/core/random';
 import * as tf from '@tensorflow/tfjs';
 import type { Dropout } from './star.ts';
 

@@ -1,7 +1,7 @@
-import type { Random } from '@mathlens/compute/random';
+import type { Random } from '@mathlens/core/random';
 import type { Batch, Parameters, Parametrised } from '@mathlens/compute/training';
 import * as tf from '@tensorflow/tfjs';
-import type { LabelledPair, Pair } from '../task.ts';
+import type { LabelledPair, Pair } from '../library/task.ts';
 
 export interface Scorer {
   /** The log-odds of each pair. No pair's score depends on the others. */

@@ -1,13 +1,13 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
-import { normalValues, seededRandom } from '@mathlens/compute/random';
+import { normalValues, seededRandom } from '@mathlens/core/random';
 import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
 import type { Checkpoint } from '@mathlens/encoder';
 import { hiddenStates, pairTokenizer, weightShapes } from '@mathlens/encoder/fine-tuning';
 import * as tf from '@tensorflow/tfjs';
-import type { Pair } from '../task.ts';
-import type { StatementToken } from '../tokens.ts';
+import type { Pair } from '../library/task.ts';
+import type { StatementToken } from '../library/tokens.ts';
 import { crossEntropy, type PairModel } from './model.ts';
 import type { TrainingSettings } from './settings.ts';
 

@@ -1,7 +1,7 @@
-import { InputError } from '@mathlens/compute/errors';
-import { sha256 } from '@mathlens/compute/files';
-import { openTensors, writeTensors } from '@mathlens/compute/safetensors';
-import { checkFormat, type StoredFormat } from '@mathlens/compute/stored';
+import { InputError } from '@mathlens/core/errors';
+import { sha256 } from '@mathlens/core/files';
+import { openTensors, writeTensors } from '@mathlens/core/safetensors';
+import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
 import type { Parameters } from '@mathlens/compute/training';
 
 export const pairModelFormat: StoredFormat = { format: 'mathlens-pair-model', version: 1 };

@@ -1,8 +1,8 @@
-import type { Progress } from '@mathlens/compute/progress';
+import type { Progress } from '@mathlens/core/progress';
 import type { Parameters } from '@mathlens/compute/training';
-import type { PremiseRanks } from '../evaluation.ts';
-import { firstPlaces, ranksOf } from '../metrics.ts';
-import { citationsOf, conjecturesOf, type LabelledPair } from '../task.ts';
+import type { PremiseRanks } from '../evaluation/evaluation.ts';
+import { firstPlaces, ranksOf } from '../evaluation/metrics.ts';
+import { citationsOf, conjecturesOf, type LabelledPair } from '../library/task.ts';
 import type { PairModel } from './model.ts';
 
 /** Ranks all `size` statements for each conjecture of these pairs. Only a Siamese model is quick enough. */

@@ -1,5 +1,5 @@
-import { shuffled, type Random } from '@mathlens/compute/random';
-import { rowsByConjecture, type LabelledPair } from '../task.ts';
+import { shuffled, type Random } from '@mathlens/core/random';
+import { rowsByConjecture, type LabelledPair } from '../library/task.ts';
 
 /**
  * An epoch with balanced classes: each conjecture's positives, and as many of its negatives, drawn

@@ -1,5 +1,5 @@
-import { shuffled, type Random } from '@mathlens/compute/random';
-import type { Citations, LabelledPair, Pair } from '../task.ts';
+import { shuffled, type Random } from '@mathlens/core/random';
+import type { Citations, LabelledPair, Pair } from '../library/task.ts';
 
 export interface PairInputs {
   /** The seats of each pair's statements. */

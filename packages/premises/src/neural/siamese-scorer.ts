@@ -2,7 +2,7 @@ import type { EngineOptions } from '@mathlens/compute';
 import { inBatches } from '@mathlens/compute/packing';
 import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
 import type * as tf from '@tensorflow/tfjs';
-import { statementsOf } from '../task.ts';
+import { statementsOf } from '../library/task.ts';
 import { fillFrames, frameInputs, type Frame } from './frame.ts';
 import type { Scorer } from './model.ts';
 import { pairLogits, parameterShapes, statementVectors, type Architecture } from './star.ts';

@@ -1,11 +1,11 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
-import { sha256 } from '@mathlens/compute/files';
+import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
-import { normalValues, seededRandom, uniformValues } from '@mathlens/compute/random';
+import { normalValues, seededRandom, uniformValues } from '@mathlens/core/random';
 import type { Parameters } from '@mathlens/compute/training';
 import * as tf from '@tensorflow/tfjs';
-import { citationsOf, type LabelledPair, statementsOf } from '../task.ts';
-import type { StatementToken } from '../tokens.ts';
+import { citationsOf, type LabelledPair, statementsOf } from '../library/task.ts';
+import type { StatementToken } from '../library/tokens.ts';
 import { dropoutPlan } from './dropout.ts';
 import { fillFrames, frameFor, frameInputs, placesOn } from './frame.ts';
 import { crossEntropy, type PairModel } from './model.ts';

@@ -1,4 +1,4 @@
-import type { StatementToken } from '../tokens.ts';
+import type { StatementToken } from '../library/tokens.ts';
 import type { SiameseModel } from './settings.ts';
 
 /** Tokens that share an embedding table and, if they have one, an attention block. */

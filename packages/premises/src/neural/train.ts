@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { engineVersion, graphDigest, InputError, type EngineOptions } from '@mathlens/compute';
-import { cacheRoot, sha256 } from '@mathlens/compute/files';
-import { seededRandom } from '@mathlens/compute/random';
+import { cacheRoot, sha256 } from '@mathlens/core/files';
+import { seededRandom } from '@mathlens/core/random';
 import {
   compileTraining,
   startingState,
@@ -11,10 +11,10 @@ import {
   type Parameters,
   type Trainer,
 } from '@mathlens/compute/training';
-import { sourceDigest } from '@mathlens/compute/source-digest';
-import type { PairScores } from '../evaluation.ts';
-import { bestThreshold, countOutcomes, pairMetrics } from '../metrics.ts';
-import type { LabelledPair, PairTask } from '../task.ts';
+import { packageDigest } from '@mathlens/core/source-digest';
+import type { PairScores } from '../evaluation/evaluation.ts';
+import { bestThreshold, countOutcomes, pairMetrics } from '../evaluation/metrics.ts';
+import type { LabelledPair, PairTask } from '../library/task.ts';
 import { readCheckpoint, writeCheckpoint, type EpochRecord, type Snapshot } from './checkpoint.ts';
 import type { PairModel } from './model.ts';
 import { balancedEpoch } from './sampling.ts';
@@ -81,7 +81,7 @@ function checkpointPath(
   const key = sha256(
     JSON.stringify([
       graph,
-      sourceDigest(import.meta.url, ['./', '../../../compute/src/']),
+      packageDigest(import.meta.url),
       engineVersion(options),
       model.digest,
       digests(model.start),

@@ -1,0 +1,237 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode, errorMessage, InputError } from './errors.ts';
+import { sha256OfFile, withLock } from './files.ts';
+import type { Progress } from './progress.ts';
+
+export interface Download {
+  url: string;
+  destination: string;
+  sha256?: string;
+  /** The name that git gives the file's content. */
+  gitSha1?: string;
+  bytes?: number;
+  headers?: Record<string, string>;
+  progress?: Progress;
+  label?: string;
+}
+
+export interface Patience {
+  /** How many tries in a row may bring nothing new. */
+  attempts: number;
+  /** The first pause between tries. Each next one is twice as long. */
+  backoffMs: number;
+  /** The silence after which a transfer counts as broken. */
+  stallMs: number;
+}
+
+const usualPatience: Patience = { attempts: 5, backoffMs: 500, stallMs: 30_000 };
+const longestPauseMs = 60_000;
+
+interface Failure {
+  cause: string;
+  retry: boolean;
+  /** The pause that the server asked for. */
+  pauseMs?: number;
+}
+
+const partialPath = (request: Download): string => `${request.destination}.partial`;
+/** Holds the ETag or date of the version that the partial file is the beginning of. */
+const validatorPath = (request: Download): string => `${request.destination}.partial-version`;
+
+async function sizeOf(path: string): Promise<number | undefined> {
+  try {
+    return (await stat(path)).size;
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+async function discardPartial(request: Download): Promise<void> {
+  await rm(partialPath(request), { force: true });
+  await rm(validatorPath(request), { force: true });
+}
+
+async function gitSha1OfFile(path: string, size: number): Promise<string> {
+  const hash = createHash('sha1').update(`blob ${size}\0`);
+  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** Says how the file at `path` differs from the one asked for, if it does. */
+async function mismatch(path: string, request: Download): Promise<string | undefined> {
+  const size = await sizeOf(path);
+  if (size === undefined) return 'nothing arrived';
+  if (request.bytes !== undefined && size !== request.bytes) {
+    return `it has ${size} bytes where ${request.bytes} were expected`;
+  }
+  if (request.gitSha1 !== undefined) {
+    const name = await gitSha1OfFile(path, size);
+    if (name !== request.gitSha1)
+      return `its git SHA-1 is ${name} where ${request.gitSha1} was expected`;
+  }
+  if (request.sha256 === undefined) return undefined;
+  const found = await sha256OfFile(path);
+  if (found === request.sha256.toLowerCase()) return undefined;
+  return `its SHA-256 is ${found} where ${request.sha256} was expected`;
+}
+
+/** Without a checksum, only the server's word can tell that two parts belong to one file. */
+async function resumePoint(request: Download): Promise<{ offset: number; validator?: string }> {
+  const offset = (await sizeOf(partialPath(request))) ?? 0;
+  if ((request.sha256 ?? request.gitSha1) !== undefined) return { offset };
+  const validator = await readFile(validatorPath(request), 'utf8').catch(() => '');
+  return validator ? { offset, validator } : { offset: 0 };
+}
+
+/** If-Range takes no weak ETag. */
+function validatorOf(response: Response): string {
+  const tag = response.headers.get('etag');
+  return tag && !tag.startsWith('W/') ? tag : (response.headers.get('last-modified') ?? '');
+}
+
+/** The pause in `Retry-After`, or else the time until a spent `RateLimit` is renewed. */
+export function askedPauseMs({ status, headers }: Response): number | undefined {
+  const renewal = status === 429 ? /;\s*t=(\d+)/.exec(headers.get('ratelimit') ?? '') : null;
+  const after = headers.get('retry-after') ?? renewal?.[1] ?? '';
+  const pauseMs = /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
+  return pauseMs > 0 ? pauseMs : undefined;
+}
+
+function refusal(response: Response): Failure {
+  const { status, statusText } = response;
+  return {
+    cause: `the server answered ${status} ${statusText}`.trim(),
+    retry: status === 408 || status === 429 || status >= 500,
+    pauseMs: askedPauseMs(response),
+  };
+}
+
+/** `fetch` wraps what went wrong on the network in a TypeError. */
+function networkFailure(error: TypeError, connectedBefore: boolean): Failure {
+  const inner = error.cause ?? error;
+  const code = errorCode(inner) ?? '';
+  const unreachable = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E(NET|HOST)UNREACH)$|CONNECT_TIMEOUT/;
+  const broken = /^(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_|HPE_|Z_)/;
+  return {
+    cause: errorMessage(inner) || code,
+    // A machine that is simply offline should hear so at once.
+    retry: unreachable.test(code) ? connectedBefore : broken.test(code),
+  };
+}
+
+/** Sends one request and adds what it brings to the partial file. `alive` is told of each part. */
+async function transfer(
+  request: Download,
+  signal: AbortSignal,
+  alive: () => void,
+): Promise<Failure | undefined> {
+  const { offset, validator } = await resumePoint(request);
+  if (offset > 0 && offset >= (request.bytes ?? Infinity)) return undefined;
+  const headers = new Headers(request.headers);
+  headers.set('accept-encoding', 'identity');
+  if (offset > 0) headers.set('range', `bytes=${offset}-`);
+  if (offset > 0 && validator) headers.set('if-range', validator);
+  const response = await fetch(request.url, { headers, signal });
+  alive();
+
+  // `fetch` decodes an encoded body, so the server's lengths and ranges count other bytes.
+  const encoded = (response.headers.get('content-encoding') ?? 'identity') !== 'identity';
+  const range = /^bytes (\d+)-\d+\/(\d+)?/.exec(response.headers.get('content-range') ?? '');
+  const resumed = response.status === 206;
+  if (response.status === 416 || (resumed && (encoded || Number(range?.[1]) !== offset))) {
+    if (offset > 0 && response.headers.get('content-range') === `bytes */${offset}`) return;
+    await discardPartial(request);
+    return { cause: 'the server did not send the part that was asked for', retry: true };
+  }
+  if (!response.ok) return refusal(response);
+
+  const length = resumed ? range?.[2] : encoded ? null : response.headers.get('content-length');
+  const total = length ? Number(length) : request.bytes;
+  const label = request.label ?? `Downloading ${basename(request.destination)}`;
+  let done = resumed ? offset : 0;
+  const file = await open(partialPath(request), resumed ? 'a' : 'w');
+  try {
+    if (!resumed) await writeFile(validatorPath(request), encoded ? '' : validatorOf(response));
+    for await (const chunk of response.body ?? []) {
+      await file.appendFile(chunk);
+      alive();
+      done += chunk.length;
+      if (done > (request.bytes ?? Infinity)) {
+        await discardPartial(request);
+        return { cause: `it has more than the ${request.bytes} bytes expected`, retry: false };
+      }
+      if (total) request.progress?.(label, done, total);
+    }
+    await file.datasync();
+  } finally {
+    await file.close();
+  }
+  if (total === undefined || done >= total) return undefined;
+  return { cause: `the transfer ended after ${done} of ${total} bytes`, retry: true };
+}
+
+async function watchedTransfer(
+  request: Download,
+  stallMs: number,
+  connectedBefore: boolean,
+): Promise<Failure | undefined> {
+  const controller = new AbortController();
+  const watchdog = setTimeout(() => controller.abort(), stallMs);
+  try {
+    return await transfer(request, controller.signal, () => watchdog.refresh());
+  } catch (error) {
+    if (controller.signal.aborted) {
+      return { cause: `the server sent nothing for ${stallMs / 1000} s`, retry: true };
+    }
+    if (error instanceof TypeError) return networkFailure(error, connectedBefore);
+    throw error;
+  } finally {
+    clearTimeout(watchdog);
+    // Frees the connection of a response whose body was not read.
+    controller.abort();
+  }
+}
+
+async function completePartial(request: Download, patience: Patience): Promise<void> {
+  const initial = (await sizeOf(partialPath(request))) ?? 0;
+  let furthest = initial;
+  let fruitless = 0;
+  for (let tries = 1; ; tries++) {
+    let failure = await watchedTransfer(request, patience.stallMs, tries > 1);
+    if (!failure) {
+      const cause = await mismatch(partialPath(request), request);
+      if (!cause) return;
+      await discardPartial(request);
+      // A file put together from parts may have begun with stale ones; a fresh one is just wrong.
+      failure = { cause, retry: initial > 0 || tries > 1 };
+    }
+    const size = (await sizeOf(partialPath(request))) ?? 0;
+    fruitless = size > furthest ? 0 : fruitless + 1;
+    furthest = Math.max(furthest, size);
+    if (!failure.retry || fruitless >= patience.attempts) {
+      const kept = size > 0 ? ' What has arrived is kept for the next try.' : '';
+      throw new InputError(`Could not download ${request.url}: ${failure.cause}.${kept}`);
+    }
+    const pauseMs = failure.pauseMs ?? patience.backoffMs * 2 ** Math.max(0, fruitless - 1);
+    await sleep(Math.min(pauseMs, longestPauseMs));
+  }
+}
+
+/**
+ * Makes `destination` the whole, checked file. A file that is already there and passes the checks
+ * is left alone, and a partial one from an earlier try is continued.
+ */
+export async function download(request: Download, patience: Partial<Patience> = {}): Promise<void> {
+  if (!(await mismatch(request.destination, request))) return;
+  await withLock(request.destination, async () => {
+    if (!(await mismatch(request.destination, request))) return;
+    await completePartial(request, { ...usualPatience, ...patience });
+    await rename(partialPath(request), request.destination);
+    await rm(validatorPath(request), { force: true });
+  });
+}

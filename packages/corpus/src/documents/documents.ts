@@ -1,0 +1,106 @@
+import { basename, join } from 'node:path';
+import { InputError } from '@mathlens/core/errors';
+import type { Progress } from '@mathlens/core/progress';
+import { fileBytes, gunzipped, peek, type Bytes } from './bytes.ts';
+import { extensionOf, filesBelow, isClutter, statOf } from './folders.ts';
+
+/** A file on disk or in an archive. Its bytes can be read once, and only before the next one's. */
+export interface Document {
+  /** For messages; its extension is a hint at the format. */
+  name: string;
+  bytes: Bytes;
+  /** Where the same bytes can be read in any order, if they can. */
+  path?: string;
+  /** Whether the user named it, rather than a folder or an archive that holds it. */
+  named: boolean;
+}
+
+const extensions = new Set(
+  'csv tsv tab json jsonl ndjson parquet xml html htm tex ltx md markdown txt conllu conllx conll zip tar tgz'.split(
+    ' ',
+  ),
+);
+const aboutTheData = /^(\d*readme|licen[cs]e|changelog)(\.|$)/i;
+const deepestPacking = 6;
+
+/** Whether a file found in a folder or an archive is worth opening. */
+function mayHoldFormulas(path: string): boolean {
+  if (path.split('/').some(isClutter) || aboutTheData.test(basename(path))) return false;
+  // arXiv keeps a paper's source as NUMBER.gz.
+  return extensions.has(extensionOf(path)) || /\d\.gz$/.test(path);
+}
+
+async function* unpacked(
+  document: Document,
+  depth: number,
+  advance?: (share: number) => void,
+): AsyncGenerator<Document> {
+  const { name, named } = document;
+  if (depth > deepestPacking) {
+    throw new InputError(`${name} is packed more than ${deepestPacking} deep. Unpack it.`);
+  }
+  if (/^(xls[xm]?|ods|numbers)$/.test(extensionOf(name))) {
+    throw new InputError(`${name} is a workbook. Save its sheet as CSV.`);
+  }
+  const { head, whole } = await peek(document.bytes, 512);
+  const start = Buffer.concat(head, 512).toString('latin1');
+  const isZip = ['PK\x03\x04', 'PK\x05\x06'].includes(start.slice(0, 4));
+  try {
+    if (start.startsWith('\x1f\x8b')) {
+      yield* unpacked({ name, named, bytes: gunzipped(whole, name) }, depth + 1);
+    } else if (isZip || /^ustar( {2})?\0/.test(start.slice(257))) {
+      const { tarMembers, zipMembers } = await import('./archives.ts');
+      const members = isZip
+        ? zipMembers(document.path ?? whole, name, advance)
+        : tarMembers(whole, name);
+      for await (const { path, bytes } of members) {
+        if (!mayHoldFormulas(path)) continue;
+        yield* unpacked({ name: `${name}/${path}`, bytes, named: false }, depth + 1);
+      }
+    } else {
+      yield { ...document, bytes: whole };
+    }
+  } finally {
+    await whole.return(undefined);
+  }
+}
+
+/** Every document in these files, folders and archives. The path `-` is standard input. */
+export async function* documentsIn(
+  paths: readonly string[],
+  progress?: Progress,
+): AsyncGenerator<Document> {
+  const files: { path: string; bytes: number; named: boolean; regular: boolean }[] = [];
+  for (const path of paths) {
+    const found = path === '-' ? undefined : await statOf(path);
+    if (!found?.isDirectory()) {
+      files.push({ path, bytes: found?.size ?? 0, named: true, regular: found?.isFile() ?? false });
+      continue;
+    }
+    for (const file of await filesBelow(path)) {
+      if (!mayHoldFormulas(file.path)) continue;
+      files.push({ path: join(path, file.path), bytes: file.bytes, named: false, regular: true });
+    }
+  }
+
+  const total = files.reduce((sum, file) => sum + file.bytes, 0);
+  let done = 0;
+  for (const { path, bytes, named, regular } of files) {
+    const reach = (offset: number): void => {
+      if (done + offset < total) progress?.('Reading formulas', done + offset, total);
+    };
+    const counted = async function* (): AsyncGenerator<Buffer> {
+      let offset = 0;
+      for await (const chunk of path === '-' ? process.stdin : fileBytes(path)) {
+        reach(offset);
+        offset += chunk.length;
+        yield chunk;
+      }
+    };
+    const name = path === '-' ? 'standard input' : path;
+    const document = { name, named, bytes: counted(), path: regular ? path : undefined };
+    yield* unpacked(document, 0, (share) => reach(Math.floor(share * bytes)));
+    done += bytes;
+  }
+  progress?.('Reading formulas', total, total);
+}

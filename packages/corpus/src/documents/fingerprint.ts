@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { InputError } from '@mathlens/core/errors';
+import { sha256, sha256OfFile } from '@mathlens/core/files';
+import { openingError } from './bytes.ts';
+import { extensionOf, filesBelow, statOf } from './folders.ts';
+
+function contentHash(path: string): Promise<string> {
+  return sha256OfFile(path).catch((error: unknown) => Promise.reject(openingError(path, error)));
+}
+
+/**
+ * A hash of all that a reader of these files and folders could see: contents, order, extensions and
+ * the names inside folders. Moving or touching them changes nothing, and hidden files do not count.
+ */
+export async function fingerprintPaths(paths: readonly string[]): Promise<string> {
+  const parts: unknown[] = [];
+  for (const path of paths) {
+    const found = await statOf(path);
+    if (found.isDirectory()) {
+      const files = [];
+      for (const file of await filesBelow(path)) {
+        files.push([file.path, await contentHash(join(path, file.path))]);
+      }
+      parts.push(files);
+    } else if (found.isFile()) {
+      parts.push([extensionOf(path), await contentHash(path)]);
+    } else {
+      throw new InputError(`${path} is a pipe or a device. Save its content to a file first.`);
+    }
+  }
+  return sha256(JSON.stringify(parts));
+}

@@ -1,0 +1,81 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { InputError } from '@mathlens/core/errors';
+import { sha256, sha256OfFile } from '@mathlens/core/files';
+import type { Progress } from '@mathlens/core/progress';
+import { cachedFile, hubFile, HubUnreachable, resolveRevision } from './hub.ts';
+
+export type Location = { id: string; revision?: string } | { folder: string };
+
+/** The files of a folder, or of one commit on the hub. */
+export interface ModelFiles {
+  name: string;
+  /** Whether a file can be had without a download. */
+  atHand(file: string): boolean;
+  /** A file's local path, or nothing when there is no such file. */
+  find(file: string): Promise<string | undefined>;
+  /** The error for something that `find` did not find, which may be the hub's fault. */
+  lacks(what: string): InputError;
+  /** The hub's commit, or else a SHA-256 of the files that are used. */
+  revision(used: () => Promise<string[]>): Promise<string>;
+}
+
+export const locationName = (location: Location): string =>
+  'id' in location ? location.id : basename(resolve(location.folder));
+
+async function hubFiles(id: string, revision: string, progress?: Progress): Promise<ModelFiles> {
+  if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(id) || /--|\.\./.test(id)) {
+    throw new InputError(
+      `"${id}" is neither a folder nor a hub id such as google-bert/bert-base-cased.`,
+    );
+  }
+  if (!/^\w[\w./-]*$/.test(revision) || revision.includes('..')) {
+    throw new InputError(`"${revision}" is not the name of a branch, tag or commit.`);
+  }
+  const commit = await resolveRevision(id, revision);
+  let unreachable: HubUnreachable | undefined;
+  return {
+    name: id,
+    atHand: (file) => cachedFile({ id, commit, file }) !== undefined,
+    // Python's cache does not always record that a model lacks a file, so without the hub the cache
+    // is taken to be whole. Nothing is downloaded after that, lest a file be used without its fellows.
+    async find(file) {
+      if (unreachable) return cachedFile({ id, commit, file });
+      try {
+        return await hubFile({ id, commit, file }, progress);
+      } catch (error) {
+        if (!(error instanceof HubUnreachable)) throw error;
+        unreachable = error;
+        return undefined;
+      }
+    },
+    lacks: (what) => unreachable ?? new InputError(`${id} has no ${what}`),
+    revision: async () => commit,
+  };
+}
+
+function folderFiles(folder: string): ModelFiles {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(
+      `${folder} is not a folder. Name the one that holds the model's config.json.`,
+    );
+  }
+  const name = locationName({ folder });
+  const atHand = (file: string): boolean => existsSync(join(folder, file));
+  return {
+    name,
+    atHand,
+    find: async (file) => (atHand(file) ? join(folder, file) : undefined),
+    lacks: (what) => new InputError(`${name} has no ${what}`),
+    async revision(used) {
+      const present = (await used()).filter(atHand);
+      const hashes = await Promise.all(present.map((file) => sha256OfFile(join(folder, file))));
+      return sha256(JSON.stringify([present, hashes]));
+    },
+  };
+}
+
+export async function openFiles(location: Location, progress?: Progress): Promise<ModelFiles> {
+  if ('folder' in location) return folderFiles(location.folder);
+  return hubFiles(location.id, location.revision ?? 'main', progress);
+}

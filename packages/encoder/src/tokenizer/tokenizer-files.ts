@@ -1,0 +1,173 @@
+import { isDeepStrictEqual } from 'node:util';
+import { InputError } from '@mathlens/core/errors';
+import { readJson } from '@mathlens/core/stored';
+import { z } from 'zod';
+import type { ModelFiles } from '../hub/model-files.ts';
+import {
+  vocabularyOf,
+  type AddedToken,
+  type TokenizerDefinition,
+  type TokenizerSettings,
+} from './tokenizer-format.ts';
+import { bareForms, readIds, type Roles } from './vocabularies.ts';
+
+export interface TokenizerFiles {
+  /** In the formats of `tokenizer.json` and `tokenizer_config.json`. */
+  definition: unknown;
+  settings: unknown;
+  /** The user's own settings, as in `ModelSource`. */
+  lowercase?: boolean;
+  markers?: readonly [before: string, after: string];
+}
+
+type Unnumbered = Omit<AddedToken, 'id'>;
+
+const olderFiles = ['special_tokens_map.json', 'added_tokens.json'] as const;
+
+const flag = z.boolean().nullish();
+const tokenSchema = z.looseObject({ content: z.string() });
+const settingsSchema = z.looseObject({
+  do_lower_case: flag,
+  keep_accents: flag,
+  strip_accents: flag,
+  tokenize_chinese_chars: flag,
+  add_prefix_space: flag,
+  added_tokens_decoder: z.record(z.string().regex(/^\d+$/), tokenSchema).optional(),
+});
+const definitionSchema = z.looseObject({
+  added_tokens: z.array(tokenSchema.extend({ id: z.int().nonnegative() })).optional(),
+  model: z.looseObject({ vocab: z.custom((vocab) => vocab && typeof vocab === 'object') }),
+});
+
+async function readChecked<T>(path: string | undefined, schema: z.ZodType): Promise<T> {
+  const content = path ? await readJson(path) : {};
+  const [issue] = schema.safeParse(content).error?.issues ?? [];
+  if (!issue) return content as T;
+  throw new InputError(`${path} cannot be used: ${[...issue.path, issue.message].join(': ')}.`);
+}
+
+/** A special token is stored as its text, or as an object with its flags. */
+function asToken(value: unknown): Unnumbered[] {
+  const { data } = tokenSchema.safeParse(typeof value === 'string' ? { content: value } : value);
+  return data ? [{ ...data, special: true }] : [];
+}
+
+const specialTokens = (settings: TokenizerSettings): Unnumbered[] =>
+  Object.entries(settings).flatMap(([key, value]) => {
+    if (key.endsWith('_token')) return asToken(value);
+    return key.endsWith('_special_tokens') ? Object.values(value ?? {}).flatMap(asToken) : [];
+  });
+
+/** The added tokens of all files. Where two describe one token, the newer kind of file is right. */
+function allAddedTokens(
+  definition: TokenizerDefinition,
+  settings: TokenizerSettings,
+  listed: AddedToken[] = [],
+): AddedToken[] {
+  const special = new Map(specialTokens(settings).map((token) => [token.content, token]));
+  const numbered: AddedToken[] = [
+    ...listed,
+    ...(definition.added_tokens ?? []),
+    ...Object.entries(settings.added_tokens_decoder ?? {}).map(([id, token]) => ({
+      ...token,
+      id: Number(id),
+    })),
+  ];
+  const vocabulary = vocabularyOf(definition);
+  const tokens = new Map(
+    numbered.map((token) => [
+      token.content,
+      { ...token, id: vocabulary.get(token.content) ?? token.id },
+    ]),
+  );
+  let last = [...vocabulary.values(), ...[...tokens.values()].map(({ id }) => id)].reduce(
+    (a, b) => Math.max(a, b),
+    -1,
+  );
+  for (const [content, token] of special)
+    if (!tokens.has(content))
+      tokens.set(content, { ...token, id: vocabulary.get(content) ?? ++last });
+  return [...tokens.values()].sort((a, b) => a.id - b.id);
+}
+
+async function findAll(files: ModelFiles, names: string[]): Promise<string[] | undefined> {
+  const paths: string[] = [];
+  for (const name of names) {
+    const path = await files.find(name);
+    if (!path) return undefined;
+    paths.push(path);
+  }
+  return paths;
+}
+
+/** The tokenizer in whichever form it is there, and the names of the files that make it what it is. */
+async function assemble(
+  files: ModelFiles,
+): Promise<(TokenizerFiles & { used: string[] }) | undefined> {
+  const stated = await readChecked<TokenizerSettings>(
+    await files.find('tokenizer_config.json'),
+    settingsSchema,
+  );
+  // As in Python, a configuration that lists the added tokens replaces the two older files.
+  const older = stated.added_tokens_decoder ? [] : olderFiles;
+  const [rolesPath, idsPath] = [
+    older[0] && (await files.find(older[0])),
+    older[1] && (await files.find(older[1])),
+  ];
+  const settings = {
+    ...stated,
+    ...(await readChecked<TokenizerSettings>(rolesPath, settingsSchema)),
+  };
+  // Python counts the roles of both files as special here, but only the configuration's list.
+  const { additional_special_tokens } = stated;
+  const special = new Set(
+    specialTokens({ ...settings, additional_special_tokens }).map(({ content }) => content),
+  );
+  const listed = Object.entries(idsPath ? await readIds(idsPath) : {}).map(([content, id]) => ({
+    content,
+    id,
+    special: special.has(content),
+  }));
+
+  const whole = await files.find('tokenizer.json');
+  if (whole) {
+    const definition = await readChecked<TokenizerDefinition>(whole, definitionSchema);
+    const added_tokens = allAddedTokens(definition, settings, listed);
+    // Mostly they only repeat tokenizer.json, and then a folder's revision is the same without them.
+    const matter =
+      (rolesPath || idsPath) &&
+      !isDeepStrictEqual(added_tokens, allAddedTokens(definition, stated));
+    const used = ['tokenizer.json', 'tokenizer_config.json', ...(matter ? older : [])];
+    return { definition: { ...definition, added_tokens }, settings: stated, used };
+  }
+  for (const form of bareForms) {
+    const paths = await findAll(files, form.files);
+    if (!paths) continue;
+    const named = Object.entries(form.roles).map(([role, usual]): [string, Unnumbered] => [
+      role,
+      asToken(settings[role])[0] ?? { content: usual },
+    ]);
+    const roles = Object.fromEntries(named.map(([role, { content }]) => [role, content])) as Roles;
+    const definition = await form.read(paths, roles, stated);
+    const added_tokens = allAddedTokens(
+      definition,
+      { ...settings, ...Object.fromEntries(named) },
+      listed,
+    );
+    const used = [...form.files, 'tokenizer_config.json', ...older];
+    return { definition: { ...definition, added_tokens }, settings: stated, used };
+  }
+  return undefined;
+}
+
+export const tokenizerFileNames = async (files: ModelFiles): Promise<string[]> =>
+  (await assemble(files))?.used ?? [];
+
+export async function readTokenizerFiles(files: ModelFiles): Promise<TokenizerFiles> {
+  const found = await assemble(files);
+  if (found) return { definition: found.definition, settings: found.settings };
+  const forms = ['tokenizer.json', ...bareForms.map((form) => form.files.join(' with '))];
+  throw files.lacks(
+    `tokenizer: no ${forms.join(', ')}. Name the model whose tokenizer it uses in the tokenizer setting (--tokenizer).`,
+  );
+}

@@ -1,0 +1,16 @@
+export { runExperiment } from './direct.ts';
+export { readExperiment } from './schema/experiment.ts';
+export { experimentJsonSchema, type Experiment, type ExperimentInput } from './schema/schema.ts';
+export {
+  listStore,
+  pruneStore,
+  verifyStore,
+  type Pruning,
+  type StoreItem,
+} from './store-upkeep.ts';
+export {
+  openTreeReader,
+  type ProbeChoice,
+  type TreeReader,
+  type TreeReading,
+} from './tree-reader.ts';

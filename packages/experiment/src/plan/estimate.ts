@@ -1,0 +1,123 @@
+import { existsSync, statfsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { errorMessage, isUsersFault } from '@mathlens/core/errors';
+import { cacheRoot } from '@mathlens/core/files';
+import { duration } from '@mathlens/core/progress';
+import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
+import { hasTwin } from './model-plan.ts';
+import { modelsInUse } from './models.ts';
+import type { Experiment } from '../schema/schema.ts';
+import { locatedModel, type NamedModel } from './task.ts';
+
+/** Means of real formulas, and rates measured on two Zen 5 cores. */
+const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
+const operationsPerSecond = 2e11;
+const fastProbe = { seconds: 8, secondsPerFormula: 18 / 50_000, width: 768 };
+const referenceSlowdown = 20;
+
+interface Cost {
+  /** Of embeddings: all that are written, and the most that must exist at once. */
+  bytes: number;
+  peakBytes: number;
+  probes: number;
+  probeBytes: number;
+  seconds: number;
+}
+
+export interface Estimate {
+  models: ({ name: string } & (Cost | { obstacle: string }))[];
+  total: Cost;
+}
+
+export function sampleSizes({ data }: Experiment): { train: number; test: number; all: number } {
+  const { train = 5000, dev = 1000, test = 1000 } = data ?? {};
+  return { train, test, all: train + dev + test };
+}
+
+async function costOf(model: NamedModel, experiment: Experiment, base: string): Promise<Cost> {
+  const { controls, extraProbes, seeds, probe } = experiment;
+  const { config } = await openCheckpoint(locatedModel(model.source, base));
+  const { blocks, width, innerWidth } = config;
+  const layers = chosenLayers(
+    { name: model.name, blocks },
+    model.layers ?? experiment.layers,
+  ).length;
+  const { train, test, all } = sampleSizes(experiment);
+  const twins = Number(hasTwin(model, experiment));
+  const own = all + (controls ? test : 0);
+  const formulas = own + twins * all;
+  const bytesPerFormula = tokensPerFormula * width * (blocks + 1) * 2;
+  const operations =
+    formulas * piecesPerFormula * blocks * 2 * width * (4 * width + 2 * innerWidth);
+  const extras = [controls, extraProbes.depth, extraProbes.parser, ...extraProbes.ranks].filter(
+    Boolean,
+  );
+  const probes = layers * (seeds.length + twins) + extras.length;
+  const probeSeconds =
+    (fastProbe.seconds + train * fastProbe.secondsPerFormula) *
+    (width / fastProbe.width) *
+    (probe.solver === 'fast' ? 1 : referenceSlowdown);
+  return {
+    bytes: formulas * bytesPerFormula,
+    peakBytes: own * bytesPerFormula,
+    probes,
+    // Nx's cache holds a second copy.
+    probeBytes: 2 * probes * width * probe.rank * 4,
+    seconds: operations / operationsPerSecond + probes * probeSeconds,
+  };
+}
+
+/** What an experiment's probing takes when nothing is cached. Only models' settings are fetched. */
+export async function estimateProbing(experiment: Experiment, base: string): Promise<Estimate> {
+  const models = await Promise.all(
+    modelsInUse(experiment, base).models.map(async (model) => {
+      const cost = await costOf(model, experiment, base).catch((error: unknown) => {
+        if (!isUsersFault(error)) throw error;
+        return { obstacle: errorMessage(error) };
+      });
+      return { name: model.name, ...cost };
+    }),
+  );
+  const each = (key: keyof Cost): number[] =>
+    models.map((model) => ('obstacle' in model ? 0 : model[key]));
+  const sum = (key: keyof Cost): number => each(key).reduce((a, b) => a + b, 0);
+  const total = {
+    bytes: sum('bytes'),
+    peakBytes: experiment.keepEmbeddings ? sum('bytes') : Math.max(0, ...each('peakBytes')),
+    probes: sum('probes'),
+    probeBytes: sum('probeBytes'),
+    seconds: sum('seconds'),
+  };
+  return { models, total };
+}
+
+function freeBytes(folder: string): number {
+  if (!existsSync(folder)) return freeBytes(dirname(folder));
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
+}
+
+const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(bytes < 1e10 ? 1 : 0)} GB`;
+
+export function estimateText(name: string, { models, total }: Estimate): string {
+  const width = Math.max(...models.map((model) => model.name.length));
+  const lines = models.map((model) => {
+    const about =
+      'obstacle' in model
+        ? `will fail: ${model.obstacle}`
+        : `${gigabytes(model.bytes).padStart(7)} of embeddings, ${String(model.probes).padStart(3)} probes, ${duration(model.seconds)}`;
+    return `  ${model.name.padEnd(width)}  ${about}`;
+  });
+  const free = freeBytes(cacheRoot());
+  const dropping = total.peakBytes < total.bytes;
+  const mend = `Point MATHLENS_CACHE at a larger disk${dropping ? '' : ', or set keepEmbeddings: false'}.`;
+  return [
+    `With nothing cached, the probing of ${name} needs about:`,
+    ...lines,
+    `Disk: ${gigabytes(total.peakBytes)} of embeddings${dropping ? ' at a time' : ''} in ${cacheRoot()}, where ${gigabytes(free)} are free, and ${gigabytes(total.probeBytes)} of probes.`,
+    `Work: ${total.probes} probes, and ${duration(total.seconds)} in all on two recent cores.`,
+    ...(total.peakBytes > free
+      ? [`Warning: the embeddings will not fit, unless they are there already. ${mend}`]
+      : []),
+  ].join('\n');
+}

@@ -1,0 +1,74 @@
+import { basename, resolve } from 'node:path';
+import { portableExperiment } from './portable.ts';
+import { planPremises } from './premise-plan.ts';
+import { planProbing } from './probing-plan.ts';
+import type { Experiment } from '../schema/schema.ts';
+import type { AggregateSettings } from '../stages/aggregate.ts';
+import { outputs, type Study, type Task } from './task.ts';
+import { versionsOf } from './versions.ts';
+
+const studyTables: Record<Study['study'], string[]> = {
+  scores: [],
+  controls: ['controls', 'breakdowns', 'comparisons'],
+  'control-task': [],
+  depth: ['extra-probes'],
+  parser: ['extra-probes'],
+  rank: ['extra-probes'],
+};
+
+/** By name, because a pattern would also put older tables and the user's own into the cache. */
+function tablesOf(tasks: Task[]): string[] {
+  const names = tasks.flatMap((task) => {
+    if (task.stage === 'probe') return ['best', 'layers', 'runs'];
+    if (task.stage === 'examine') return studyTables[task.settings.study];
+    if (task.stage === 'tokenize') return ['epochs'];
+    if (task.stage !== 'train') return [];
+    return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[
+      task.settings.goal
+    ];
+  });
+  return [...new Set(names)].map((name) => `${name}.csv`);
+}
+
+const needsEngine = ({ stage, settings }: Task): boolean =>
+  ['embed', 'probe', 'examine'].includes(stage) || 'training' in settings;
+
+/** An experiment's tasks, each after those that it depends on. `base` is the experiment's folder. */
+export async function planExperiment(experiment: Experiment, base: string): Promise<Task[]> {
+  const { title = basename(resolve(base)), description, engine } = experiment;
+  const probing = await planProbing(experiment, base);
+  const premises = planPremises(experiment, base);
+  const tasks = [...probing.tasks, ...premises.tasks].map((task) =>
+    needsEngine(task) ? { ...task, engine } : task,
+  );
+  const settings: AggregateSettings = {
+    title,
+    description,
+    engine,
+    versions: versionsOf(engine),
+    experiment: portableExperiment({ ...experiment, title }, base),
+    probing: probing.summary,
+    premises: premises.summary,
+  };
+  return [
+    ...tasks,
+    {
+      name: 'aggregate',
+      stage: 'aggregate',
+      description: 'Summarise over seeds, and choose the best layers on dev',
+      settings,
+      dependsOn: tasks.map(({ name }) => name),
+      reads: '*.json',
+      outputs: [outputs.results],
+    },
+    {
+      name: 'report',
+      stage: 'report',
+      description: 'Write report.html, the figures and the tables',
+      settings: {},
+      dependsOn: ['aggregate'],
+      reads: outputs.results,
+      outputs: ['report.html', 'figures', 'tables', ...tablesOf(tasks)],
+    },
+  ];
+}

@@ -1,0 +1,210 @@
+import { InputError } from '@mathlens/core/errors';
+import {
+  pairClassifierSettings,
+  siameseModels,
+  siameseSizes,
+  topics,
+  type Method,
+  type SiameseModel,
+} from '@mathlens/premises/names';
+import { sourceOf, withSlugs } from './models.ts';
+import type { PremiseExperiment } from '../schema/premise-schema.ts';
+import type { Experiment } from '../schema/schema.ts';
+import {
+  outputs,
+  transferRun,
+  transferSetting,
+  type Goal,
+  type LibrarySource,
+  type PremiseModel,
+  type StageSettings,
+  type Task,
+} from './task.ts';
+
+type Planned = { name: string; definition: PremiseModel } & Omit<StageSettings['evaluate'], 'slug'>;
+
+const defaultEncoder = 'sentence-transformers/all-MiniLM-L6-v2';
+const isSiamese = (model: string): model is SiameseModel =>
+  siameseModels.some((name) => name === model);
+
+function planned(
+  entry: PremiseExperiment['models'][number],
+  all: PremiseExperiment,
+  base: string,
+): Planned {
+  const given = typeof entry === 'string' ? { model: entry } : entry;
+  const {
+    model,
+    name = model,
+    settings = all.settings,
+    ranking = all.ranking,
+    topics = all.topics,
+    encoder = defaultEncoder,
+    size = 'compact',
+    ...changes
+  } = given;
+  const definition: PremiseModel = isSiamese(model)
+    ? { model, training: { ...siameseSizes[size], ...changes } }
+    : model === 'pair-classifier'
+      ? {
+          model,
+          training: { ...pairClassifierSettings, ...changes },
+          encoder: sourceOf(encoder, base),
+        }
+      : { model: model as Method };
+  if ('training' in definition && 'width' in definition.training) {
+    const { width, heads } = definition.training;
+    if (width % heads !== 0)
+      throw new InputError(
+        `The width of ${name}, ${width}, must be a multiple of its heads, ${heads}.`,
+      );
+  }
+  const ranks = ranking && model !== 'pair-classifier' && model !== 'always-yes';
+  return { name, definition, settings, ranking: ranks, topics };
+}
+
+function dataTasks(
+  { dataset, library = [], seed }: PremiseExperiment,
+  settings: string[],
+  models: Planned[],
+): Task[] {
+  const source: LibrarySource = dataset ? { dataset } : { paths: [library].flat() };
+  const reading = {
+    stage: 'pairs' as const,
+    dependsOn: [],
+    external: 'paths' in source ? source : undefined,
+  };
+  const fromLibrary = { dependsOn: ['pairs-library'], reads: outputs.library };
+  const tasks: (Task | false)[] = [
+    {
+      ...reading,
+      name: 'pairs-library',
+      description: 'Read the statements',
+      settings: { part: 'library', source },
+      outputs: [outputs.library],
+    },
+    ...settings.map((setting): Task => ({
+      ...reading,
+      // So that a fault in the library is reported once.
+      dependsOn: ['pairs-library'],
+      name: `pairs-${setting}`,
+      description: `Read or draw the pairs with ${setting} negatives`,
+      settings: { part: 'setting', source, setting, seed },
+      outputs: [outputs.pairs(setting)],
+    })),
+    models.some((model) => model.topics) && {
+      ...fromLibrary,
+      name: 'pairs-topics',
+      stage: 'pairs',
+      description: "Look up each statement's topic",
+      settings: { part: 'topics' },
+      outputs: [outputs.topics],
+    },
+    models.some(({ definition }) => 'training' in definition) && {
+      ...fromLibrary,
+      name: 'tokenize',
+      stage: 'tokenize',
+      description: 'Split the statements into words and mathematics',
+      settings: {},
+      outputs: [outputs.statementTokens],
+    },
+  ];
+  return tasks.filter((task) => task !== false);
+}
+
+function modelTasks({ slug, definition, ...model }: Planned & { slug: string }): Task[] {
+  const { settings, ranking } = model;
+  const [neural, first] = ['training' in definition, settings[0]!];
+  const files = (run: string): string[] => [
+    outputs.scores(slug, run),
+    ...(neural ? [outputs.weights(slug, run)] : []),
+  ];
+  const train = (
+    label: string,
+    goal: Goal,
+    description: string,
+    more: string[],
+    made: string[],
+  ): Task => ({
+    name: `train-${slug}-${label}`,
+    stage: 'train',
+    description,
+    settings: { slug, ...definition, ...goal },
+    dependsOn: [
+      neural ? 'tokenize' : 'pairs-library',
+      ...('settings' in goal ? goal.settings : [goal.setting]).map((setting) => `pairs-${setting}`),
+      ...more,
+    ],
+    reads: '*',
+    outputs: made,
+    external: 'encoder' in definition ? { model: definition.encoder } : undefined,
+  });
+  // Most of a method's time goes into the evidence about each conjecture, which settings share.
+  const groups = neural ? settings.map((setting) => [setting]) : [settings];
+  const trains = groups.map((group) =>
+    train(
+      neural ? group[0]! : 'pairs',
+      { goal: 'pairs', settings: group },
+      `Train ${slug}, and score the pairs of ${group.join(', ')}`,
+      [],
+      group.flatMap(files),
+    ),
+  );
+  if (ranking) {
+    trains.push(
+      train(
+        'ranking',
+        { goal: 'ranking', setting: first },
+        `Rank the whole library with ${slug}`,
+        neural ? [trains[0]!.name] : [],
+        [outputs.ranks(slug)],
+      ),
+    );
+  }
+  for (const topic of model.topics ? topics : []) {
+    const run = transferRun(topic);
+    trains.push(
+      train(
+        run,
+        { goal: 'transfer', setting: transferSetting, topic },
+        `Train ${slug} on ${topic} alone`,
+        ['pairs-topics'],
+        files(run),
+      ),
+    );
+  }
+  const read = trains
+    .flatMap(({ name, dependsOn }) => [name, ...dependsOn])
+    .filter((name) => name !== 'tokenize');
+  const evaluate: Task = {
+    name: `evaluate-${slug}`,
+    stage: 'evaluate',
+    description: `Choose the thresholds of ${slug} on dev, and measure it on test`,
+    settings: { slug, settings, ranking, topics: model.topics },
+    dependsOn: [...new Set(['pairs-library', ...read])],
+    reads: '*.json',
+    outputs: [outputs.evaluation(slug)],
+  };
+  return [...trains, evaluate];
+}
+
+export function planPremises(
+  { premises }: Experiment,
+  base: string,
+): { tasks: Task[]; summary: StageSettings['aggregate']['premises'] } {
+  if (!premises) return { tasks: [], summary: undefined };
+  const models = withSlugs(premises.models.map((entry) => planned(entry, premises, base)));
+  const used = models.flatMap((model) => [
+    ...model.settings,
+    ...(model.topics ? [transferSetting] : []),
+  ]);
+  const settings = [...new Set(used)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  return {
+    tasks: [...dataTasks(premises, settings, models), ...models.flatMap(modelTasks)],
+    summary: {
+      seed: premises.seed,
+      settings,
+      models: models.map(({ name, slug, definition }) => ({ name, slug, ...definition })),
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { writeResults, type PremiseResults, type Results } from '@mathlens/report/aggregation';
+import type { PortableExperiment } from '../plan/portable.ts';
+import { outputs, type StageSettings, type TaskContext } from '../plan/task.ts';
+import { stageFiles } from './files.ts';
+import { premiseFiles, type PremiseFiles } from './premise-files.ts';
+import { probingResults } from './probing-results.ts';
+
+export type AggregateSettings = StageSettings['aggregate'] & { experiment?: PortableExperiment };
+
+async function premiseResults(
+  { seed, settings, models }: NonNullable<AggregateSettings['premises']>,
+  files: PremiseFiles,
+): Promise<PremiseResults> {
+  const { about, statements } = await files.library.read();
+  const results: PremiseResults = {
+    library: { ...about, statements: statements.length },
+    seed,
+    settings: [],
+    models: [],
+  };
+  for (const name of settings) {
+    const { trainNegatives, train, dev, test } = await files.pairs(name).read();
+    results.settings.push({
+      name,
+      trainNegatives,
+      rows: { train: train.length, dev: dev.length, test: test.length },
+    });
+  }
+  for (const entry of models) {
+    const { name, slug, model } = entry;
+    const training = 'training' in entry ? entry.training : undefined;
+    results.models.push({ name, model, training, ...(await files.evaluation(slug).read()) });
+  }
+  return results;
+}
+
+/** A hub's branch moves, so the run is repeated at the commits that it used. */
+function pinned(
+  experiment: PortableExperiment,
+  { probing, premises }: Pick<Results, 'probing' | 'premises'>,
+): PortableExperiment {
+  const at = (entry: object, used?: { revision: string }): object =>
+    'id' in entry ? { ...entry, revision: used?.revision } : entry;
+  return {
+    ...experiment,
+    models: experiment.models?.map((entry, place) => at(entry, probing?.models[place]?.model)),
+    premises: experiment.premises && {
+      ...experiment.premises,
+      models: experiment.premises.models.map((entry, place) => {
+        const used = premises?.models[place]?.encoder;
+        if (used?.origin !== 'hub') return entry;
+        const own = typeof entry === 'string' ? { model: entry } : entry;
+        return { ...own, encoder: at(own.encoder ?? { id: used.id ?? used.name }, used) };
+      }),
+    },
+  };
+}
+
+export async function run(
+  { title, description, engine, versions, experiment, probing, premises }: AggregateSettings,
+  context: TaskContext,
+): Promise<void> {
+  const found = {
+    probing: probing && (await probingResults(probing, stageFiles(context))),
+    premises: premises && (await premiseResults(premises, premiseFiles(context))),
+  };
+  await writeResults(join(context.out, outputs.results), {
+    title,
+    description,
+    engine,
+    versions,
+    experiment: experiment && pinned(experiment, found),
+    ...found,
+  });
+}

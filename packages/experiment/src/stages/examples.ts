@@ -1,0 +1,73 @@
+import { join, relative, resolve } from 'node:path';
+import { InputError } from '@mathlens/core/errors';
+import type { TokenTree } from '@mathlens/corpus';
+import { loadLayer, type ModelInfo } from '@mathlens/encoder';
+import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
+import { movedModel, type ModelRef, type StageSettings, type StageContext } from '../plan/task.ts';
+import { manifestFile } from './files.ts';
+
+/**
+ * The vectors of the formulas from the index `from` on. A manifest can come from Nx's cache while
+ * the store lacks its shards. They are then made again.
+ */
+export async function vectorsOf(
+  embedded: StageSettings['embed'],
+  { layer, from }: { layer: number; from?: number },
+  context: StageContext,
+): Promise<Uint16Array[]> {
+  const manifest = await manifestFile(embedded, context).read();
+  const stored = await loadLayer(manifest, layer, { from });
+  if (stored) return stored;
+  const { slug, source } = embedded.model;
+  const { origin, revision, name } = manifest.model;
+  const pinned = origin === 'hub' ? { ...source, revision } : source;
+  await context.restoreEmbeddings({ ...embedded, model: { slug, source: pinned } });
+  const remade = await loadLayer(manifest, layer, { from });
+  if (remade) return remade;
+  throw new InputError(`${name} has changed since it was embedded. Run the experiment again.`);
+}
+
+/** The formulas that the model could not read have no vectors. */
+export const isReadable = ({ vectors }: Example): boolean => vectors.length > 0;
+
+/** An example for each formula of the sample, readable or not. */
+export async function examplesOf(
+  model: ModelRef,
+  layer: number,
+  trees: Splits<Pick<TokenTree, 'heads'>>,
+  context: StageContext,
+): Promise<Splits> {
+  const vectors = await vectorsOf({ model }, { layer }, context);
+  let next = 0;
+  const examples = (split: keyof Splits): Example[] =>
+    trees[split].map(({ heads }) => ({ heads, vectors: vectors[next++]! }));
+  return { train: examples('train'), dev: examples('dev'), test: examples('test') };
+}
+
+export function readable(examples: Splits, modelName: string): Splits {
+  function kept(split: keyof Splits): Example[] {
+    const found = examples[split].filter(isReadable);
+    if (found.length > 0) return found;
+    throw new InputError(
+      `${modelName} can read none of the ${split} formulas: they are too long for it, or its tokenizer drops their tokens.`,
+    );
+  }
+  return { train: kept('train'), dev: kept('dev'), test: kept('test') };
+}
+
+/** Writes a probe with all that is needed to apply it. Folders are given from the output folder. */
+export function saveProbe(
+  path: string,
+  probe: Probe,
+  about: { model: ModelRef; info: ModelInfo; layer: number; input?: string; objective?: string },
+  { base, out }: StageContext,
+): Promise<void> {
+  const source = movedModel(about.model.source, (folder) => relative(out, resolve(base, folder)));
+  return writeProbe(join(out, path), probe, {
+    model: JSON.stringify(about.info),
+    source: JSON.stringify(source),
+    layer: String(about.layer),
+    ...(about.input && { input: about.input }),
+    ...(about.objective && { objective: about.objective }),
+  });
+}

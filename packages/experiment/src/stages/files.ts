@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { readStored, writeStored } from '@mathlens/core/stored';
+import type { Sample, TokenTree } from '@mathlens/corpus';
+import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
+import type { DepthScores, ProbeRun, Tally } from '@mathlens/probe';
+import { outputs, renamedSlug, type StageSettings, type TaskContext } from '../plan/task.ts';
+
+export interface StageFile<T> {
+  read(): Promise<T>;
+  write(content: T): Promise<void>;
+}
+
+/** What each study of a best layer finds. */
+export interface Findings {
+  scores: { tally: Tally };
+  controls: { tally: Tally; embedding: Tally; renamed: Tally };
+  'control-task': { tally: Tally };
+  depth: { run: ProbeRun<DepthScores>; directed: number };
+  parser: { run: ProbeRun };
+  [rank: `rank-${number}`]: { run: ProbeRun };
+}
+
+/** One layer's part of the results' `Explorer`. */
+export interface LayerReadings {
+  common: number[];
+  readings: Record<number, string>;
+}
+
+export interface StageFiles {
+  sample: StageFile<Sample>;
+  /** Train, dev and test, in this order, as one list. */
+  tokens: StageFile<{ formulas: Formula[] }>;
+  /** The test formulas with other variables, and how many of them that changed. */
+  renamed: StageFile<{ formulas: Formula[]; changed: number }>;
+  trees: StageFile<Record<keyof Sample['splits'], TokenTree[]>>;
+  embeddings(slug: string): StageFile<EmbeddingManifest>;
+  runs(
+    slug: string,
+    layer: number,
+  ): StageFile<{ layer: number; runs: ProbeRun[]; explored?: LayerReadings }>;
+  /** `digest` changes with the probes that the studies of that layer use. */
+  best(slug: string): StageFile<{ layer: number; seeds: number[]; digest: string }>;
+  finding<Name extends keyof Findings>(slug: string, study: Name): StageFile<Findings[Name]>;
+}
+
+/** Names the files through which stages hand their work on. */
+export function filesIn(
+  out: string,
+  layout?: { indent: number },
+): <T extends object>(path: string, kind: string) => StageFile<T> {
+  return (path, kind) => {
+    const format = { format: `mathlens-${kind}`, version: 1 };
+    return {
+      read: () => readStored(join(out, path), format),
+      write: (content) => writeStored(join(out, path), format, content, layout),
+    };
+  };
+}
+
+export function stageFiles({ out }: Pick<TaskContext, 'out'>): StageFiles {
+  const [file, compact] = [filesIn(out), filesIn(out, { indent: 0 })];
+  return {
+    sample: file(outputs.sample, 'sample'),
+    tokens: compact(outputs.tokens, 'tokens'),
+    renamed: compact(outputs.renamed, 'renamed-tokens'),
+    trees: compact(outputs.trees, 'trees'),
+    embeddings: (slug) => file(outputs.embeddings(slug), 'embedding-manifest'),
+    runs: (slug, layer) => file(outputs.runs(slug, layer), 'probe-runs'),
+    best: (slug) => file(outputs.best(slug), 'best-layer'),
+    finding: (slug, study) => compact(outputs.finding(slug, study), 'finding'),
+  };
+}
+
+export function manifestFile(
+  { model: { slug }, renamed }: StageSettings['embed'],
+  context: TaskContext,
+): StageFile<EmbeddingManifest> {
+  return stageFiles(context).embeddings(renamed ? renamedSlug(slug) : slug);
+}

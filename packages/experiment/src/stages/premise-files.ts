@@ -1,0 +1,41 @@
+import type { ModelInfo } from '@mathlens/encoder';
+import type {
+  PairScores,
+  PairTask,
+  PremiseRanks,
+  Statement,
+  StatementToken,
+  Topic,
+} from '@mathlens/premises';
+import type { EpochRecord } from '@mathlens/premises/neural';
+import type { LibraryInfo, PremiseEvaluation } from '@mathlens/report';
+import { outputs, type TaskContext } from '../plan/task.ts';
+import { filesIn, type StageFile } from './files.ts';
+
+export type Pairs = Omit<PairTask, 'statements'>;
+
+export interface PremiseFiles {
+  library: StageFile<{ about: LibraryInfo; statements: readonly Statement[] }>;
+  topics: StageFile<{ topics: (Topic | null)[] }>;
+  tokens: StageFile<{ tokens: StatementToken[][] }>;
+  pairs(setting: string): StageFile<Pairs>;
+  scores(
+    slug: string,
+    run: string,
+  ): StageFile<{ scores: PairScores; curve?: EpochRecord[]; encoder?: ModelInfo }>;
+  ranks(slug: string): StageFile<{ dev?: PremiseRanks[]; test: PremiseRanks[] }>;
+  evaluation(slug: string): StageFile<PremiseEvaluation>;
+}
+
+export function premiseFiles({ out }: TaskContext): PremiseFiles {
+  const file = filesIn(out, { indent: 0 });
+  return {
+    library: file(outputs.library, 'statements'),
+    topics: file(outputs.topics, 'topics'),
+    tokens: file(outputs.statementTokens, 'statement-tokens'),
+    pairs: (setting) => file(outputs.pairs(setting), 'pairs'),
+    scores: (slug, run) => file(outputs.scores(slug, run), 'pair-scores'),
+    ranks: (slug) => file(outputs.ranks(slug), 'premise-ranks'),
+    evaluation: (slug) => file(outputs.evaluation(slug), 'premise-evaluation'),
+  };
+}

@@ -1,0 +1,285 @@
+import { LatexError, limits } from '../errors.ts';
+import { commandEnd, commentEnd, groupEnd, isLetter, matchEnd, skipBlanks } from './scanning.ts';
+import { meanings } from './vocabulary.ts';
+
+export interface Macro {
+  readonly parameters: number;
+  /** The default of the first parameter, if that is optional. */
+  readonly optional?: string;
+  /** For `\def`: the text that must stand before the first parameter and after each one. */
+  readonly delimiters?: readonly string[];
+  readonly body: string;
+}
+
+/** Macros by name, backslash included. */
+export type Macros = ReadonlyMap<string, Macro>;
+
+/** Text in which each character knows the span of the source that it comes from. */
+interface Traced {
+  text: string;
+  starts: number[];
+  ends: number[];
+}
+
+const DEFINERS =
+  /\\(?:(?:new|renew|provide)command|DeclareRobustCommand|DeclareMathOperator|DeclarePairedDelimiter|[gex]?def|let)(?![A-Za-z])/;
+const DEFINER = new RegExp(`${DEFINERS.source}\\*?`, 'y');
+const NAME = /\s*(?:\{\s*(\\(?:[A-Za-z@]+|[^\s]))\s*\}|(\\(?:[A-Za-z@]+|[^\s])))/y;
+const COUNT = /\s*\[\s*(\d)\s*\](?:\s*\[([^\]]*)\])?/y;
+
+function matchAt(pattern: RegExp, source: string, position: number): RegExpExecArray | null {
+  pattern.lastIndex = position;
+  return pattern.exec(source);
+}
+
+/** Adds the definition at `start` to `macros`, and returns its end; `start` if there is none. */
+function readDefinition(source: string, start: number, macros: Map<string, Macro>): number {
+  let position = matchEnd(DEFINER, source, start);
+  if (position === start) return start;
+  const definer = source.slice(start, position);
+  const named = matchAt(NAME, source, position);
+  if (!named) {
+    const problem = `${definer} needs the name of a command after it, such as \\R`;
+    throw new LatexError('bad-definition', start, problem);
+  }
+  const name = named[1] ?? named[2]!;
+  position += named[0].length;
+  const argument = (): string => {
+    const from = skipBlanks(source, position);
+    position = groupEnd(source, from, start);
+    const text = source.slice(from, position);
+    return (text[0] === '{' ? text.slice(1, -1) : text).replace(/(?<!\\)%.*\n/g, '');
+  };
+  let macro: Macro;
+  if (definer.startsWith('\\DeclareMathOperator')) {
+    const star = definer.endsWith('*') ? '*' : '';
+    macro = { parameters: 0, body: `\\operatorname${star}{${argument()}}` };
+  } else if (definer === '\\DeclarePairedDelimiter') {
+    macro = {
+      parameters: 1,
+      delimiters: ['*', ''],
+      body: `\\left${argument()} #1\\right${argument()}`,
+    };
+  } else if (definer === '\\let') {
+    position = matchEnd(/\s*=/y, source, position);
+    const body = argument();
+    macro = macros.get(body) ?? { parameters: 0, body: builtIn(body) };
+  } else if (definer.endsWith('def')) {
+    const brace = source.indexOf('{', position);
+    if (brace < 0) throw new LatexError('bad-definition', start, `${name} needs a body in braces`);
+    const delimiters = source
+      .slice(position, brace)
+      .split(/#\d/)
+      .map((text) => text.trim());
+    position = brace;
+    macro = { parameters: delimiters.length - 1, delimiters, body: argument() };
+  } else {
+    const count = matchAt(COUNT, source, position);
+    position += count?.[0].length ?? 0;
+    macro = { parameters: Number(count?.[1] ?? 0), optional: count?.[2], body: argument() };
+  }
+  const provided = definer.startsWith('\\provide') && (macros.has(name) || meanings.has(name));
+  if (!provided) macros.set(name, macro);
+  return position;
+}
+
+/**
+ * `\let` keeps a command's meaning even if the command is redefined later. The zero-width space
+ * after the name stops its expansion, and the lexer reads it as a blank.
+ */
+const UNEXPANDED = '\u200b\u200b\u2060';
+function builtIn(command: string): string {
+  return meanings.has(command) ? command + UNEXPANDED : command;
+}
+
+/**
+ * The macros that a preamble or style file defines. All else in it is passed over.
+ * To add to a preset, give it as `base`.
+ */
+export function readMacros(text: string, base?: Macros): Macros {
+  const macros = new Map(base);
+  for (let position = 0; position < text.length;) {
+    if (text[position] === '%') position = matchEnd(/.*/y, text, position);
+    else if (text[position] !== '\\') position++;
+    else position = Math.max(readDefinition(text, position, macros), commandEnd(text, position));
+  }
+  return macros;
+}
+
+function append(target: Traced, source: Traced, from: number, to: number): void {
+  if (from >= to) return;
+  // A command must not run into a letter that comes from elsewhere.
+  if (
+    isLetter(source.text.charCodeAt(from)) &&
+    isLetter(target.text.charCodeAt(target.text.length - 1))
+  ) {
+    if (/\\[A-Za-z]+$/.test(target.text.slice(-64))) {
+      target.text += ' ';
+      target.starts.push(source.starts[from]!);
+      target.ends.push(source.ends[from]!);
+    }
+  }
+  target.text += source.text.slice(from, to);
+  for (let index = from; index < to; index++) {
+    target.starts.push(source.starts[index]!);
+    target.ends.push(source.ends[index]!);
+  }
+}
+
+function traced(text: string, start: number, end: number): Traced {
+  const filled = (value: number): number[] => new Array<number>(text.length).fill(value);
+  return { text, starts: filled(start), ends: filled(end) };
+}
+
+/** Text being expanded. The last frame is read first, and the earlier ones are what follows it. */
+interface Frame {
+  input: Traced;
+  position: number;
+}
+
+function readArgument(frames: Frame[], use: Traced, until: string): Traced {
+  let frame = frames.at(-1)!;
+  frame.position = skipBlanks(frame.input.text, frame.position);
+  while (frame.position >= frame.input.text.length && frames.length > 1) {
+    frames.pop();
+    frame = frames.at(-1)!;
+    frame.position = skipBlanks(frame.input.text, frame.position);
+  }
+  const { input, position } = frame;
+  let end = position;
+  try {
+    if (!until) end = groupEnd(input.text, end, end);
+    while (until && !input.text.startsWith(until, end)) {
+      end = skipBlanks(input.text, groupEnd(input.text, end, end));
+    }
+  } catch (error) {
+    if (!(error instanceof LatexError)) throw error;
+    if (error.reason === 'unclosed-bracket') {
+      throw new LatexError(error.reason, input.starts[error.position]!, error.problem);
+    }
+    const problem = `${use.text} lacks an argument; add one ${until ? `before ${until}` : 'in braces'}`;
+    throw new LatexError('missing-argument', use.starts[0]!, problem);
+  }
+  frame.position = end + until.length;
+  const braced = input.text[position] === '{' && groupEnd(input.text, position, position) === end;
+  const argument = traced('', 0, 0);
+  append(argument, input, position + Number(braced), end - Number(braced));
+  return argument;
+}
+
+function substitute(macro: Macro, use: Traced, frames: Frame[]): Traced {
+  const [start, end] = [use.starts[0]!, use.ends.at(-1)!];
+  const frame = frames.at(-1)!;
+  const accept = (text: string): boolean => {
+    const position = skipBlanks(frame.input.text, frame.position);
+    const found = text !== '' && frame.input.text.startsWith(text, position);
+    if (found) frame.position = position + text.length;
+    return found;
+  };
+  accept(macro.delimiters?.[0] ?? '');
+  const values: Traced[] = [];
+  if (macro.optional !== undefined) {
+    values.push(accept('[') ? readArgument(frames, use, ']') : traced(macro.optional, start, end));
+  }
+  while (values.length < macro.parameters) {
+    values.push(readArgument(frames, use, macro.delimiters?.[values.length + 1] ?? ''));
+  }
+  const result = traced('', 0, 0);
+  for (const part of macro.body.split(/(\\#|#[#1-9])/)) {
+    const value = /^#\d$/.test(part) ? values[Number(part[1]) - 1] : undefined;
+    const piece = value ?? traced(part === '##' ? '#' : part, start, end);
+    append(result, piece, 0, piece.text.length);
+    if (result.text.length > limits.length) throw macroLimit(use);
+  }
+  return result;
+}
+
+function macroLimit(use: Traced): LatexError {
+  const problem =
+    `${use.text} expands beyond ${limits.expansions} macros or ${limits.length} characters; ` +
+    'check whether it is defined in terms of itself';
+  return new LatexError('macro-limit', use.starts[0]!, problem);
+}
+
+const ONE_TOKEN = /^\s*(?:\\[A-Za-z]+|\\?.)\s*$/;
+const LAST_COMMAND = /(\\[A-Za-z]+)\s*$/;
+const HALF_FRACTION =
+  /\\(?:[dtc]?frac|[dt]?binom)(?![A-Za-z])\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|[^\s\\{}])\s*$/;
+
+/** TeX takes all of a macro as one argument in `\hat\a` and `\frac\a\b`. */
+function owesArgument(before: string): boolean {
+  const tail = before.slice(-100);
+  return (
+    (meanings.get(LAST_COMMAND.exec(tail)?.[1] ?? '')?.arity ?? 0) > 0 || HALF_FRACTION.test(tail)
+  );
+}
+
+function usesAny(latex: string, macros: Macros): boolean {
+  for (let start = latex.indexOf('\\'); start >= 0;) {
+    const end = commandEnd(latex, start);
+    if (macros.has(latex.slice(start, end))) return true;
+    start = latex.indexOf('\\', end);
+  }
+  return false;
+}
+
+/** The formula without its definitions and with its macros expanded; undefined if it has neither. */
+export function expandMacros(latex: string, given?: Macros): Traced | undefined {
+  const defines = DEFINERS.test(latex);
+  if (!defines && !(given && usesAny(latex, given))) return undefined;
+  let own: Map<string, Macro> | undefined;
+  const starts = Array.from({ length: latex.length }, (_, index) => index);
+  const frames: Frame[] = [
+    { input: { text: latex, starts, ends: starts.map((start) => start + 1) }, position: 0 },
+  ];
+  const output = traced('', 0, 0);
+  let expansions = 0;
+  let produced = 0;
+  for (let frame = frames.at(-1); frame; frame = frames.at(-1)) {
+    const { input, position } = frame;
+    const { text } = input;
+    const start = matchEnd(/[^\\%]*/y, text, position);
+    append(output, input, position, start);
+    if (start >= text.length) {
+      frames.pop();
+      continue;
+    }
+    if (text[start] === '%') {
+      frame.position = commentEnd(text, start);
+      if (frame.position === start) append(output, input, start, ++frame.position);
+      continue;
+    }
+    if (matchEnd(DEFINER, text, start) > start) {
+      try {
+        frame.position = readDefinition(text, start, (own ??= new Map(given)));
+      } catch (error) {
+        if (!(error instanceof LatexError)) throw error;
+        throw new LatexError(error.reason, input.starts[error.position]!, error.problem);
+      }
+      continue;
+    }
+    const end = (frame.position = commandEnd(text, start));
+    const macro = (own ?? given)?.get(text.slice(start, end));
+    if (!macro || text.startsWith(UNEXPANDED, end)) {
+      append(output, input, start, end);
+      continue;
+    }
+    const use = traced(text.slice(start, end), input.starts[start]!, input.ends[end - 1]!);
+    const isArgument =
+      macro.parameters === 0 && !ONE_TOKEN.test(macro.body) && owesArgument(output.text);
+    const expansion = substitute(
+      isArgument ? { ...macro, body: `{${macro.body}}` } : macro,
+      use,
+      frames,
+    );
+    produced += expansion.text.length;
+    // Nested macros copy their arguments again and again, so the work has a bound of its own.
+    const tooMuch = output.text.length > limits.length || produced > 10 * limits.length;
+    if (++expansions > limits.expansions || tooMuch) throw macroLimit(use);
+    frames.push({ input: expansion, position: 0 });
+  }
+  if (output.text.length > limits.length) {
+    throw macroLimit(traced('the formula', output.starts[limits.length]!, 0));
+  }
+  return output;
+}

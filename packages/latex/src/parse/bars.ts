@@ -1,0 +1,138 @@
+import { pair, unclosed } from './brackets.ts';
+import { at, isSign, Level, skipAtom, startsOperand, type Lexeme } from '../lex/lexeme.ts';
+
+/** A bar or `<` that may open a group. It is `sure` if an operand was due where it stands. */
+interface Candidate {
+  index: number;
+  sure: boolean;
+}
+
+function wantsOperand({ role }: Lexeme): boolean {
+  return (
+    role === 'infix' ||
+    role === 'function' ||
+    role === 'big' ||
+    role === 'prefix' ||
+    role === 'quantifier'
+  );
+}
+
+/** A bar without a partner: evaluation, divisibility or a condition. */
+function settle(lexemes: Lexeme[], { index, sure }: Candidate, end: number): void {
+  const token = lexemes[index]!;
+  if (token.role !== 'bar') return;
+  const next = at(lexemes, index + 1, end);
+  const before = at(lexemes, index - 1);
+  const doubled = before.kind === 'bracket' && before.name === token.name && before.role !== 'open';
+  if (sure && token.name !== '\\mid' && startsOperand(next) && next.role !== 'bar' && !doubled) {
+    const restricts = before.name === '{' && at(lexemes, index - 2).name === '_';
+    if (before.level !== Level.list && before.level !== Level.cell && !restricts)
+      throw unclosed(token);
+  }
+  if (next.role === 'script' && !sure) token.role = 'evaluation';
+  else {
+    token.role = 'infix';
+    token.level = Level.relation;
+  }
+}
+
+/** Decides which of the bars, `<` and `>` directly within `start..end` are brackets. */
+export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
+  const open: Candidate[] = [];
+  const inAngles = at(lexemes, start - 1).name === '\\langle' && !hasComma(lexemes, start, end);
+  let due = true;
+  let lastClosed = -1;
+  const dropWhile = (test: (candidate: Candidate) => boolean): void => {
+    while (open.length > 0 && test(open.at(-1)!)) settle(lexemes, open.pop()!, end);
+  };
+  const isAngle = ({ index }: Candidate): boolean => lexemes[index]!.name === '<';
+
+  for (let index = start; index < end; index = skipAtom(lexemes, index, end)) {
+    const token = lexemes[index]!;
+    const next = at(lexemes, index + 1, end);
+    const operandFollows = startsOperand(next) || isSign(next);
+    const top = open.at(-1);
+    const opener = at(lexemes, top?.index ?? -1);
+    const holdsOnlyDot = top?.index === index - 2 && at(lexemes, index - 1).level === Level.product;
+    if (token.role === 'bar') {
+      if (top && isAngle(top) && !top.sure) open.pop();
+      const match = open.at(-1);
+      const closes =
+        match &&
+        lexemes[match.index]!.name === token.name &&
+        !(operandFollows && /\\l[vV]ert|gl/.test(token.text)) &&
+        (!due || !operandFollows || holdsOnlyDot || /\\r[vV]ert|gr/.test(token.text)) &&
+        (match.sure || !(inAngles || (token.name === '\\mid' && operandFollows)));
+      if (closes && match.index === index - 1 && lastClosed >= 0 && !match.sure) {
+        // In |a-2|b|| the second bar was no closer after all.
+        pair(lexemes, lexemes[lastClosed]!.partner, index);
+        pair(lexemes, lastClosed, open.pop()!.index);
+        lastClosed = -1;
+        due = false;
+      } else if (closes && match.index < index - 1) {
+        pair(lexemes, open.pop()!.index, index);
+        lastClosed = startsOperand(next) && next.role !== 'bar' ? index : -1;
+        due = false;
+      } else if (!due && next.role === 'script') settle(lexemes, { index, sure: false }, end);
+      else {
+        open.push({ index, sure: due });
+        due = true;
+      }
+    } else if (
+      token.name === '>' &&
+      top &&
+      (!due || holdsOnlyDot || at(lexemes, index - 1).level === Level.product) &&
+      closesAngle(top, opener, next)
+    ) {
+      pair(lexemes, open.pop()!.index, index);
+      due = false;
+      lastClosed = -1;
+    } else if (token.role !== 'script' && token.role !== 'mark') {
+      if (
+        token.name === '>' &&
+        !due &&
+        open.length > 1 &&
+        open.at(-2)!.sure &&
+        isAngle(open.at(-2)!)
+      ) {
+        settle(lexemes, open.pop()!, end);
+        pair(lexemes, open.pop()!.index, index);
+        continue;
+      }
+      if (token.role === 'text' && lexemes[index + 1]?.partner !== index + 3)
+        dropWhile((c) => !c.sure);
+      if (token.role === 'infix' && token.level <= Level.relation) {
+        lastClosed = -1;
+        const isWedge = token.name === '\\wedge' || token.name === '\\vee';
+        if (token.level <= Level.cell) dropWhile(() => true);
+        else if (token.level === Level.list || isWedge) dropWhile((c) => !c.sure && !isAngle(c));
+        else if (!(token.name === '<' && due) && token.level !== Level.over) {
+          const isIndex = token.name === ':' && !due && at(lexemes, index + 2, end).role === 'bar';
+          if (!isIndex) dropWhile((c) => !c.sure || isAngle(c));
+        }
+        if (token.name === '<' && at(lexemes, index - 1).name !== '<')
+          open.push({ index, sure: due });
+      }
+      // A dot with nothing before it stands for an argument, as in P(\cdot|B).
+      due = wantsOperand(token) && !(due && token.level === Level.product && next.role === 'bar');
+    }
+  }
+  dropWhile(() => true);
+}
+
+/** Whether a `>` ends `<a,b>` or the ket `|a>`. */
+function closesAngle(candidate: Candidate, opener: Lexeme, next: Lexeme): boolean {
+  if (opener.name === '<' && candidate.sure) return true;
+  return (
+    (opener.name === '<' || (opener.name === '|' && candidate.sure)) &&
+    !startsOperand(next) &&
+    !isSign(next)
+  );
+}
+
+function hasComma(lexemes: Lexeme[], start: number, end: number): boolean {
+  for (let index = start; index < end; index = skipAtom(lexemes, index, end)) {
+    if (lexemes[index]!.name === ',') return true;
+  }
+  return false;
+}

@@ -1,0 +1,269 @@
+import { isCall } from './calls.ts';
+import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
+import { LatexError } from '../errors.ts';
+
+import { at, Level, skipScripts, startsOperand, takesOption, type Lexeme } from '../lex/lexeme.ts';
+import { takeNumber } from './numbers.ts';
+import { atDifferential } from './differentials.ts';
+import type { Command, Expression, Group, Script, Scripted } from '../tree.ts';
+import { meanings } from '../lex/vocabulary.ts';
+
+/** Whether the next token adds a factor to the product before it. */
+export function continuesProduct(cursor: Cursor): boolean {
+  const token = peek(cursor);
+  if (token.role === 'script') return true;
+  return (
+    startsOperand(token) && !token.startsClause && !(cursor.integrals > 0 && atDifferential(cursor))
+  );
+}
+
+export function parseProduct(cursor: Cursor): Expression | null {
+  const { role } = peek(cursor);
+  if (role === 'infix' || role === 'stop' || role === 'end') return null;
+  const { depth } = cursor;
+  let factors = [parseFactor(cursor)];
+  for (;;) {
+    if (peek(cursor).role === 'evaluation') {
+      descend(cursor);
+      const bar = parseScripts(cursor, takeAtom(cursor));
+      factors = [apply('postfix', bar, sequence('product', factors))];
+    } else if (continuesProduct(cursor)) factors.push(parseFactor(cursor));
+    else break;
+  }
+  cursor.depth = depth;
+  return sequence('product', factors);
+}
+
+/** An operand with its scripts, arguments in brackets and postfix operators. */
+export function parseFactor(cursor: Cursor, calls = true): Expression {
+  const { depth } = cursor;
+  descend(cursor);
+  let factor = parsePrimary(cursor);
+  for (;;) {
+    const token = peek(cursor);
+    if (token.role === 'script' || token.role === 'mark') {
+      if (startsPrescript(cursor)) break;
+      factor = parseScripts(cursor, factor);
+    } else if (token.role === 'postfix') factor = apply('postfix', takeAtom(cursor), factor);
+    else if (calls && token.role === 'open' && !token.startsClause && isCall(cursor, factor)) {
+      factor = apply('call', factor, parseGroup(cursor));
+    } else if (token.role === 'open' && continuesIndices(cursor, factor)) {
+      const carrier = parseGroup(cursor);
+      factor = { ...scripted(factor, readScripts(cursor), factor.start), carrier };
+    } else break;
+    descend(cursor);
+  }
+  cursor.depth = depth;
+  return factor;
+}
+
+/** Whether the scripts at `index` have something after them to stand before. */
+function precedesBase({ lexemes, end }: Cursor, index: number): boolean {
+  const { role, name } = at(lexemes, skipScripts(lexemes, index, end), end);
+  return (
+    at(lexemes, index, end).role === 'script' &&
+    (role === 'letter' || role === 'text' || name.startsWith('\\math'))
+  );
+}
+
+/** Whether the scripts at `index` start `_2F_1`, `^nC_r` or `^nP_r`. */
+export function startsIndexedName({ lexemes, end }: Cursor, index: number): boolean {
+  const base = skipScripts(lexemes, index, end);
+  return /^[FCP]$/.test(at(lexemes, base, end).name) && at(lexemes, base + 1, end).name === '_';
+}
+
+/** In `a\,_2F_1` the space parts the script from what is before it. */
+function startsPrescript(cursor: Cursor): boolean {
+  return peek(cursor).space > 0 && startsIndexedName(cursor, cursor.index);
+}
+
+/** The `{}` of `R^a{}_b` only moves the next index to the right. */
+function continuesIndices(cursor: Cursor, factor: Expression): boolean {
+  const isEmpty =
+    peek(cursor).name === '{' && peek(cursor, 1).name === '}' && !peek(cursor).startsClause;
+  return (
+    isEmpty &&
+    factor.type === 'scripted' &&
+    peek(cursor, 2).role === 'script' &&
+    !startsIndexedName(cursor, cursor.index + 2)
+  );
+}
+
+function parsePrimary(cursor: Cursor): Expression {
+  const token = peek(cursor);
+  switch (token.role) {
+    case 'number':
+      return takeNumber(cursor);
+    case 'open':
+      if (
+        token.name === '{' &&
+        token.partner === cursor.index + 1 &&
+        precedesBase(cursor, cursor.index + 2)
+      ) {
+        return parsePrescripts(cursor, parseGroup(cursor));
+      }
+      return parseGroup(cursor);
+    case 'command':
+    case 'text':
+      return parseCommand(cursor);
+    case 'switch':
+      return parseSwitch(cursor);
+    case 'function':
+    case 'big':
+    case 'quantifier':
+    case 'prefix':
+      return cursor.rules.parseApplication(cursor);
+    case 'lead': {
+      const words = token.name === '{' ? parseGroup(cursor) : parseCommand(cursor);
+      const statement = cursor.rules.parseExpression(cursor, Level.or);
+      return statement ? apply('prefix', words, statement) : words;
+    }
+
+    case 'script':
+      if (precedesBase(cursor, cursor.index)) return parsePrescripts(cursor);
+      return scripted(null, readScripts(cursor), token.start);
+    default: {
+      const atom = takeAtom(cursor);
+      while (
+        atom.name === '\\cdot' &&
+        peek(cursor).name === '\\cdot' &&
+        peek(cursor).role === 'symbol'
+      ) {
+        extendAtom(cursor, atom, 1);
+      }
+      if (atom.rest) atom.name = '\\ldots';
+      return atom;
+    }
+  }
+}
+
+export function parseGroup(cursor: Cursor): Group {
+  const open = cursor.index;
+  const opener = peek(cursor);
+  const close = opener.partner;
+  const closer = cursor.lexemes[close]!;
+  const body = cursor.rules.parseRange(cursor, open + 1, close);
+  cursor.index = close + 1;
+  const type = opener.kind === 'environment' ? 'environment' : 'group';
+  const end = Math.max(closer.end, body?.end ?? 0);
+  return {
+    type,
+    start: opener.start,
+    end,
+    brackets: [opener.name, closer.name],
+    open: opener.index,
+    close: closer.index,
+    body,
+  };
+}
+
+/** A TeX argument of `owner`: a group, one token, or a command with its own arguments. */
+function parseArgument(cursor: Cursor, owner: Lexeme): Expression {
+  const token = peek(cursor);
+  const isSeparator = token.role === 'infix' && token.level <= Level.over;
+  if (token.role === 'end' || token.role === 'script' || isSeparator) {
+    const problem = `${owner.text} lacks an argument; add one in braces`;
+    throw new LatexError('missing-argument', owner.start, problem);
+  }
+  if (token.role !== 'open' && token.arity === 0) return takeAtom(cursor);
+  descend(cursor);
+  const argument = token.role === 'open' ? parseGroup(cursor) : parseCommand(cursor);
+  cursor.depth--;
+  return argument;
+}
+
+export function parseCommand(cursor: Cursor): Command {
+  const command = peek(cursor);
+  const { name, start, index: token } = command;
+  cursor.index++;
+  const isText = command.kind === 'command' && isTextCommand(name) && peek(cursor).name === '{';
+  const args = isText ? readWords(cursor) : [];
+  const count = command.arity + Number(takesOption(command) && peek(cursor).text === '[');
+  while (!isText && args.length < count) args.push(parseArgument(cursor, command));
+  return { type: isText ? 'text' : 'command', start, end: args.at(-1)!.end, name, token, args };
+}
+
+function isTextCommand(name: string): boolean {
+  return meanings.get(name)?.role === 'text';
+}
+
+function readWords(cursor: Cursor): Expression[] {
+  const parts: Expression[] = [];
+  for (const close = peek(cursor).partner; cursor.index <= close;) {
+    const { name, role } = peek(cursor);
+    parts.push(name === '$' && role === 'open' ? parseGroup(cursor) : takeAtom(cursor));
+  }
+  return parts;
+}
+
+/** `{\rm ab}` sets all of its braces in a style; without braces, `\rm` is taken to mean one factor. */
+function parseSwitch(cursor: Cursor): Expression {
+  const isFirst = peek(cursor, -1).name === '{';
+  const style = takeAtom(cursor);
+  const hasOperand = startsOperand(peek(cursor));
+  const operand = isFirst
+    ? cursor.rules.parseExpression(cursor, Level.builder)
+    : hasOperand && parseFactor(cursor, false);
+  if (!operand) return style;
+  const { start, name, token } = style;
+  return { type: 'command', start, end: operand.end, name, token, args: [operand] };
+}
+
+function readScripts(cursor: Cursor): Script[] {
+  const scripts: Script[] = [];
+  let seen = '';
+  for (
+    let token = peek(cursor);
+    token.role === 'script' || token.role === 'mark';
+    token = peek(cursor)
+  ) {
+    const place = token.name === '_' ? 'sub' : 'sup';
+    if (token.role === 'mark') {
+      scripts.push({ place, marker: null, value: takeAtom(cursor) });
+      seen = seen.replace('^', '');
+      continue;
+    }
+    if (scripts.length > 0 && startsPrescript(cursor)) break;
+    if (token.space > 0) seen = '';
+    if (seen.includes(token.name)) {
+      const problem = `a second ${token.text} stands on the same base; add braces to group them`;
+      throw new LatexError('double-script', token.start, problem);
+    }
+    seen += token.name;
+    cursor.index++;
+    scripts.push({ place, marker: token.index, value: parseArgument(cursor, token) });
+  }
+  return scripts;
+}
+
+function scripted(base: Expression | null, scripts: Script[], start: number): Scripted {
+  const end = Math.max(base?.end ?? 0, scripts.at(-1)!.value.end);
+  return { type: 'scripted', start, end, base, scripts };
+}
+
+export function parseScripts(cursor: Cursor, base: Expression): Expression {
+  const { role } = peek(cursor);
+  return role === 'script' || role === 'mark'
+    ? scripted(base, readScripts(cursor), base.start)
+    : base;
+}
+
+function parsePrescripts(cursor: Cursor, carrier?: Group): Expression {
+  const { start } = carrier ?? peek(cursor);
+  const scripts: Script[] = [];
+  while (peek(cursor).role === 'script' || peek(cursor).role === 'mark') {
+    for (const script of readScripts(cursor))
+      scripts.push({ ...script, place: `pre${script.place === 'sub' ? 'sub' : 'sup'}` });
+  }
+  if (!startsOperand(peek(cursor))) {
+    return {
+      type: 'scripted',
+      start,
+      end: scripts.at(-1)!.value.end,
+      base: carrier ?? null,
+      scripts,
+    };
+  }
+  const base = parsePrimary(cursor);
+  return { type: 'scripted', start, end: base.end, base, scripts, carrier };
+}

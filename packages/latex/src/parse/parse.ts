@@ -1,0 +1,24 @@
+import { pairBrackets, withoutCrossingBraces } from './brackets.ts';
+import { LatexError } from '../errors.ts';
+import { parseLexemes } from './expressions.ts';
+import { tokenHeads } from './heads.ts';
+import { readLexemes, toToken, type ParseOptions } from '../lex/tokens.ts';
+import type { OperatorTree, SemanticTree } from '../tree.ts';
+
+/** The formula's semantic tree. Throws a `LatexError` if it has none. */
+export function parse(latex: string, options?: ParseOptions): SemanticTree {
+  const all = readLexemes(latex, options);
+  const lexemes = withoutCrossingBraces(all);
+  pairBrackets(lexemes);
+  const root = parseLexemes(lexemes);
+  if (!root) throw new LatexError('empty-formula', 0, 'the formula has no visible token');
+  const unknownCommands: string[] = [];
+  for (const { unknown, name } of lexemes) if (unknown) unknownCommands.push(name);
+  return { latex, tokens: all.map(toToken), root, unknownCommands };
+}
+
+/** The tree whose nodes are the formula's visible tokens. Throws a `LatexError` if it has none. */
+export function operatorTree(latex: string, options?: ParseOptions): OperatorTree {
+  const { tokens, root, unknownCommands } = parse(latex, options);
+  return { latex, tokens, heads: tokenHeads(root, tokens), unknownCommands };
+}

@@ -1,0 +1,4 @@
+// Released entry points whose code is now in `experiment` and `report`.
+export * from '@mathlens/experiment';
+export * from '@mathlens/experiment/formula-input';
+export * from '@mathlens/report/compare';

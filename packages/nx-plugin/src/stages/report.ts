@@ -1,7 +1,0 @@
-import { join } from 'node:path';
-import { readResults, writeReport } from '@mathlens/report';
-import { outputs, type StageSettings, type TaskContext } from '../task.ts';
-
-export async function run(_: StageSettings['report'], { out }: TaskContext): Promise<void> {
-  await writeReport(out, await readResults(join(out, outputs.results)));
-}

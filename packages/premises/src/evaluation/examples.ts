@@ -1,0 +1,63 @@
+import type { PremiseRanks } from './evaluation.ts';
+import type { Statement } from '../library/task.ts';
+import { piecesOf, type Piece } from '../library/tokens.ts';
+
+/** The beginning of a statement, as prose and formulas in turn. */
+export interface Excerpt extends Omit<Statement, 'text'> {
+  pieces: Piece[];
+}
+
+export interface ExampleConjecture {
+  conjecture: Excerpt;
+  /** The model's first suggestions. A hit is a premise that the proof uses. */
+  suggestions: (Excerpt & { hit: boolean })[];
+  /** How many premises the proof uses. */
+  premises: number;
+  /** The best placed of those that were not suggested. */
+  missed: (Excerpt & { rank: number })[];
+}
+
+/** Ends within `characters`, and never inside a formula. Wiki and Markdown marks are dropped. */
+export function excerptOf({ id, title, text }: Statement, characters: number = 400): Excerpt {
+  const pieces: Piece[] = [];
+  let room = characters;
+  for (const { kind, text: written } of piecesOf(text)) {
+    const shown =
+      kind === 'math' ? written : written.replace(/'{2,}|\*\*|(?<=\n):+/g, '').replace(/\s+/g, ' ');
+    if (shown.length > room) {
+      const start = kind === 'math' ? '' : shown.slice(0, shown.lastIndexOf(' ', room) + 1);
+      return { id, title, pieces: [...pieces, { kind: 'prose', text: `${start}…` }] };
+    }
+    room -= shown.length;
+    if (shown) pieces.push({ kind, text: shown });
+  }
+  return { id, title, pieces };
+}
+
+const mostMissed = 3;
+
+/** `count` conjectures at even steps through the list, whether the model did well on them or not. */
+export function exampleConjectures(
+  statements: readonly Statement[],
+  ranked: readonly PremiseRanks[],
+  count: number = 5,
+): ExampleConjecture[] {
+  const excerpt = (at: number): Excerpt => excerptOf(statements[at]!);
+  const listed = ranked.filter(({ first }) => first);
+  const length = Math.min(count, listed.length);
+  return Array.from({ length }, (_, step) => {
+    const at = Math.floor((step * listed.length) / length);
+    const { conjecture, premises, ranks, first = [] } = listed[at]!;
+    return {
+      conjecture: excerpt(conjecture),
+      suggestions: first.map((one) => ({ ...excerpt(one), hit: premises.includes(one) })),
+      premises: premises.length,
+      missed: premises
+        .map((premise, place) => ({ premise, rank: ranks[place]! }))
+        .filter(({ premise }) => !first.includes(premise))
+        .sort((a, b) => a.rank - b.rank)
+        .slice(0, mostMissed)
+        .map(({ premise, rank }) => ({ ...excerpt(premise), rank })),
+    };
+  });
+}

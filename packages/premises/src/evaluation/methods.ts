@@ -1,0 +1,137 @@
+import type { Progress } from '@mathlens/core/progress';
+import { baselines } from '../ranker/baselines.ts';
+import type { Table } from '../ranker/boosting.ts';
+import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
+import type { Method } from '../names.ts';
+import { drawPairs } from '../library/negatives.ts';
+import {
+  evidenceFor,
+  fitPairs,
+  fitRanking,
+  rankingExamples,
+  scoreAll,
+  scoreTable,
+} from '../ranker/ranker.ts';
+import { knownConjecture, librarySpace, type Space } from '../ranker/space.ts';
+import {
+  citationsOf,
+  conjecturesOf,
+  distinctPairs,
+  rowsByConjecture,
+  type LabelledPair,
+  type Pair,
+  type PairTask,
+} from '../library/task.ts';
+
+/** The one way from a task to its methods' knowledge: the texts, and the train positives. */
+export function trainingSpace({ statements, train }: PairTask): Space {
+  return librarySpace({ statements, citations: citationsOf(train, statements.length) });
+}
+
+/**
+ * PS-ProofWiki's similar negatives for training are all statements of the train split, and those
+ * for dev are not. Trees would take any other statement for a premise, so they also get negatives
+ * from the whole library.
+ */
+function rankerPairs(task: PairTask, { citations }: Space): LabelledPair[] {
+  const { statements, train, negatives, trainNegatives } = task;
+  const narrow = negatives === 'similar' && trainNegatives === 'published';
+  return distinctPairs(
+    narrow ? [...train, ...drawPairs({ statements, citations }, negatives, 5)] : train,
+  );
+}
+
+/** A table for each list, with a row for each pair. `describe` runs once for each conjecture. */
+function pairTables(
+  lists: readonly (readonly Pair[])[],
+  describe: (conjecture: number) => (premises: number[]) => Table,
+  progress?: Progress,
+): Table[] {
+  const groups = lists.map(rowsByConjecture);
+  const conjectures = [...new Set(groups.flatMap((group) => [...group.keys()]))];
+  const tables = lists.map((): Table => ({ width: 1, values: new Float32Array(0) }));
+  conjectures.forEach((conjecture, done) => {
+    const tableOf = describe(conjecture);
+    lists.forEach((pairs, list) => {
+      const rows = groups[list]!.get(conjecture);
+      if (!rows) return;
+      const { width, values } = tableOf(rows.map((row) => pairs[row]!.premise));
+      if (!tables[list]!.values.length)
+        tables[list] = { width, values: new Float32Array(pairs.length * width) };
+      rows.forEach((row, i) =>
+        tables[list]!.values.set(values.subarray(i * width, (i + 1) * width), row * width),
+      );
+    });
+    progress?.('Scoring pairs', done + 1, conjectures.length);
+  });
+  return tables;
+}
+
+/**
+ * `scorePairs` for settings that differ only in their negatives, at little more than the cost of
+ * one: the evidence about a conjecture is gathered once.
+ */
+export function scoreSettings(
+  method: Method,
+  tasks: readonly PairTask[],
+  progress?: Progress,
+): PairScores[] {
+  const space = trainingSpace(tasks[0]!);
+  const knowledge = ({ statements, train }: PairTask): string =>
+    JSON.stringify([statements, citationsOf(train, statements.length)]);
+  if (tasks.length > 1 && new Set(tasks.map(knowledge)).size > 1) {
+    throw new RangeError(
+      'Settings that are scored together must share their statements and train positives.',
+    );
+  }
+  const trains = tasks.map((task) => (method === 'ranker' ? rankerPairs(task, space) : []));
+  const tables = pairTables(
+    tasks.flatMap(({ dev, test }, i) => [trains[i]!, dev, test]),
+    (position) => {
+      const conjecture = knownConjecture(space, position);
+      if (method === 'ranker') return evidenceFor(space, conjecture).table;
+      const scores = baselines[method](space, conjecture);
+      return (premises) => ({ width: 1, values: Float32Array.from(premises, (at) => scores[at]!) });
+    },
+    progress,
+  );
+  return trains.map((train, i) => {
+    const labels = Uint8Array.from(train, ({ label }) => label);
+    const conjectures = conjecturesOf(space.citations).length;
+    const trees = train.length ? fitPairs(tables[3 * i]!, labels, conjectures, progress) : [];
+    const scores = (table: Table): number[] =>
+      Array.from(scoreTable(trees, table), (score) => Number(score.toPrecision(7)));
+    return { dev: scores(tables[3 * i + 1]!), test: scores(tables[3 * i + 2]!) };
+  });
+}
+
+/** Trains the method on the train pairs, and scores each dev and test row on its own. */
+export function scorePairs(method: Method, task: PairTask, progress?: Progress): PairScores {
+  return scoreSettings(method, [task], progress)[0]!;
+}
+
+/** Trains the method on the train positives. The result scores every statement for a conjecture. */
+export function trainRanking(
+  method: Method,
+  task: PairTask,
+  progress?: Progress,
+): (conjecture: number) => ArrayLike<number> {
+  const space = trainingSpace(task);
+  if (method !== 'ranker')
+    return (position) => baselines[method](space, knownConjecture(space, position));
+  const trees = fitRanking(rankingExamples(space, progress), progress);
+  return (position) => scoreAll(trees, evidenceFor(space, knownConjecture(space, position)));
+}
+
+/** Trains the method, and ranks the whole library for each dev and test conjecture. */
+export function rankPremises(
+  method: Method,
+  task: PairTask,
+  progress?: Progress,
+): Record<'dev' | 'test', PremiseRanks[]> {
+  const scoresFor = trainRanking(method, task, progress);
+  return {
+    dev: rankWith(task, 'dev', scoresFor, progress),
+    test: rankWith(task, 'test', scoresFor, progress),
+  };
+}

@@ -1,0 +1,35 @@
+import { without } from './graph.ts';
+import type { Method } from '../names.ts';
+import { cubedVotes, nearestConjectures } from './neighbours.ts';
+import type { Conjecture, Space } from './space.ts';
+import { bm25, cosines } from './term-index.ts';
+import { highest } from './top.ts';
+
+/** A score for every statement as a premise of the conjecture. */
+type Baseline = (space: Space, conjecture: Conjecture) => Float32Array;
+
+const tfIdf: Baseline = ({ views }, { vectors }) => cosines(views.text, vectors.text);
+
+const neighbours: Baseline = (space, conjecture) => {
+  const graph = without(space.graph, conjecture.self);
+  const similarity = tfIdf(space, conjecture);
+  return cubedVotes(graph, similarity, nearestConjectures(graph, similarity, 50));
+};
+
+export const baselines = {
+  'always-yes': ({ citations }) => new Float32Array(citations.length).fill(1),
+  'citation-count': ({ graph }, { self }) => without(graph, self).timesCited,
+  'tf-idf': tfIdf,
+  // Over the best score, the conjecture's own as a rule, so that one threshold suits all lengths.
+  bm25: ({ views }, { vectors }) => {
+    const scores = bm25(views.text, vectors.text);
+    const best = highest(scores) || 1;
+    return scores.map((score) => score / best);
+  },
+  neighbours,
+  // Each statement also votes for itself.
+  'neighbours-tf-idf': (space, conjecture) => {
+    const similarity = tfIdf(space, conjecture);
+    return neighbours(space, conjecture).map((votes, at) => votes + similarity[at]! ** 3);
+  },
+} satisfies Record<Exclude<Method, 'ranker'>, Baseline>;

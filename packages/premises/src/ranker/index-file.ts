@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { InputError } from '@mathlens/core/errors';
+import { sha256 } from '@mathlens/core/files';
+import { readStored, writeStored } from '@mathlens/core/stored';
+import { existsSync } from 'node:fs';
+import type { Tree } from './boosting.ts';
+import { spaceOf, type Space } from './space.ts';
+import type { Citations, Statement } from '../library/task.ts';
+import type { TermCounts } from './term-index.ts';
+import { eachView, type Views } from './terms.ts';
+
+/** A trained ranker with its library. Only `statements` is meant to be read from outside. */
+export interface PremiseIndex {
+  statements: readonly Statement[];
+  space: Space;
+  trees: Tree[];
+}
+
+const format = { format: 'mathlens-premise-index', version: 1 };
+
+/** Arrays are little-endian bytes in base64. */
+type StoredCounts = Record<Exclude<keyof TermCounts, 'terms'>, string> & { terms: string[] };
+
+interface Content {
+  statements: readonly Statement[];
+  citations: Citations;
+  views: Views<StoredCounts>;
+  trees: Tree[];
+}
+
+function encode(array: Int32Array | Uint8Array): string {
+  return Buffer.from(array.buffer, array.byteOffset, array.byteLength).toString('base64');
+}
+
+/** A copy, because a small Buffer may start anywhere in a shared pool. */
+function decode(text: string): ArrayBuffer {
+  return new Uint8Array(Buffer.from(text, 'base64')).buffer;
+}
+
+export async function writeIndex(
+  folder: string,
+  { statements, space, trees }: PremiseIndex,
+): Promise<void> {
+  const views = eachView((view) => {
+    const { terms, starts, ids, counts } = space.views[view];
+    return { terms, starts: encode(starts), ids: encode(ids), counts: encode(counts) };
+  });
+  const content = JSON.stringify({
+    statements,
+    citations: space.citations,
+    views,
+    trees,
+  } satisfies Content);
+  // The content is a string so that its checksum covers the very bytes that are parsed.
+  await writeStored(join(folder, 'index.json'), format, { sha256: sha256(content), content });
+}
+
+export async function readIndex(folder: string): Promise<PremiseIndex> {
+  const path = join(folder, 'index.json');
+  const mend = 'Make one with "mathlens premises train", and name the folder that it wrote.';
+  if (!existsSync(path)) throw new InputError(`${folder} holds no premise index. ${mend}`);
+  const stored = await readStored<{ sha256?: unknown; content?: unknown }>(path, format);
+  if (typeof stored.content !== 'string' || sha256(stored.content) !== stored.sha256) {
+    throw new InputError(`${path} is damaged or was edited. ${mend}`);
+  }
+  const { statements, citations, views, trees } = JSON.parse(stored.content) as Content;
+  const counts = eachView((view): TermCounts => {
+    const { terms, starts, ids, counts } = views[view];
+    return {
+      terms,
+      starts: new Int32Array(decode(starts)),
+      ids: new Int32Array(decode(ids)),
+      counts: new Uint8Array(decode(counts)),
+    };
+  });
+  return { statements, space: spaceOf(counts, citations), trees };
+}

@@ -1,0 +1,103 @@
+import { stemmer } from 'stemmer';
+import { formulaTerms, type FormulaTerms } from './subtrees.ts';
+import type { Statement } from '../library/task.ts';
+import { piecesOf, wordsOf } from '../library/tokens.ts';
+
+/** The ways of reading a statement as a bag of terms; `statementTerms` describes them. */
+const viewNames = ['text', 'words', 'claim', 'subtrees', 'names'] as const;
+export type Views<T> = Record<(typeof viewNames)[number], T>;
+
+export function eachView<T>(make: (view: keyof Views<T>) => T): Views<T> {
+  return Object.fromEntries(viewNames.map((view) => [view, make(view)])) as Views<T>;
+}
+
+const stopWords = new Set(
+  'a an and are as be by denote denotes for in is it its let of on s such that the then this to we where with'.split(
+    ' ',
+  ),
+);
+
+/** How wikis, Markdown and LaTeX mark the term that a definition introduces. */
+const emphasis = /'''(.+?)'''|\*\*(.+?)\*\*|\\(?:emph|textbf|textit)\{([^{}]+)\}/g;
+const hypothesis = /^\W*(?:let|suppose|assume|consider|given|if)\b/i;
+const conclusion = /\b(?:Then|then(?= ))\b/;
+
+function withBigrams(items: string[]): string[] {
+  const terms = [...items];
+  for (let at = 1; at < items.length; at++) terms.push(`${items[at - 1]} ${items[at]}`);
+  return terms;
+}
+
+/** Remembers answers: a library repeats its words and its short formulas thousands of times. */
+function remembering<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key)!;
+  };
+}
+
+interface Readers {
+  stem: (word: string) => string;
+  formula: (latex: string) => FormulaTerms;
+}
+
+function stemsOf(prose: string, stem: Readers['stem']): string[] {
+  return wordsOf(prose)
+    .filter((word) => !stopWords.has(word))
+    .map(stem);
+}
+
+function readStatement(
+  { text, title = '' }: Omit<Statement, 'id'>,
+  read: Readers,
+): Views<string[]> {
+  const terms: Views<string[]> = { text: [], words: [], claim: [], subtrees: [], names: [] };
+  const phrase = (prose: string): string[] => withBigrams(stemsOf(prose, read.stem));
+  const add = (found: string[], ...views: (keyof Views<unknown>)[]): void => {
+    for (const view of views) for (const term of found) terms[view].push(term);
+  };
+  const pieces = piecesOf(text);
+  const prose = pieces.map((piece) => (piece.kind === 'prose' ? piece.text : ' ')).join('');
+  // The claim begins at "Then". Without one, it is every sentence that states no hypothesis.
+  const hasThen = conclusion.test(prose);
+  let inClaim = !hasThen;
+  const parts = (): (keyof Views<unknown>)[] => (inClaim ? ['text', 'claim'] : ['text']);
+  let opensSentence = true;
+  for (const piece of pieces) {
+    if (piece.kind === 'math') {
+      const { symbols, subtrees } = read.formula(piece.text);
+      if (opensSentence && !hasThen) inClaim = true;
+      add(
+        withBigrams(symbols).map((term) => `$${term}`),
+        ...parts(),
+      );
+      add(subtrees, 'subtrees');
+      opensSentence = false;
+      continue;
+    }
+    piece.text.split(/[.:;](?!\w)|\n\s*\n|(?=\bthen\b)/i).forEach((clause, at) => {
+      if (hasThen && conclusion.test(clause)) inClaim = true;
+      if (at > 0) opensSentence = true;
+      if (!/[\p{L}\p{N}]/u.test(clause)) return;
+      if (opensSentence && !hasThen) inClaim = !hypothesis.test(clause);
+      add(phrase(clause), 'words', ...parts());
+      opensSentence = false;
+    });
+  }
+  for (const [, wiki, markdown, latex] of prose.matchAll(emphasis)) {
+    add(phrase((wiki ?? markdown ?? latex)!), 'names');
+  }
+  add(phrase(title), 'text', 'words', 'names');
+  return terms;
+}
+
+/**
+ * Each statement as bags of terms: `words` has word stems and their bigrams; `text` adds symbols
+ * and their bigrams; `claim` is the part of `text` after the hypotheses; `subtrees`
+ * has operator subtrees; `names` has the stems of the title and of the terms that it defines.
+ */
+export function statementTerms(statements: readonly Omit<Statement, 'id'>[]): Views<string[]>[] {
+  const read = { stem: remembering(stemmer), formula: remembering(formulaTerms) };
+  return statements.map((statement) => readStatement(statement, read));
+}

@@ -1,0 +1,109 @@
+import { compile, InputError, sameAs, type EngineOptions } from '@mathlens/compute';
+import { inBatches } from '@mathlens/compute/packing';
+import { seededRandom, shuffled } from '@mathlens/core/random';
+import * as tf from '@tensorflow/tfjs';
+import type { ProbeShape } from '../objectives/distance-probe.ts';
+import { objectiveOf } from '../objectives/objectives.ts';
+import { rowFiller, rowInputs, type Row } from './rows.ts';
+
+const tokensPerBatch = 2048;
+/** A preconditioner need not be exact. */
+const tokensPerDimension = 32;
+
+const leastDamping = 0.05;
+
+/** The covariance of tokens about their own formula's mean, which is all that distances see, or for norms about zero. */
+async function covariance(
+  rows: readonly Row[],
+  length: number,
+  shape: ProbeShape,
+  options: EngineOptions,
+): Promise<Float32Array> {
+  const { width } = shape;
+  const grid = { rows: Math.ceil(tokensPerBatch / length), length };
+  const sample = shuffled(rows, seededRandom('whitening')).slice(
+    0,
+    Math.ceil((tokensPerDimension * width) / length),
+  );
+  const formulas = sample.flat().length;
+  const program = await compile(
+    {
+      inputs: { ...rowInputs(grid, shape), total: { shape: [width, width] } },
+      compute({ vectors, segments, shares, total }) {
+        const column = tf.expandDims(shares, 2);
+        const means = tf.matMul(tf.mul(sameAs(segments, segments), column), vectors);
+        const centred = objectiveOf(shape).reads === 'norms' ? vectors : tf.sub(vectors, means);
+        const scaled = tf.reshape(tf.mul(centred, tf.sqrt(tf.div(column, formulas))), [-1, width]);
+        return { total: tf.add(total, tf.matMul(scaled, scaled, true, false)) };
+      },
+    },
+    options,
+  );
+  try {
+    const fill = rowFiller(grid, shape);
+    let total: Float32Array = new Float32Array(width * width);
+    for (const batch of inBatches(sample, grid.rows))
+      total = (await program.run({ ...fill(batch), total })).total as Float32Array;
+    return total;
+  } finally {
+    await program.release();
+  }
+}
+
+/**
+ * (matrix + damping × I)^(−1/2) for a positive semidefinite matrix, by the Newton–Schulz iteration,
+ * which needs only matrix products. Each round grows the small eigenvalues by a factor of 2.25.
+ */
+export async function inverseRoot(
+  matrix: Float32Array,
+  damping: number,
+  options: EngineOptions,
+): Promise<Float32Array> {
+  const width = Math.sqrt(matrix.length);
+  const identity = new Float32Array(matrix.length);
+  let squares = 0;
+  for (let i = 0; i < width; i++) identity[i * (width + 1)] = 1;
+  for (let at = 0; at < matrix.length; at++) squares += matrix[at]! ** 2;
+  const bound = Math.sqrt(squares) + damping;
+  const rounds = Math.ceil(Math.log(bound / damping) / Math.log(2.25)) + 3;
+  const square = { shape: [width, width] };
+  const program = await compile(
+    {
+      inputs: { matrix: square, identity: square },
+      compute(given) {
+        let root = tf.div(tf.add(given.matrix, tf.mul(given.identity, damping)), bound);
+        let inverse = given.identity;
+        for (let round = 0; round < rounds; round++) {
+          const factor = tf.sub(tf.mul(given.identity, 1.5), tf.mul(tf.matMul(inverse, root), 0.5));
+          [root, inverse] = [tf.matMul(root, factor), tf.matMul(factor, inverse)];
+        }
+        return { inverse: tf.div(inverse, Math.sqrt(bound)) };
+      },
+    },
+    options,
+  );
+  return (await program.run({ matrix, identity }).finally(program.release)).inverse as Float32Array;
+}
+
+/**
+ * A symmetric matrix that evens out the vectors' variance. A probe overfits on the faint
+ * directions, so the fewer tokens there are, the less those are raised.
+ */
+export async function whitening(
+  rows: readonly Row[],
+  length: number,
+  shape: ProbeShape,
+  options: EngineOptions,
+): Promise<Float32Array> {
+  const { width } = shape;
+  const matrix = await covariance(rows, length, shape, options);
+  const variances = Float32Array.from({ length: width }, (_, i) => matrix[i * (width + 1)]!).sort();
+  const largest = variances.at(-1)!;
+  if (!Number.isFinite(largest))
+    throw new InputError("The probe's loss is not a number. Check the vectors.");
+  // The median passes over the few huge dimensions that some encoders have.
+  const typical = Math.max(variances[width >> 1]!, largest / 1e4) || 1;
+  // A metric has width²/2 free numbers. This is how many of them each token has to settle.
+  const damping = Math.max(leastDamping, width ** 2 / 2 / (rows.length * length));
+  return inverseRoot(matrix, typical * damping, options);
+}

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
+
+function once(make: () => string): () => string {
+  let made: string | undefined;
+  return () => (made ??= make());
+}
+
+/** KaTeX's style sheet with its fonts inside it. */
+export const mathStyle = once(() => {
+  const sheet = createRequire(import.meta.url).resolve('katex/dist/katex.min.css');
+  return readFileSync(sheet, 'utf8').replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
+    const bytes = readFileSync(join(dirname(sheet), font), 'base64');
+    return `src:url(data:font/woff2;base64,${bytes}) format("woff2")`;
+  });
+});
+
+/** The explorer with all that it imports. Its source is TypeScript or JavaScript, as this file is. */
+export const explorerScript = once(() => {
+  const here = fileURLToPath(import.meta.url);
+  const { outputFiles } = buildSync({
+    entryPoints: [join(dirname(here), '../probing/browser', `explorer${extname(here)}`)],
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'esm',
+    target: 'es2022',
+    // So that no tsconfig.json above the installed package has a say.
+    tsconfigRaw: {},
+    banner: {
+      js: '/*! Includes KaTeX: MIT licence, copyright Khan Academy and other contributors. */',
+    },
+  });
+  return outputFiles[0]!.text;
+});

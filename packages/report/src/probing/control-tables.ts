@@ -1,0 +1,165 @@
+import {
+  breakdownNames,
+  figureNames,
+  type BreakdownName,
+  type Difference,
+  type FigureName,
+  type Figures,
+  type Interval,
+} from '@mathlens/probe/scores';
+import { metricNames, modelLabel } from './probing-tables.ts';
+import type {
+  Comparison,
+  ControlName,
+  Controls,
+  ModelResult,
+  ProbingResults,
+} from '../results/results.ts';
+import { count, figure, type Table } from '../html/table.ts';
+
+const figureLabels: Record<FigureName, string> = {
+  ...metricNames,
+  apart: 'UUAS, not neighbours',
+};
+
+const controlLabels: Record<ControlName, string> = {
+  chain: 'chain baseline',
+  untrained: 'same model, untrained',
+  embedding: 'embedding layer',
+  renamed: 'variables renamed',
+  controlTask: 'control task',
+};
+
+export const breakdownLabels: Record<BreakdownName, string> = {
+  length: 'Tokens',
+  depth: 'Tree depth',
+  edge: 'Kind of edge',
+};
+
+function withInterval(interval: Interval | null, sign: string = ''): string {
+  if (!interval) return 'n/a';
+  const { value, low, high } = interval;
+  return `${value > 0 ? sign : ''}${figure(value)} [${figure(low)}, ${figure(high)}]`;
+}
+
+/** `intervals` off makes it narrow enough for a terminal. */
+export function controlTable(
+  { layer, scores, against }: Controls,
+  intervals: boolean = true,
+): Table {
+  const cells = (figures: Figures<Interval>): string[] =>
+    figureNames.map((name) =>
+      intervals ? withInterval(figures[name]) : figure(figures[name]?.value),
+    );
+  return {
+    header: ['Condition', 'Layer', ...figureNames.map((name) => figureLabels[name]), 'UUAS margin'],
+    rows: [
+      ['the model', String(layer), ...cells(scores), ''],
+      ...against.map(({ name, layer, scores, margin }) => [
+        controlLabels[name],
+        String(layer ?? ''),
+        ...cells(scores),
+        withInterval(margin.uuas, '+'),
+      ]),
+    ],
+  };
+}
+
+export function marginTable(models: readonly ModelResult[]): Table {
+  const names = (Object.keys(controlLabels) as ControlName[]).filter((name) =>
+    models.some(({ controls }) => controls?.against.some((control) => control.name === name)),
+  );
+  function margin({ against }: Controls, name: ControlName): string {
+    const value = against.find((control) => control.name === name)?.margin.uuas?.value;
+    return value === undefined ? '' : `${value > 0 ? '+' : ''}${figure(value)}`;
+  }
+  return {
+    header: ['Model', 'Layer', 'UUAS', ...names.map((name) => controlLabels[name])],
+    rows: models.flatMap(({ model, controls }) => {
+      if (!controls) return [];
+      const own = [modelLabel(model), String(controls.layer), figure(controls.scores.uuas?.value)];
+      return [[...own, ...names.map((name) => margin(controls, name))]];
+    }),
+  };
+}
+
+export function breakdownTable({ breakdowns }: Controls, by: BreakdownName): Table {
+  return {
+    header: [breakdownLabels[by], 'Edges', 'UUAS', 'Untrained', 'Chain'],
+    rows: breakdowns[by].map(({ group, edges, uuas, untrained, chain }) => [
+      group,
+      count(edges),
+      ...[uuas, untrained, chain].map(figure),
+    ]),
+  };
+}
+
+export function comparisonTable(comparisons: readonly Comparison[]): Table {
+  const cells = (gap: Difference | null): string[] => [withInterval(gap, '+'), figure(gap?.p)];
+  return {
+    header: ['Model', 'less', 'UUAS', 'p', 'DSpr', 'p'],
+    labels: 2,
+    rows: comparisons.map(({ first, second, difference }) => [
+      first,
+      second,
+      ...cells(difference.uuas),
+      ...cells(difference.dspr),
+    ]),
+  };
+}
+
+export function readingTable(models: readonly ModelResult[]): Table {
+  return {
+    header: ['Model', 'Pieces', 'Unknown pieces', 'in formulas', 'Too long', 'Not aligned'],
+    rows: models.flatMap(({ model, reading }) => {
+      if (!reading) return [];
+      const { pieces, unknownPieces, formulasWithUnknown, overLong, unaligned } = reading;
+      return [
+        [
+          modelLabel(model),
+          ...[pieces, unknownPieces, formulasWithUnknown, overLong, unaligned].map(count),
+        ],
+      ];
+    }),
+  };
+}
+
+function intervalColumns(prefix: string, figures?: Figures<Interval & { p?: number }>): object {
+  const keys = prefix
+    ? (['value', 'low', 'high', 'p'] as const)
+    : (['value', 'low', 'high'] as const);
+  return Object.fromEntries(
+    figureNames.flatMap((name) =>
+      keys.map((key) => [
+        `${prefix}${name}${key === 'value' ? '' : `_${key}`}`,
+        figures?.[name]?.[key],
+      ]),
+    ),
+  );
+}
+
+/** The records of each CSV file, in full precision. */
+export function controlRecords({ models, comparisons }: ProbingResults): Record<string, object[]> {
+  if (!comparisons) return {};
+  const controlled = models.flatMap(({ model, controls }) =>
+    controls ? [{ model: model.name, ...controls }] : [],
+  );
+  return {
+    'controls.csv': controlled.flatMap(({ model, layer, scores, against }) =>
+      [{ name: 'model', layer, scores, margin: undefined }, ...against].map((row) => ({
+        model,
+        condition: row.name,
+        layer: row.layer,
+        ...intervalColumns('', row.scores),
+        ...intervalColumns('margin_', row.margin),
+      })),
+    ),
+    'breakdowns.csv': controlled.flatMap(({ model, breakdowns }) =>
+      breakdownNames.flatMap((by) => breakdowns[by].map((slice) => ({ model, by, ...slice }))),
+    ),
+    'comparisons.csv': comparisons.map(({ difference, ...pair }) => ({
+      ...pair,
+      ...intervalColumns('difference_', difference),
+    })),
+  };
+}

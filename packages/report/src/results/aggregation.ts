@@ -1,0 +1,27 @@
+// An entry point of its own, so that aggregating never waits for the plots and KaTeX to load.
+export { aggregateModel } from './aggregate.ts';
+export { controlsJudge, type ModelTallies } from './controls.ts';
+export type {
+  LibraryInfo,
+  PremiseEvaluation,
+  PremiseModelResult,
+  PremiseResults,
+  Transfer,
+} from './premise-results.ts';
+export {
+  readResults,
+  unreadCount,
+  writeResults,
+  type Comparison,
+  type Control,
+  type Controls,
+  type Explorer,
+  type ExtraProbes,
+  type LayerResult,
+  type ModelResult,
+  type ProbingResults,
+  type Results,
+  type Summary,
+} from './results.ts';
+export { markdownText } from '../html/table-formats.ts';
+export { tableText } from '../html/table.ts';

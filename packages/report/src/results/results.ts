@@ -1,0 +1,128 @@
+import type { EngineName } from '@mathlens/compute/engines';
+import { readStored, writeStored, type StoredFormat } from '@mathlens/core/stored';
+import type { Sample } from '@mathlens/corpus';
+import type { EmbeddingManifest, ModelInfo } from '@mathlens/encoder';
+import type { DepthScores, ProbeRun, ProbeSettings, Scores } from '@mathlens/probe';
+import type { BreakdownName, Difference, Figures, Interval, Slice } from '@mathlens/probe/scores';
+import type { PremiseResults } from './premise-results.ts';
+
+export const metrics = ['uuas', 'dspr'] as const;
+export type Metric = (typeof metrics)[number];
+
+/** Over seeds. The sample standard deviation is `null` for one seed. */
+export interface Summary {
+  mean: number | null;
+  deviation: number | null;
+}
+
+export interface LayerResult {
+  layer: number;
+  dev: Record<Metric, Summary>;
+  test: Record<Metric, Summary>;
+  runs: ProbeRun[];
+}
+
+export type ControlName = 'chain' | 'untrained' | 'embedding' | 'renamed' | 'controlTask';
+
+export interface Control {
+  name: ControlName;
+  layer?: number;
+  scores: Figures<Interval>;
+  /** The model's scores less this control's. Against the control task, that is the selectivity. */
+  margin: Figures<Difference>;
+}
+
+/** A model at the layer whose UUAS is best on dev, beside its controls. */
+export interface Controls {
+  layer: number;
+  scores: Figures<Interval>;
+  against: Control[];
+  untrainedLayers?: LayerResult[];
+  breakdowns: Record<BreakdownName, (Slice & { chain: number; untrained: number | null })[]>;
+}
+
+export interface ExtraProbes {
+  layer: number;
+  /** `directed` is the share of tokens that get their head from the distance and depth probes. */
+  depth?: { run: ProbeRun<DepthScores>; directed: number };
+  parser?: { run: ProbeRun };
+  ranks: { rank: number; run: ProbeRun }[];
+}
+
+/** The first model's scores less the second's, each at its best layer. */
+export interface Comparison {
+  first: string;
+  second: string;
+  formulas: number;
+  difference: Figures<Difference>;
+}
+
+export interface ModelResult {
+  model: ModelInfo;
+  /** For each metric, the layer with the best dev score, and its test score. */
+  best: Record<Metric, ({ layer: number } & Summary) | null>;
+  layers: LayerResult[];
+  reading?: EmbeddingManifest['reading'];
+  controls?: Controls;
+  extraProbes?: ExtraProbes;
+}
+
+/** What each layer's probe of the first seed makes of some test formulas. */
+export interface Explorer {
+  /** By their place in the test set. */
+  formulas: Record<number, { latex: string; tokens: string[]; heads: number[] }>;
+  /** The formulas that every layer was given. A layer's other formulas are its worst cases. */
+  common: number[];
+  /**
+   * For each model, by layer and then by formula. A reading is base64: a byte for each token's
+   * predicted head, then the distances above the diagonal, row by row, in tenths and at most 255.
+   */
+  readings: Record<number, Record<number, string>>[];
+}
+
+export interface ProbingResults {
+  corpus: Sample['corpus'];
+  sample: Pick<Sample, 'settings' | 'counts'> & {
+    sizes: Record<keyof Sample['splits'], number>;
+    /** How many test formulas changed when their variables were renamed. */
+    renamed?: number;
+  };
+  /** Results without one read spaced tokens. */
+  input?: 'spaced' | 'written';
+  probe: ProbeSettings;
+  seeds: number[];
+  /** The scores of linking each token to the next. */
+  chain: Record<'dev' | 'test', Scores>;
+  models: ModelResult[];
+  comparisons?: Comparison[];
+  explorer?: Explorer;
+  /** The experiment's models that the run left out. */
+  without?: string[];
+}
+
+export interface Results {
+  title: string;
+  description?: string;
+  /** Results without one were computed on `onnx-cpu`. */
+  engine?: EngineName;
+  /** Of mathlens and the libraries that computed the figures, by name. */
+  versions?: Record<string, string>;
+  /** An experiment file that repeats the run, with `./PATH` for each of the user's paths. */
+  experiment?: object;
+  probing?: ProbingResults;
+  premises?: PremiseResults;
+}
+
+const resultsFormat: StoredFormat = { format: 'mathlens-results', version: 1 };
+
+export function writeResults(path: string, results: Results): Promise<void> {
+  return writeStored(path, resultsFormat, results);
+}
+
+export function readResults(path: string): Promise<Results> {
+  return readStored(path, resultsFormat);
+}
+
+/** How many formulas of the sample a model's scores leave out. */
+export const unreadCount = ({ reading }: ModelResult): number =>
+  reading ? reading.overLong + reading.unaligned : 0;

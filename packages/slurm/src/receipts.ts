@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { isUsersFault } from '@mathlens/core/errors';
+import { sha256OfFile } from '@mathlens/core/files';
+import { readStored, writeStored } from '@mathlens/core/stored';
+
+/** The SHA-256 of each file, by its path from the workspace's root. */
+export type Digests = Record<string, string>;
+
+/** Says that a task with this Nx hash left these files. */
+export interface Receipt {
+  hash: string;
+  files: Digests;
+}
+
+const receiptFormat = { format: 'mathlens-receipt', version: 1 };
+
+/** Where an experiment's job scripts, logs and receipts lie. `base` is its folder. */
+export const slurmFolder = (base: string): string => join(base, 'out', 'slurm');
+
+const receiptPath = (base: string, task: string): string =>
+  join(slurmFolder(base), 'receipts', `${task}.json`);
+
+export function writeReceipt(base: string, task: string, receipt: Receipt): Promise<void> {
+  return writeStored(receiptPath(base, task), receiptFormat, receipt);
+}
+
+export const removeReceipt = (base: string, task: string): Promise<void> =>
+  rm(receiptPath(base, task), { force: true });
+
+/** The files that Nx would cache for these outputs. */
+export async function digestsOf(root: string, outputs: string[]): Promise<Digests> {
+  const { getFilesForOutputsBatch } = (await import('nx/src/native')).default;
+  const digests: Digests = {};
+  for (const file of getFilesForOutputsBatch(root, [outputs])[0]!.sort())
+    digests[file] = await sha256OfFile(join(root, file));
+  return digests;
+}
+
+/** A task's receipt, if it is for this hash and the outputs are still those that it names. */
+export async function validReceipt(
+  { root, base }: { root: string; base: string },
+  { name, hash, outputs }: { name: string; hash: string; outputs: string[] },
+): Promise<Receipt | undefined> {
+  if (!existsSync(receiptPath(base, name))) return undefined;
+  try {
+    const receipt = await readStored<Receipt>(receiptPath(base, name), receiptFormat);
+    const holds =
+      receipt.hash === hash && isDeepStrictEqual(receipt.files, await digestsOf(root, outputs));
+    return holds ? receipt : undefined;
+  } catch (error) {
+    // A damaged receipt or a vanished file only means that the task runs again.
+    if (!isUsersFault(error)) throw error;
+    return undefined;
+  }
+}
