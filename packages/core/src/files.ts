@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, InputError } from './errors.ts';
 
@@ -44,6 +44,29 @@ export async function fillAtomically(
 
 export function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
   return fillAtomically(path, (file) => file.writeFile(content));
+}
+
+/** Whether a name is that of an atomic write's temporary file. */
+export const isLeftover = (name: string): boolean =>
+  /.\.[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/.test(name);
+
+/**
+ * Deletes the temporary files that killed writes left beside the file `path`, or anywhere in the
+ * folder `path`. A `*` in its last name stands for any text. Nothing may be writing there meanwhile.
+ */
+export async function removeLeftovers(path: string): Promise<void> {
+  const { escapePath, glob } = await import('tinyglobby');
+  const [folder, name] = [dirname(resolve(path)), basename(resolve(path))];
+  const pattern = name.split('*').map(escapePath).join('*');
+  // With the length of a UUID, so that the leftovers of "a.json" are not taken for those of "a".
+  const patterns = [`${pattern}.${'?'.repeat(36)}.tmp`, `${pattern}/**/*.tmp`];
+  const found = await glob(patterns, {
+    cwd: folder,
+    dot: true,
+    expandDirectories: false,
+    followSymbolicLinks: false,
+  });
+  for (const file of found.filter(isLeftover)) await rm(join(folder, file), { force: true });
 }
 
 export function sha256(content: string | Uint8Array): string {

@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/scratch.ts';
+import { folderWith, scratchFolder } from '../../../test/scratch.ts';
+import { removeLeftovers } from '../src/files.ts';
 import { openTensors, writeTensors } from '../src/safetensors.ts';
 import { readStored, writeStored } from '../src/stored.ts';
 
@@ -49,4 +51,27 @@ test('a stored file of another kind or a later version is refused', async () => 
   await expect(readStored(path, { format: 'other', version: 2 })).rejects.toThrow(
     'is not in the format other',
   );
+});
+
+const left = (name) => `${name}.${randomUUID()}.tmp`;
+
+test.each([
+  ['a.json', ['a.json'], ['b.json', 'a.json.gz', 'sub/a.json']],
+  ['figures', ['figures/a.svg', 'figures/.deep/b.svg'], ['figures.csv', 'figures2/a.svg']],
+  ['s/layer-*.json', ['s/layer-1.json', 's/layer-12.json'], ['s/best.json']],
+  ['p/layer-*', ['p/layer-1/seed-1.safetensors'], ['p/best-layer/depth.safetensors']],
+  ['tiny(2)/lr[3]', ['tiny(2)/lr[3]', 'tiny(2)/lr[3]/a'], ['tiny(2)/lr3', 'tiny2/lr[3]']],
+  ['!{a,b} (c)?', ['!{a,b} (c)?'], ['!a (c)?', 'b']],
+  ['missing/a.json', [], ['a.json']],
+  ['a.json/below', [], ['a.json']],
+])('the leftovers of %s are deleted, and nothing else', async (path, ours, others) => {
+  const kept = ['a.json', 'a.json.tmp', 'a.json.1.tmp', 'figures/draft.tmp', ...others.map(left)];
+  const folder = folderWith(
+    Object.fromEntries([...kept, ...ours.map(left)].map((name) => [name, ''])),
+  );
+  await removeLeftovers(join(folder, path));
+  const files = readdirSync(folder, { recursive: true }).filter((name) =>
+    /\.(tmp|json)$/.test(name),
+  );
+  expect(files.sort()).toEqual(kept.sort());
 });

@@ -8,6 +8,8 @@ import { parserWith, readMacrosFile } from './parsing.ts';
 import { listed } from './source.ts';
 
 export interface ReadOptions {
+  /** The output folders of the run that reads, which are no part of the folders around them. */
+  except?: readonly string[];
   progress?: Progress;
   /** Told why a file in a folder or an archive was passed over. */
   onSkipped?: (message: string) => void;
@@ -15,9 +17,9 @@ export interface ReadOptions {
 
 export async function* findFormulas(
   paths: readonly string[],
-  { progress, onSkipped }: ReadOptions,
+  { progress, onSkipped, except }: ReadOptions,
 ): AsyncGenerator<Found> {
-  for await (const document of documentsIn(paths, progress)) {
+  for await (const document of documentsIn(paths, { progress, onSkipped, except })) {
     try {
       yield* formulasOf(document);
     } catch (error) {

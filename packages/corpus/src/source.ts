@@ -3,9 +3,11 @@ import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
 import { datasetFile, datasetManifest, datasetNames } from './datasets/datasets.ts';
 import { fingerprintPaths } from './documents/fingerprint.ts';
+import type { FolderOptions } from './documents/folders.ts';
 
 /** A data set by its name, or the user's files and folders with the path of a macros file. */
-export type CorpusSource = { dataset: string } | { paths: readonly string[]; macros?: string };
+export type CorpusSource =
+  { dataset: string } | ({ paths: readonly string[]; macros?: string } & FolderOptions);
 
 export interface CorpusInfo {
   title: string;
@@ -17,9 +19,9 @@ export interface CorpusInfo {
   sha256: string;
 }
 
-async function contentHash(paths: readonly string[]): Promise<string> {
+async function contentHash(paths: readonly string[], options?: FolderOptions): Promise<string> {
   const hashes = [];
-  for (const path of paths) hashes.push(await fingerprintPaths([path]));
+  for (const path of paths) hashes.push(await fingerprintPaths([path], options));
   return sha256(hashes.sort().join(''));
 }
 
@@ -27,13 +29,15 @@ async function contentHash(paths: readonly string[]): Promise<string> {
 export async function locate(
   source: CorpusSource,
   progress?: Progress,
-): Promise<{ name: string; paths: readonly string[]; macros?: string; info: CorpusInfo }> {
+): Promise<
+  { name: string; paths: readonly string[]; macros?: string; info: CorpusInfo } & FolderOptions
+> {
   if (!('dataset' in source)) {
-    const { paths, macros } = source;
+    const { paths, macros, except } = source;
     if (paths.length === 0) throw new InputError('The corpus has no files. Name at least one.');
-    const hash = await contentHash(macros ? [...paths, macros] : paths);
+    const hash = await contentHash(macros ? [...paths, macros] : paths, { except });
     const info = { title: 'User-supplied formulas', modelWritten: false, sha256: hash };
-    return { name: listed(paths), paths, macros, info };
+    return { name: listed(paths), paths, macros, except, info };
   }
   const { dataset } = source;
   if (!datasetNames.some((name) => name === dataset)) {

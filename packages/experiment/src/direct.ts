@@ -1,4 +1,6 @@
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { removeLeftovers } from '@mathlens/core/files';
+import { checkApart } from '@mathlens/corpus/folders';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { checkExperiment } from './schema/experiment.ts';
 import { namedModels } from './plan/models.ts';
@@ -19,6 +21,16 @@ export async function runExperiment(
   // A wrong model should not wait for its turn behind a large corpus.
   for (const { source } of namedModels(experiment, base))
     await openCheckpoint(locatedModel(source, base));
-  for (const task of await planExperiment(experiment, base))
+  const tasks = await planExperiment(experiment, base);
+  const inputs = tasks.flatMap(({ external }) =>
+    external && 'paths' in external ? external.paths : [],
+  );
+  await checkApart(
+    inputs.map((path) => resolve(base, path)),
+    options.out,
+  );
+  for (const task of tasks) {
+    for (const output of task.outputs) await removeLeftovers(join(options.out, output));
     await runWork(task, { base, ...options });
+  }
 }

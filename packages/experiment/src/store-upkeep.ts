@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { isUsersFault } from '@mathlens/core/errors';
-import { cacheRoot, withLock } from '@mathlens/core/files';
+import { cacheRoot, isLeftover, withLock } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import { datasetFolder } from '@mathlens/corpus/datasets';
@@ -81,7 +81,7 @@ export async function listStore(): Promise<StoreItem[]> {
   for (const name of namesIn(join(cacheRoot(), 'datasets')).filter(isDataset))
     add('data set', join(cacheRoot(), 'datasets', name), name);
   for (const folder of [training, ...parts])
-    for (const file of below(folder, /\.safetensors\.[0-9a-f-]{36}\.tmp$/)) add('leftover', file);
+    for (const file of below(folder, /\.safetensors\./).filter(isLeftover)) add('leftover', file);
   return items;
 }
 

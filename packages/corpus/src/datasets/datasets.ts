@@ -5,17 +5,9 @@ import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { readStored } from '@mathlens/core/stored';
 import { checkCopy, localCopy, type ManifestFile } from './local-copy.ts';
+import { allNames } from './names.ts';
 
-/** The data sets that are corpora of formulas. */
-export const datasetNames = ['math-se', 'arqmath', 'arqmath-topics', 'sample'] as const;
-export type DatasetName = (typeof datasetNames)[number];
-
-const allNames: readonly string[] = [
-  ...datasetNames,
-  'ps-proofwiki',
-  'proofwiki-topics',
-  'sample-library',
-];
+export { datasetNames, type DatasetName } from './names.ts';
 
 export interface DatasetManifest {
   title: string;

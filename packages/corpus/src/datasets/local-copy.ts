@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
-import { cacheRoot, sha256OfFile } from '@mathlens/core/files';
+import { sha256OfFile } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
 import { download } from '@mathlens/core/download';
+import { downloadFolder } from './names.ts';
 
 export interface ManifestFile {
   path: string;
@@ -44,7 +45,7 @@ export async function localCopy(
       return path;
     }
   }
-  const destination = join(cacheRoot(), 'datasets', folder, file.path);
+  const destination = join(downloadFolder(folder), file.path);
   try {
     await download({ ...file, destination, progress, label: `Downloading ${folder}/${file.path}` });
   } catch (error) {

@@ -1,8 +1,17 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { fileBytes, gunzipped, peek, type Bytes } from './bytes.ts';
-import { extensionOf, filesBelow, isClutter, statOf } from './folders.ts';
+import {
+  extensionOf,
+  filesBelow,
+  isClutter,
+  liesBelow,
+  statOf,
+  usersFilesBelow,
+  type FolderFile,
+  type FolderOptions,
+} from './folders.ts';
 
 /** A file on disk or in an archive. Its bytes can be read once, and only before the next one's. */
 export interface Document {
@@ -28,6 +37,37 @@ function mayHoldFormulas(path: string): boolean {
   if (path.split('/').some(isClutter) || aboutTheData.test(basename(path))) return false;
   // arXiv keeps a paper's source as NUMBER.gz.
   return extensions.has(extensionOf(path)) || /\d\.gz$/.test(path);
+}
+
+/** The user's own files that would be read from these inputs, did they not lie in the folder `out`. */
+export async function filesHiddenBy(out: string, inputs: readonly string[]): Promise<string[]> {
+  const around = await Promise.all(inputs.map((input) => liesBelow(out, input)));
+  if (!around.includes(true)) return [];
+  const files = (await usersFilesBelow(out)).filter(({ path }) => mayHoldFormulas(path));
+  const hidden = [];
+  for (const file of files.map(({ path }) => join(out, path))) {
+    const namedToo = async (input: string): Promise<boolean> =>
+      resolve(input) === resolve(file) || ((await liesBelow(input, out)) && liesBelow(file, input));
+    if (!(await Promise.all(inputs.map(namedToo))).includes(true)) hidden.push(file);
+  }
+  return hidden;
+}
+
+const modelFile =
+  /^((tokenizer_)?config\.json|tokenizer\.json|vocab\.(txt|json)|merges\.txt|(added_tokens|special_tokens_map)\.json|(pytorch_)?model\b.*\.(safetensors|bin|index\.json))$/;
+
+/** The files of a model or a tokenizer. One such name alone in its folder may be the user's data. */
+function modelFilesAmong(files: readonly FolderFile[]): Set<string> {
+  const paths = files.map(({ path }) => path).filter((path) => modelFile.test(basename(path)));
+  const counts = new Map<string, number>();
+  for (const path of paths) counts.set(dirname(path), (counts.get(dirname(path)) ?? 0) + 1);
+  return new Set(paths.filter((path) => counts.get(dirname(path))! > 1));
+}
+
+export interface DocumentOptions extends FolderOptions {
+  progress?: Progress;
+  /** Told why a file in a folder or an archive was passed over. */
+  onSkipped?: (message: string) => void;
 }
 
 async function* unpacked(
@@ -68,7 +108,7 @@ async function* unpacked(
 /** Every document in these files, folders and archives. The path `-` is standard input. */
 export async function* documentsIn(
   paths: readonly string[],
-  progress?: Progress,
+  { progress, onSkipped, except }: DocumentOptions = {},
 ): AsyncGenerator<Document> {
   const files: { path: string; bytes: number; named: boolean; regular: boolean }[] = [];
   for (const path of paths) {
@@ -77,9 +117,13 @@ export async function* documentsIn(
       files.push({ path, bytes: found?.size ?? 0, named: true, regular: found?.isFile() ?? false });
       continue;
     }
-    for (const file of await filesBelow(path)) {
-      if (!mayHoldFormulas(file.path)) continue;
-      files.push({ path: join(path, file.path), bytes: file.bytes, named: false, regular: true });
+    const below = await filesBelow(path, { except });
+    const ofModels = modelFilesAmong(below);
+    for (const file of below.filter((file) => mayHoldFormulas(file.path))) {
+      const whole = join(path, file.path);
+      if (ofModels.has(file.path))
+        onSkipped?.(`${whole} belongs to a model. If it holds formulas, name the file itself.`);
+      else files.push({ path: whole, bytes: file.bytes, named: false, regular: true });
     }
   }
 

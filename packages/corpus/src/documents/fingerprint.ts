@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256, sha256OfFile } from '@mathlens/core/files';
 import { openingError } from './bytes.ts';
-import { extensionOf, filesBelow, statOf } from './folders.ts';
+import { extensionOf, filesBelow, statOf, type FolderOptions } from './folders.ts';
 
 function contentHash(path: string): Promise<string> {
   return sha256OfFile(path).catch((error: unknown) => Promise.reject(openingError(path, error)));
@@ -10,15 +10,19 @@ function contentHash(path: string): Promise<string> {
 
 /**
  * A hash of all that a reader of these files and folders could see: contents, order, extensions and
- * the names inside folders. Moving or touching them changes nothing, and hidden files do not count.
+ * the names inside folders. Moving or touching them changes nothing. Hidden files do not count,
+ * nor do experiment files or what mathlens wrote below a folder.
  */
-export async function fingerprintPaths(paths: readonly string[]): Promise<string> {
+export async function fingerprintPaths(
+  paths: readonly string[],
+  options: FolderOptions = {},
+): Promise<string> {
   const parts: unknown[] = [];
   for (const path of paths) {
     const found = await statOf(path);
     if (found.isDirectory()) {
       const files = [];
-      for (const file of await filesBelow(path)) {
+      for (const file of await filesBelow(path, options)) {
         files.push([file.path, await contentHash(join(path, file.path))]);
       }
       parts.push(files);

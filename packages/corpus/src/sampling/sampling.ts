@@ -132,10 +132,10 @@ export async function sampleCorpus(
   progress?: Progress,
 ): Promise<Sample> {
   const settings = withDefaults(asked);
-  const { name, paths, info, macros: macrosPath } = await locate(source, progress);
+  const { name, paths, except, info, macros: macrosPath } = await locate(source, progress);
   const macros = await readMacrosFile(macrosPath);
   const skipped: string[] = [];
-  const batches = findFormulas(paths, { progress, onSkipped: (why) => skipped.push(why) });
+  const batches = findFormulas(paths, { progress, except, onSkipped: (why) => skipped.push(why) });
   const { drawn, counts } = await draw(batches, settings, parserWith(macros));
   if (counts.read === 0) throw noFormulas(name, skipped[0]);
   if (counts.usable < demand(settings).least) throw tooSmall(name, counts, settings);

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { sha256 } from '@mathlens/core/files';
 import { datasetManifest } from '@mathlens/corpus/datasets';
+import { checkApart } from '@mathlens/corpus/folders';
 import {
   libraryTask,
   readLibrary,
@@ -14,10 +15,11 @@ import type { LibraryInfo } from '@mathlens/report';
 import type { LibrarySource, StageSettings, TaskContext } from '../plan/task.ts';
 import { premiseFiles } from './premise-files.ts';
 
-function ownLibrary(source: LibrarySource, base: string): Promise<Library> {
-  return readLibrary(
-    'paths' in source ? source.paths.map((path) => resolve(base, path)) : [sampleLibraryPath],
-  );
+async function ownLibrary(source: LibrarySource, { base, out }: TaskContext): Promise<Library> {
+  const paths =
+    'paths' in source ? source.paths.map((path) => resolve(base, path)) : [sampleLibraryPath];
+  await checkApart(paths, out);
+  return readLibrary(paths);
 }
 
 async function infoOf(source: LibrarySource, library: object): Promise<LibraryInfo> {
@@ -31,7 +33,7 @@ async function infoOf(source: LibrarySource, library: object): Promise<LibraryIn
 }
 
 export async function run(settings: StageSettings['pairs'], context: TaskContext): Promise<void> {
-  const { base, progress } = context;
+  const { progress } = context;
   const files = premiseFiles(context);
   if (settings.part === 'topics') {
     const { statements } = await files.library.read();
@@ -42,7 +44,7 @@ export async function run(settings: StageSettings['pairs'], context: TaskContext
   if (settings.part === 'library') {
     const library = await (published
       ? readPsProofWiki(publishedSettings[0]!, progress)
-      : ownLibrary(source, base));
+      : ownLibrary(source, context));
     return files.library.write({
       about: await infoOf(source, library),
       statements: library.statements,
@@ -51,6 +53,6 @@ export async function run(settings: StageSettings['pairs'], context: TaskContext
   const setting = settingOf(settings.setting);
   const { train, dev, test, trainNegatives } = published
     ? await readPsProofWiki(setting, progress)
-    : libraryTask(await ownLibrary(source, base), setting, settings.seed);
+    : libraryTask(await ownLibrary(source, context), setting, settings.seed);
   await files.pairs(settings.setting).write({ trainNegatives, train, dev, test });
 }

@@ -1,16 +1,27 @@
 import { resolve } from 'node:path';
-import { sampleCorpus } from '@mathlens/corpus';
+import { sampleCorpus, type CorpusSource } from '@mathlens/corpus';
+import { filesHiddenBy } from '@mathlens/corpus/folders';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
+
+/** The source as seen from this process, with the run's own output folder left out of it. */
+async function located(source: CorpusSource, { base, out }: TaskContext): Promise<CorpusSource> {
+  if ('dataset' in source) return source;
+  const paths = source.paths.map((path) => resolve(base, path));
+  const [first, ...others] = await filesHiddenBy(out, paths);
+  if (first) {
+    const more = others.length > 0 ? ` and ${others.length} more` : '';
+    console.error(
+      `Skipped: ${first}${more}, because ${out} is the output folder. Keep your formulas outside it.`,
+    );
+  }
+  return { paths, macros: source.macros && resolve(base, source.macros), except: [out] };
+}
 
 export async function run(
   { source, sampling }: StageSettings['sample'],
   context: TaskContext,
 ): Promise<void> {
-  const located = (path: string): string => resolve(context.base, path);
-  const found =
-    'dataset' in source
-      ? source
-      : { paths: source.paths.map(located), macros: source.macros && located(source.macros) };
-  await stageFiles(context).sample.write(await sampleCorpus(found, sampling, context.progress));
+  const sample = await sampleCorpus(await located(source, context), sampling, context.progress);
+  await stageFiles(context).sample.write(sample);
 }

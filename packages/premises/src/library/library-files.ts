@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '@mathlens/core/errors';
+import { ownNamesIn } from '@mathlens/corpus/folders';
 import { readRecords } from '@mathlens/corpus/records';
 import { readText } from '@mathlens/corpus/text';
 import jsonc, { type Node, type ParseError } from 'jsonc-parser';
@@ -87,9 +88,11 @@ async function filesAt(path: string): Promise<string[]> {
     if (errorCode(error) === 'ENOENT') throw new InputError(`${path} does not exist.`);
     throw error;
   }
-  const names = (await readdir(path)).filter((name) =>
+  const tables = (await readdir(path)).filter((name) =>
     /^[^.~].*\.(csv|tsv|json|jsonl|ndjson)(\.gz)?$/i.test(name),
   );
+  const own = await ownNamesIn(path, tables);
+  const names = tables.filter((name) => !own.has(name));
   if (!names.length) {
     throw new InputError(
       `${path} holds no .jsonl, .json, .csv or .tsv file. Name the library's file.`,
