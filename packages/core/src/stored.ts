@@ -18,16 +18,23 @@ export async function readJson(path: string): Promise<unknown> {
   }
 }
 
-/** Refuses a file of another kind, or one from a later release. */
-export function checkFormat(path: string, found: unknown, expected: StoredFormat): void {
+/** Refuses a file of another kind, or one from a later release. A caller that migrates gives `oldest`. */
+export function checkFormat(
+  path: string,
+  found: unknown,
+  expected: StoredFormat,
+  { oldest = expected.version }: { oldest?: number } = {},
+): void {
   const { format, version } = (found ?? {}) as Partial<Record<keyof StoredFormat, unknown>>;
   if (format !== expected.format)
     throw new InputError(`${path} is not in the format ${expected.format}.`);
-  if (Number(version) !== expected.version) {
-    throw new InputError(
-      `${path} has version ${String(version)} of ${expected.format}, and this release reads version ${expected.version}. Upgrade mathlens.`,
-    );
-  }
+  const number = Number(version);
+  if (Number.isInteger(number) && number >= oldest && number <= expected.version) return;
+  const readable =
+    oldest < expected.version ? `versions ${oldest} to ${expected.version}` : `version ${oldest}`;
+  throw new InputError(
+    `${path} has version ${String(version)} of ${expected.format}, and this release reads ${readable}. Upgrade mathlens.`,
+  );
 }
 
 export function writeStored(

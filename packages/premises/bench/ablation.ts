@@ -3,7 +3,7 @@
 import { ablateRanker } from '../src/evaluation/ablation.ts';
 import { evaluateRanking, rankWith, readPsProofWiki } from '../src/index.ts';
 import { trainRanking } from '../src/evaluation/methods.ts';
-import { signalNames } from '../src/ranker/signals.ts';
+import { signalNames } from '../src/ranker/columns.ts';
 import { citationsOf, conjecturesOf } from '../src/library/task.ts';
 
 const figure = (value: number): string => value.toFixed(3);

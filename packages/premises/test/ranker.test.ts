@@ -16,7 +16,7 @@ import {
   trainIndex,
   writeIndex,
 } from '../src/index.ts';
-import { signalNames } from '../src/ranker/signals.ts';
+import { signalNames } from '../src/ranker/columns.ts';
 
 const library = await readLibrary([sampleLibraryPath]);
 const task = libraryTask(library, { negatives: 'random', count: 2 });
@@ -103,6 +103,6 @@ it('a stored index gives the same suggestions, and refuses damage and later vers
   expect(readFileSync(path, 'utf8') === stored).toBe(true);
   writeFileSync(path, stored.replace('Subset', 'Sunset'));
   await expect(readIndex(folder)).rejects.toThrow('damaged');
-  writeFileSync(path, stored.replace('"version": 1', '"version": 2'));
+  writeFileSync(path, stored.replace('"version": 2', '"version": 3'));
   await expect(readIndex(folder)).rejects.toThrow('Upgrade mathlens');
 });

@@ -3,28 +3,24 @@ import type { Table } from '../ranker/boosting.ts';
 import { evaluateRanking, type RankingEvaluation } from './evaluation.ts';
 import { trainingSpace } from './methods.ts';
 import { ranksOf } from './metrics.ts';
-import {
-  evidenceFor,
-  fitRanking,
-  rankingExamples,
-  scoreTable,
-  shortlist,
-  type Layout,
-} from '../ranker/ranker.ts';
-import type { Signal } from '../ranker/signals.ts';
+import { fitRanking, rankingExamples, scoreTable, shortlist } from '../ranker/ranker.ts';
+import { allColumns, type SignalName } from '../ranker/columns.ts';
+import { evidenceFor } from '../ranker/evidence.ts';
 import { knownConjecture } from '../ranker/space.ts';
 import { citationsOf, conjecturesOf, type PairTask } from '../library/task.ts';
 
 /** Blanks the columns of the other signals, and takes their share out of the blend. */
-function keepOnly({ width, values }: Table, layout: Layout, kept: readonly Signal[]): Table {
-  const columns = [...layout.keys()].filter((column) => kept.includes(layout[column]!.signal));
-  if (columns.length === layout.length) return { width, values };
+function keepOnly({ width, values }: Table, kept: readonly SignalName[]): Table {
+  const columns = [...allColumns.keys()].filter((column) =>
+    kept.includes(allColumns[column]!.signal),
+  );
+  if (columns.length === allColumns.length) return { width, values };
   // Summed afresh: subtracting would leave rounding errors from which trees can learn.
   const result = new Float32Array(values.length);
   for (let start = 0; start < values.length; start += width) {
     for (const column of columns) {
       result[start + column] = values[start + column]!;
-      result[start + width - 1]! += layout[column]!.weight * values[start + column]!;
+      result[start + width - 1]! += allColumns[column]!.weight * values[start + column]!;
     }
   }
   return { width, values: result };
@@ -36,30 +32,24 @@ function keepOnly({ width, values }: Table, layout: Layout, kept: readonly Signa
  */
 export function ablateRanker(
   task: PairTask,
-  choices: readonly (readonly Signal[])[],
+  choices: readonly (readonly SignalName[])[],
   progress?: Progress,
 ): RankingEvaluation[] {
   const space = trainingSpace(task);
   const examples = rankingExamples(space, progress);
   const gold = citationsOf(task.dev, task.statements.length);
   const asked = conjecturesOf(gold).map((conjecture) => {
-    const evidence = evidenceFor(space, knownConjecture(space, conjecture));
+    const evidence = evidenceFor(space, knownConjecture(space, conjecture), allColumns);
     // In the library's order, so that a tie does not fall to the full blend.
     const candidates = shortlist(evidence).sort((a, b) => a - b);
     const blendRanks = ranksOf(evidence.blend, conjecture, gold[conjecture]!);
-    return {
-      conjecture,
-      candidates,
-      blendRanks,
-      layout: evidence.layout,
-      table: evidence.table(candidates),
-    };
+    return { conjecture, candidates, blendRanks, table: evidence.table(candidates) };
   });
   return choices.map((kept) => {
-    const table = keepOnly(examples.table, asked[0]!.layout, kept);
+    const table = keepOnly(examples.table, kept);
     const trees = fitRanking({ ...examples, table }, progress);
-    const ranked = asked.map(({ conjecture, candidates, blendRanks, layout, table }) => {
-      const scores = scoreTable(trees, keepOnly(table, layout, kept));
+    const ranked = asked.map(({ conjecture, candidates, blendRanks, table }) => {
+      const scores = scoreTable(trees, keepOnly(table, kept));
       const premises = gold[conjecture]!;
       const ranks = premises.map((premise, i) => {
         const row = candidates.indexOf(premise);

@@ -1,17 +1,13 @@
+// Trains the ranker or a baseline on a task, and scores its pairs or ranks its library.
 import type { Progress } from '@mathlens/core/progress';
 import { baselines } from '../ranker/baselines.ts';
 import type { Table } from '../ranker/boosting.ts';
+import { allColumns } from '../ranker/columns.ts';
+import { evidenceFor } from '../ranker/evidence.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
 import type { Method } from '../names.ts';
 import { drawPairs } from '../library/negatives.ts';
-import {
-  evidenceFor,
-  fitPairs,
-  fitRanking,
-  rankingExamples,
-  scoreAll,
-  scoreTable,
-} from '../ranker/ranker.ts';
+import { fitPairs, fitRanking, rankingExamples, scoreAll, scoreTable } from '../ranker/ranker.ts';
 import { knownConjecture, librarySpace, type Space } from '../ranker/space.ts';
 import {
   citationsOf,
@@ -89,7 +85,7 @@ export function scoreSettings(
     tasks.flatMap(({ dev, test }, i) => [trains[i]!, dev, test]),
     (position) => {
       const conjecture = knownConjecture(space, position);
-      if (method === 'ranker') return evidenceFor(space, conjecture).table;
+      if (method === 'ranker') return evidenceFor(space, conjecture, allColumns).table;
       const scores = baselines[method](space, conjecture);
       return (premises) => ({ width: 1, values: Float32Array.from(premises, (at) => scores[at]!) });
     },
@@ -120,7 +116,8 @@ export function trainRanking(
   if (method !== 'ranker')
     return (position) => baselines[method](space, knownConjecture(space, position));
   const trees = fitRanking(rankingExamples(space, progress), progress);
-  return (position) => scoreAll(trees, evidenceFor(space, knownConjecture(space, position)));
+  return (position) =>
+    scoreAll(trees, evidenceFor(space, knownConjecture(space, position), allColumns));
 }
 
 /** Trains the method, and ranks the whole library for each dev and test conjecture. */

@@ -1,9 +1,12 @@
+// Writes and reads `index.json`, which holds a library, its terms and its trained ranker.
 import { join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
-import { readStored, writeStored } from '@mathlens/core/stored';
+import { checkFormat, readJson, writeStored } from '@mathlens/core/stored';
 import { existsSync } from 'node:fs';
 import type { Tree } from './boosting.ts';
+import type { Column } from './columns.ts';
+import { fromVersion1, restoreRanker, storeRanker, type StoredRanker } from './stored-ranker.ts';
 import { spaceOf, type Space } from './space.ts';
 import type { Citations, Statement } from '../library/task.ts';
 import type { TermCounts } from './term-index.ts';
@@ -13,19 +16,20 @@ import { eachView, type Views } from './terms.ts';
 export interface PremiseIndex {
   statements: readonly Statement[];
   space: Space;
+  /** What the blend sums, and what the trees number. They are those that it was trained with. */
+  columns: readonly Column[];
   trees: Tree[];
 }
 
-const format = { format: 'mathlens-premise-index', version: 1 };
+const format = { format: 'mathlens-premise-index', version: 2 };
 
 /** Arrays are little-endian bytes in base64. */
 type StoredCounts = Record<Exclude<keyof TermCounts, 'terms'>, string> & { terms: string[] };
 
-interface Content {
+interface StoredLibrary {
   statements: readonly Statement[];
   citations: Citations;
   views: Views<StoredCounts>;
-  trees: Tree[];
 }
 
 function encode(array: Int32Array | Uint8Array): string {
@@ -39,7 +43,7 @@ function decode(text: string): ArrayBuffer {
 
 export async function writeIndex(
   folder: string,
-  { statements, space, trees }: PremiseIndex,
+  { statements, space, columns, trees }: PremiseIndex,
 ): Promise<void> {
   const views = eachView((view) => {
     const { terms, starts, ids, counts } = space.views[view];
@@ -49,8 +53,8 @@ export async function writeIndex(
     statements,
     citations: space.citations,
     views,
-    trees,
-  } satisfies Content);
+    ...storeRanker({ columns, trees }),
+  } satisfies StoredLibrary & StoredRanker);
   // The content is a string so that its checksum covers the very bytes that are parsed.
   await writeStored(join(folder, 'index.json'), format, { sha256: sha256(content), content });
 }
@@ -59,11 +63,17 @@ export async function readIndex(folder: string): Promise<PremiseIndex> {
   const path = join(folder, 'index.json');
   const mend = 'Make one with "mathlens premises train", and name the folder that it wrote.';
   if (!existsSync(path)) throw new InputError(`${folder} holds no premise index. ${mend}`);
-  const stored = await readStored<{ sha256?: unknown; content?: unknown }>(path, format);
+  const stored = (await readJson(path)) as Partial<
+    Record<'version' | 'sha256' | 'content', unknown>
+  >;
+  checkFormat(path, stored, format, { oldest: 1 });
   if (typeof stored.content !== 'string' || sha256(stored.content) !== stored.sha256) {
     throw new InputError(`${path} is damaged or was edited. ${mend}`);
   }
-  const { statements, citations, views, trees } = JSON.parse(stored.content) as Content;
+  const content = JSON.parse(stored.content);
+  const { statements, citations, views } = content as StoredLibrary;
+  const ranker: StoredRanker = Number(stored.version) === 1 ? fromVersion1(content.trees) : content;
+  const { columns, trees } = restoreRanker(path, ranker);
   const counts = eachView((view): TermCounts => {
     const { terms, starts, ids, counts } = views[view];
     return {
@@ -73,5 +83,5 @@ export async function readIndex(folder: string): Promise<PremiseIndex> {
       counts: new Uint8Array(decode(counts)),
     };
   });
-  return { statements, space: spaceOf(counts, citations), trees };
+  return { statements, space: spaceOf({ statements, citations }, counts), columns, trees };
 }

@@ -1,3 +1,4 @@
+// The ranker: a fixed blend of the signals picks a shortlist, and boosted trees reorder it.
 import type { Progress } from '@mathlens/core/progress';
 import {
   addTrees,
@@ -8,47 +9,11 @@ import {
   type Table,
   type Tree,
 } from './boosting.ts';
-import { signalNames, signals, valueOf, type Column, type Signal } from './signals.ts';
-import { knownConjecture, type Conjecture, type Space } from './space.ts';
+import { allColumns } from './columns.ts';
+import { evidenceFor, type Evidence } from './evidence.ts';
+import { knownConjecture, type Space } from './space.ts';
 import { conjecturesOf } from '../library/task.ts';
 import { top } from './top.ts';
-
-/** What each column of a table is. The blend follows them as the last column. */
-export type Layout = { signal: Signal; weight: number }[];
-
-export interface Evidence {
-  layout: Layout;
-  /** A fixed weighted sum of the signals for every statement, and −∞ for the conjecture itself. */
-  blend: Float32Array;
-  table: (candidates: readonly number[]) => Table;
-}
-
-export function evidenceFor(space: Space, conjecture: Conjecture): Evidence {
-  const found = signals(space, conjecture);
-  const columns = signalNames.flatMap((signal): (Column & { signal: Signal })[] =>
-    found[signal].map((column) => ({ ...column, signal })),
-  );
-  const sum = new Float32Array(space.citations.length);
-  for (const { values, scale, weight } of columns) {
-    if (weight === 0) continue;
-    for (let at = 0; at < sum.length; at++) sum[at]! += weight * scale * values[at]!;
-  }
-  const width = columns.length + 1;
-  return {
-    layout: columns.map(({ signal, weight }) => ({ signal, weight })),
-    blend: sum.slice().fill(-Infinity, Math.max(conjecture.self, 0), conjecture.self + 1),
-    table(candidates) {
-      const values = new Float32Array(candidates.length * width);
-      columns.forEach((column, i) => {
-        for (let row = 0; row < candidates.length; row++) {
-          values[row * width + i] = valueOf(column, candidates[row]!);
-        }
-      });
-      candidates.forEach((candidate, row) => (values[(row + 1) * width - 1] = sum[candidate]!));
-      return { width, values };
-    },
-  };
-}
 
 function stacked(tables: readonly Table[]): Table {
   const values = new Float32Array(tables.reduce((sum, table) => sum + table.values.length, 0));
@@ -78,9 +43,10 @@ export function shortlist({ blend }: Evidence): number[] {
 export function scoreAll(trees: readonly Tree[], evidence: Evidence): Float64Array {
   const candidates = shortlist(evidence);
   const refined = scoreTable(trees, evidence.table(candidates));
-  const drop = evidence.blend[candidates.at(-1) ?? 0]! - Math.min(...refined) + 1e-3;
   const scores = new Float64Array(evidence.blend);
-  for (let at = 0; at < scores.length && refined.length; at++) scores[at]! -= drop;
+  if (!candidates.length) return scores;
+  const drop = evidence.blend[candidates.at(-1)!]! - Math.min(...refined) + 1e-3;
+  for (let at = 0; at < scores.length; at++) scores[at]! -= drop;
   candidates.forEach((candidate, row) => (scores[candidate] = refined[row]!));
   return scores;
 }
@@ -94,6 +60,13 @@ export interface RankingExamples {
   groupEnds: number[];
 }
 
+/** One in this many of the negatives around a rank is kept. */
+function negativeStride(rank: number): number {
+  if (rank < 30) return 1;
+  return rank < 100 ? 4 : 12;
+}
+
+/** The table has `allColumns`. */
 export function rankingExamples(space: Space, progress?: Progress): RankingExamples {
   const conjectures = conjecturesOf(space.citations);
   const tables: Table[] = [];
@@ -101,10 +74,10 @@ export function rankingExamples(space: Space, progress?: Progress): RankingExamp
   const offsets: number[] = [];
   const groupEnds: number[] = [];
   conjectures.forEach((conjecture, done) => {
-    const evidence = evidenceFor(space, knownConjecture(space, conjecture));
+    const evidence = evidenceFor(space, knownConjecture(space, conjecture), allColumns);
     const premises = new Set(space.citations[conjecture]);
     const kept = shortlist(evidence).filter((candidate, rank) => {
-      const stride = premises.has(candidate) || rank < 30 ? 1 : rank < 100 ? 4 : 12;
+      const stride = premises.has(candidate) ? 1 : negativeStride(rank);
       if ((rank + conjecture) % stride !== 0) return false;
       labels.push(Number(premises.has(candidate)));
       offsets.push(Math.log(stride));

@@ -1,3 +1,4 @@
+// A library as a vector space with a citation graph, and conjectures as vectors in it.
 import { graphOf, type Graph } from './graph.ts';
 import type { Citations, Library, Statement } from '../library/task.ts';
 import { eachView, statementTerms, type Views } from './terms.ts';
@@ -11,14 +12,16 @@ import {
   type TermIndex,
 } from './term-index.ts';
 
-/** All that a method may know: every statement's terms, and the training citations. */
+/** All that a method may know: every statement with its terms, and the training citations. */
 export interface Space {
+  statements: readonly Statement[];
   views: Views<TermIndex>;
   citations: Citations;
   graph: Graph;
 }
 
 export interface Conjecture {
+  text: string;
   vectors: Views<SparseVector>;
   /** Its position in the library, or −1. Its own citations, to and from, are never evidence. */
   self: number;
@@ -29,28 +32,31 @@ function countViews(statements: readonly Statement[]): Views<TermCounts> {
   return eachView((view) => countTerms(terms.map((statement) => statement[view])));
 }
 
-export function spaceOf(counts: Views<TermCounts>, citations: Citations): Space {
+export function spaceOf({ statements, citations }: Library, counts: Views<TermCounts>): Space {
   const views = eachView((view) => indexTerms(counts[view]));
-  return { views, citations, graph: graphOf(citations) };
+  return { statements, views, citations, graph: graphOf(citations) };
 }
 
 /** Reading a library's formulas takes seconds, and every method and setting needs the same terms. */
 const viewsOf = new WeakMap<readonly Statement[], Views<TermIndex>>();
 
 export function librarySpace({ statements, citations }: Library): Space {
-  const views = viewsOf.get(statements) ?? spaceOf(countViews(statements), citations).views;
+  const views =
+    viewsOf.get(statements) ?? spaceOf({ statements, citations }, countViews(statements)).views;
   viewsOf.set(statements, views);
-  return { views, citations, graph: graphOf(citations) };
+  return { statements, views, citations, graph: graphOf(citations) };
 }
 
 /** A conjecture's words are looked for among the names that other statements define. */
-export function knownConjecture({ views }: Space, self: number): Conjecture {
+export function knownConjecture({ statements, views }: Space, self: number): Conjecture {
   const words = [...vectorOf(views.words, self).ids].map((id) => views.words.terms[id]!);
   const vectors = eachView((view) => vectorOf(views[view], self));
-  return { vectors: { ...vectors, names: vectorise(views.names, words) }, self };
+  const names = vectorise(views.names, words);
+  return { text: statements[self]!.text, vectors: { ...vectors, names }, self };
 }
 
-export function newConjecture({ views }: Space, terms: Views<string[]>): Conjecture {
+export function newConjecture({ views }: Space, text: string): Conjecture {
+  const terms = statementTerms([{ text }])[0]!;
   const sought = { ...terms, names: [...new Set(terms.words)] };
-  return { vectors: eachView((view) => vectorise(views[view], sought[view])), self: -1 };
+  return { text, vectors: eachView((view) => vectorise(views[view], sought[view])), self: -1 };
 }

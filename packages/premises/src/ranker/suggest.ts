@@ -1,12 +1,14 @@
+// Trains an index on a library, and suggests premises from it, each with its reasons.
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { stemmer } from 'stemmer';
 import type { PremiseIndex } from './index-file.ts';
-import { evidenceFor, fitRanking, rankingExamples, scoreAll } from './ranker.ts';
+import { allColumns } from './columns.ts';
+import { evidenceFor } from './evidence.ts';
+import { fitRanking, rankingExamples, scoreAll } from './ranker.ts';
 import { knownConjecture, librarySpace, newConjecture, type Conjecture } from './space.ts';
 import type { Library, Statement } from '../library/task.ts';
 import { cosines, vectorOf } from './term-index.ts';
-import { statementTerms } from './terms.ts';
 import { textFault } from '../library/text-faults.ts';
 import { tokenizeStatement } from '../library/tokens.ts';
 import { top } from './top.ts';
@@ -25,7 +27,7 @@ export interface Suggestion extends Statement {
 export function trainIndex(library: Library, progress?: Progress): PremiseIndex {
   const space = librarySpace(library);
   const trees = fitRanking(rankingExamples(space, progress), progress);
-  return { statements: library.statements, space, trees };
+  return { statements: library.statements, space, columns: allColumns, trees };
 }
 
 /** The text of a statement in the library stands for that statement, which cannot be its own premise. */
@@ -35,9 +37,7 @@ function conjectureOf({ statements, space }: PremiseIndex, text: string): Conjec
   const fault = textFault(text);
   if (fault) throw new InputError(`The conjecture ${fault}`);
   const self = statements.findIndex((statement) => statement.text.trim() === text);
-  return self < 0
-    ? newConjecture(space, statementTerms([{ text }])[0]!)
-    : knownConjecture(space, self);
+  return self < 0 ? newConjecture(space, text) : knownConjecture(space, self);
 }
 
 /** For the ids of the conjecture's words and commands, how it spells them. */
@@ -61,11 +61,11 @@ export function suggestPremises(
   conjectureText: string,
   count = 10,
 ): Suggestion[] {
-  const { statements, space, trees } = index;
+  const { statements, space, columns, trees } = index;
   const text = conjectureText.normalize('NFC').trim();
   const conjecture = conjectureOf(index, text);
   if (Object.values(conjecture.vectors).every(({ ids }) => !ids.length)) return [];
-  const scores = Float32Array.from(scoreAll(trees, evidenceFor(space, conjecture)));
+  const scores = Float32Array.from(scoreAll(trees, evidenceFor(space, conjecture, columns)));
   const total = scores.reduce((sum, score) => sum + Math.exp(score), 0);
   const view = space.views.text;
   const similarity = cosines(view, conjecture.vectors.text);

@@ -5,9 +5,10 @@ import { piecesOf, wordsOf } from '../library/tokens.ts';
 
 /** The ways of reading a statement as a bag of terms; `statementTerms` describes them. */
 const viewNames = ['text', 'words', 'claim', 'subtrees', 'names'] as const;
-export type Views<T> = Record<(typeof viewNames)[number], T>;
+export type View = (typeof viewNames)[number];
+export type Views<T> = Record<View, T>;
 
-export function eachView<T>(make: (view: keyof Views<T>) => T): Views<T> {
+export function eachView<T>(make: (view: View) => T): Views<T> {
   return Object.fromEntries(viewNames.map((view) => [view, make(view)])) as Views<T>;
 }
 
@@ -54,7 +55,7 @@ function readStatement(
 ): Views<string[]> {
   const terms: Views<string[]> = { text: [], words: [], claim: [], subtrees: [], names: [] };
   const phrase = (prose: string): string[] => withBigrams(stemsOf(prose, read.stem));
-  const add = (found: string[], ...views: (keyof Views<unknown>)[]): void => {
+  const add = (found: string[], ...views: View[]): void => {
     for (const view of views) for (const term of found) terms[view].push(term);
   };
   const pieces = piecesOf(text);
@@ -62,7 +63,7 @@ function readStatement(
   // The claim begins at "Then". Without one, it is every sentence that states no hypothesis.
   const hasThen = conclusion.test(prose);
   let inClaim = !hasThen;
-  const parts = (): (keyof Views<unknown>)[] => (inClaim ? ['text', 'claim'] : ['text']);
+  const parts = (): View[] => (inClaim ? ['text', 'claim'] : ['text']);
   let opensSentence = true;
   for (const piece of pieces) {
     if (piece.kind === 'math') {

@@ -1,11 +1,10 @@
-import type { Graph } from './graph.ts';
-import type { Conjecture, Space } from './space.ts';
+import { defineSignal, relative, type Query } from '../signal.ts';
 
 /** A term that more statements hold says little about any premise, and is slow to follow. */
 const commonest = 1200;
 
 /** For each statement, what the conjecture's terms have led to in other proofs. */
-export interface Associations {
+interface Associations {
   /** The highest chance, over the terms, that a statement with the term cites this one. */
   best: Float32Array;
   /** The same, over the terms that this statement holds too. */
@@ -21,11 +20,7 @@ export interface Associations {
   reached: Float32Array;
 }
 
-export function associations(
-  space: Space,
-  graph: Graph,
-  { vectors, self }: Conjecture,
-): Associations {
+function associationsOf({ space, graph, conjecture: { vectors, self } }: Query): Associations {
   const { size, terms, postings } = space.views.text;
   const { starts, statements, weights } = postings;
   const zeros = (): Float32Array => new Float32Array(size);
@@ -90,3 +85,30 @@ export function associations(
   }
   return { best, bestShared, mutual, sum, wordSum, passedOn, reached };
 }
+
+/** Conjectures with the same terms cite the statement. */
+export const associations = defineSignal({
+  columns: {
+    best: 0.6,
+    bestShared: 0,
+    mutual: 0,
+    sum: 0,
+    relativeSum: 0,
+    wordSum: 0,
+    relativeWordSum: 0,
+    passedOn: 0,
+    relativePassedOn: 0.7,
+    reached: 0,
+    relativeReached: 0,
+  },
+  prepare(query) {
+    const found = associationsOf(query);
+    return {
+      ...found,
+      relativeSum: relative(found.sum),
+      relativeWordSum: relative(found.wordSum),
+      relativePassedOn: relative(found.passedOn, 0.01),
+      relativeReached: relative(found.reached, 0.01),
+    };
+  },
+});

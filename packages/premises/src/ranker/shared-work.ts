@@ -1,0 +1,79 @@
+// What several signals compute about a conjecture. Work that takes time is done once for a query.
+import { sumOverCiters } from './graph.ts';
+import { centroid, cubedVotes, nearestConjectures, ridgeWeights } from './neighbours.ts';
+import { oncePerQuery, type Query } from './signal.ts';
+import { cosines, coverage } from './term-index.ts';
+import { eachView, type View } from './terms.ts';
+import { top } from './top.ts';
+
+/** Sets the conjecture's own score to 0, in place. */
+export function withoutSelf({ conjecture: { self } }: Query, scores: Float32Array): Float32Array {
+  if (self >= 0) scores[self] = 0;
+  return scores;
+}
+
+/** Each statement's cosine with the conjecture, in each view. */
+export const similarity = eachView((view) =>
+  oncePerQuery((query) =>
+    withoutSelf(query, cosines(query.space.views[view], query.conjecture.vectors[view])),
+  ),
+);
+
+/** The share of each statement's terms, by weight, that the conjecture holds too. */
+export function coverageIn(query: Query, view: View): Float32Array {
+  return withoutSelf(query, coverage(query.space.views[view], query.conjecture.vectors[view]));
+}
+
+/** Each statement's cosine with the centroid of the `count` statements of the highest weights. */
+export function centroidSimilarity(
+  query: Query,
+  view: View,
+  weights: Float32Array,
+  count: number,
+): Float32Array {
+  const index = query.space.views[view];
+  return withoutSelf(query, cosines(index, centroid(index, weights, count)));
+}
+
+/** The conjecture's nearest neighbours each vote for their own premises. */
+export interface NeighbourVotes {
+  /** Each neighbour's coefficient in a ridge regression of the conjecture on them all. */
+  weights: Float32Array;
+  /** The votes, weighted by those coefficients. */
+  ridge: Float32Array;
+  /** The votes, weighted by the cube of each neighbour's similarity. */
+  cubed: Float32Array;
+}
+
+export function neighbourVotes(query: Query, view: View, count: number): NeighbourVotes {
+  const { space, graph } = query;
+  const cosine = similarity[view](query);
+  const neighbours = nearestConjectures(graph, cosine, count);
+  const weights = ridgeWeights(space.views[view], cosine, neighbours, 0.7);
+  const cubed = cubedVotes(graph, cosine, neighbours);
+  return { weights, ridge: sumOverCiters(graph, weights), cubed };
+}
+
+export const textVotes = oncePerQuery((query) => neighbourVotes(query, 'text', 50));
+
+/** How many of the neighbours in `textVotes` stand for them all. */
+export const leadingNeighbours = 15;
+
+/** How well the leading neighbours add up to the conjecture, from 0 to about 1. */
+export const neighbourFit = oncePerQuery((query) => {
+  const [{ weights }, cosine] = [textVotes(query), similarity.text(query)];
+  const leading = top(weights, leadingNeighbours);
+  return Math.sqrt(leading.reduce((sum, at) => sum + weights[at]! * cosine[at]!, 0));
+});
+
+/** A first guess at the premises, by votes, text and names, from which other signals search on. */
+export const likelyPremises = oncePerQuery((query) => {
+  const { ridge } = textVotes(query);
+  const [text, names] = [similarity.text(query), similarity.names(query)];
+  const guess = new Float32Array(text.length);
+  for (let at = 0; at < guess.length; at++) {
+    guess[at] =
+      Math.max(0, ridge[at]!) + 0.5 * text[at]! * text[at]! + 0.1 * names[at]! * names[at]!;
+  }
+  return guess;
+});

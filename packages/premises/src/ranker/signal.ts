@@ -1,0 +1,83 @@
+// What a signal is: one kind of evidence that a statement is a premise, as columns of numbers.
+import { without, type Graph } from './graph.ts';
+import type { Conjecture, Space } from './space.ts';
+import { highest } from './top.ts';
+
+/** A conjecture, and the library in which its premises are sought. */
+export interface Query {
+  space: Space;
+  conjecture: Conjecture;
+  /** The citations that a signal may use. `space.graph` would give away the answer. */
+  graph: Graph;
+  /** The results of `oncePerQuery`'s functions. */
+  cache: Map<unknown, unknown>;
+}
+
+export function queryOf(space: Space, conjecture: Conjecture): Query {
+  // Leave one out: a training conjecture must look as a new one will, with no citation of its own.
+  return { space, conjecture, graph: without(space.graph, conjecture.self), cache: new Map() };
+}
+
+/** For work that several signals need. They all get the same result, so none may change it. */
+export function oncePerQuery<T>(compute: (query: Query) => T): (query: Query) => T {
+  return (query) => {
+    if (!query.cache.has(compute)) query.cache.set(compute, compute(query));
+    return query.cache.get(compute) as T;
+  };
+}
+
+/** `values × scale`, over `per` where that is given. Only the rows that are asked for are worked out. */
+interface Scaled {
+  values: Float32Array;
+  scale: number;
+  per: Float32Array | undefined;
+}
+
+/** A column's number for each statement, or one number for them all. */
+export type Values = Float32Array | Scaled | number;
+
+/** As a share of the best statement's value. The floor keeps faint evidence faint. */
+export function relative(values: Float32Array, floor: number = 0.05): Values {
+  return { values, scale: 1 / (highest(values) + floor), per: undefined };
+}
+
+/** Each sum over its count, and −1 where the count is 0. */
+export function mean(sums: Float32Array, counts: Float32Array): Values {
+  return { values: sums, scale: 1, per: counts };
+}
+
+export function valueOf(column: Values, statement: number): number {
+  if (typeof column === 'number') return column;
+  if (column instanceof Float32Array) return column[statement]!;
+  const { values, scale, per } = column;
+  const value = scale * values[statement]!;
+  if (!per) return value;
+  return per[statement] ? value / per[statement] : -1;
+}
+
+/** Adds `weight` times the column to `sums`. This visits every statement, so plain columns get a quick loop. */
+export function addWeighted(sums: Float32Array, column: Values, weight: number): void {
+  if (column instanceof Float32Array) {
+    for (let at = 0; at < sums.length; at++) sums[at]! += weight * column[at]!;
+  } else if (typeof column === 'number' || column.per) {
+    for (let at = 0; at < sums.length; at++) sums[at]! += weight * valueOf(column, at);
+  } else addWeighted(sums, column.values, weight * column.scale);
+}
+
+export interface Signal<Name extends string = string> {
+  /**
+   * Each column's name, and its weight in the blend that picks the shortlist and that ranks a library
+   * without citations. Only the trees see a column of weight 0. The weights are rounded from a softmax
+   * regression on PS-ProofWiki's train split, with all, a tenth and none of its citations in the graph.
+   *
+   * Stored indices refer to these names, so a column that is computed differently needs a new one.
+   */
+  columns: Record<Name, number>;
+  /** Computes the columns for one conjecture. */
+  prepare(query: Query): Record<NoInfer<Name>, Values>;
+}
+
+/** Has the compiler check that `prepare` computes every column. */
+export function defineSignal<Name extends string>(signal: Signal<Name>): Signal<Name> {
+  return signal;
+}

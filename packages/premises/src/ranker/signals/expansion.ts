@@ -1,0 +1,51 @@
+import { maxOverCiters, sumOverCiters, sumOverPremises } from '../graph.ts';
+import {
+  centroidSimilarity,
+  leadingNeighbours,
+  likelyPremises,
+  neighbourFit,
+  similarity,
+  textVotes,
+} from '../shared-work.ts';
+import { defineSignal, mean, relative } from '../signal.ts';
+
+/** Query expansion: the statement resembles the likely premises. */
+export const expansion = defineSignal({
+  columns: {
+    likeVoted: 0,
+    relativeLikeVoted: 1.7,
+    residual: 1.1,
+    analogy: 0,
+    topic: 0,
+    relativeTopic: 0.8,
+    meanCiterTopic: 0,
+    meanPremiseTopic: 0,
+    bestCiterTopic: 0,
+  },
+  prepare(query) {
+    const { graph } = query;
+    const { weights, ridge } = textVotes(query);
+    const [cosine, fit] = [similarity.text(query), neighbourFit(query)];
+    const likeVoted = centroidSimilarity(query, 'text', ridge, 10);
+    const likeNeighbours = centroidSimilarity(query, 'text', weights, leadingNeighbours);
+    // An analogy: the premise differs from the neighbours' premises as the conjecture differs from them.
+    const residual = new Float32Array(cosine.length);
+    const analogy = new Float32Array(cosine.length);
+    for (let at = 0; at < cosine.length; at++) {
+      residual[at] = cosine[at]! - fit * likeNeighbours[at]!;
+      analogy[at] = residual[at]! + 0.5 * likeVoted[at]!;
+    }
+    const topic = centroidSimilarity(query, 'words', likelyPremises(query), 30);
+    return {
+      likeVoted,
+      relativeLikeVoted: relative(likeVoted),
+      residual,
+      analogy,
+      topic,
+      relativeTopic: relative(topic),
+      meanCiterTopic: mean(sumOverCiters(graph, topic), graph.timesCited),
+      meanPremiseTopic: mean(sumOverPremises(graph, topic), graph.premiseCounts),
+      bestCiterTopic: maxOverCiters(graph, topic),
+    };
+  },
+});
