@@ -140,9 +140,9 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
 
   test('after a change to how weights are read, embedding and its probes, past the store', async () => {
     describeExperiment({});
-    const path = 'packages/encoder/src/weights.ts';
+    const path = 'packages/encoder/src/weights/readers-version.ts';
     const source = read(path);
-    write(path, `${source}// An edit.\n`);
+    write(path, source.replace(/(?<=readersVersion: number = )\d+/, '99'));
     await expectRun(embed, probe, summary);
     write(path, source);
   });

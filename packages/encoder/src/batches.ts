@@ -1,21 +1,43 @@
+// Packs formulas into batches of one fixed shape, which a traced graph needs.
 import { inBatches, packRows, startsOf } from '@mathlens/compute/packing';
 import { runsOf, tokenCount, type Pieces } from './tokenizer/alignment.ts';
 import type { Span } from './formula.ts';
-import type { PackedRows } from './architectures/transformer.ts';
 
-/** A batch's rows, on shelves of one length each. Their places are numbered right through. */
-export type Layout = { rows: number; length: number }[];
+/** Rows of one length. */
+export interface LengthBucket {
+  rows: number;
+  length: number;
+}
+
+/** The shape of every batch. Its places are numbered through all rows of all buckets, in order. */
+export type BatchLayout = LengthBucket[];
+
+/** The graph's inputs, each [places]. A row holds several formulas end to end. */
+export interface PackedRows<T> {
+  pieces: T;
+  /** Each formula counts its own positions. */
+  positions: T;
+  /** Pieces see each other only where this number is the same. */
+  segments: T;
+  /** For each piece, the place in its row where its token's vector goes, or −1. */
+  slots: T;
+  /**
+   * Only where tokens may share pieces. The vector at a place is then the mean of the pieces of its
+   * row from `slots` at that place up to `ends` at that place.
+   */
+  ends?: T;
+}
 
 export interface Batch {
   input: PackedRows<Int32Array>;
-  /** For each stretch of tokens: its first place in the batch and in the result, and its size. */
-  moves: [from: number, to: number, count: number][];
+  /** Which vectors to copy from the batch's output: from which place, to which token, how many. */
+  copies: [from: number, to: number, count: number][];
 }
 
 /** Enough for matrix products at full speed, and few enough to waste little on the last batch. */
 const piecesPerBatch = 768;
 const shortRow = 64;
-/** Some parts of a corpus have more long formulas than others. */
+/** Spare room in the long rows, since some parts of a corpus have more long formulas than others. */
 const slack = 1.2;
 
 const sameRun = (a: Span, b: Span | undefined): boolean => a[0] === b?.[0] && a[1] === b[1];
@@ -24,12 +46,12 @@ const distinct = (runs: readonly Span[]): Span[] =>
   runs.filter((run, at) => !sameRun(run, runs[at - 1]));
 
 /** The places that a formula takes in a row: enough for its pieces, and for its vectors. */
-const roomFor = (pieces: Pieces): number =>
+const placesFor = (pieces: Pieces): number =>
   Math.max(pieces.ids.length, 'runs' in pieces ? distinct(pieces.runs).length : 0);
 
 /** Attention costs grow with a row's length, so only the few long formulas get long rows. */
-export function layoutFor(formulas: readonly Pieces[]): Layout {
-  const lengths = formulas.map(roomFor);
+export function layoutFor(formulas: readonly Pieces[]): BatchLayout {
+  const lengths = formulas.map(placesFor);
   const long = lengths.filter((length) => length > shortRow);
   if (long.length === 0) return [{ rows: piecesPerBatch / shortRow, length: shortRow }];
   const length = 32 * Math.ceil(long.reduce((a, b) => Math.max(a, b)) / 32);
@@ -39,34 +61,34 @@ export function layoutFor(formulas: readonly Pieces[]): Layout {
   return [{ rows, length }, ...(short > 0 ? [{ rows: short, length: shortRow }] : [])];
 }
 
-const rowLengths = (layout: Layout): number[] =>
+const rowLengths = (layout: BatchLayout): number[] =>
   layout.flatMap(({ rows, length }) => new Array<number>(rows).fill(length));
 
-/** Where the vectors of a formula at `at` go, when tokens with the same run share one. */
-function sharedMoves(runs: readonly Span[], at: number, first: number): Batch['moves'] {
-  const moves: Batch['moves'] = [];
+/** The copies for a formula that begins at the place `at` and the token `first`. */
+function copiesOfRuns(runs: readonly Span[], at: number, first: number): Batch['copies'] {
+  const copies: Batch['copies'] = [];
   let from = at - 1;
   runs.forEach((run, token) => {
     const shared = sameRun(run, runs[token - 1]);
     if (!shared) from++;
-    if (shared || token === 0) moves.push([from, first + token, 1]);
-    else moves.at(-1)![2]++;
+    if (shared || token === 0) copies.push([from, first + token, 1]);
+    else copies.at(-1)![2]++;
   });
-  return moves;
+  return copies;
 }
 
-/** With `byRuns`, the batches are for the graph that lets tokens share pieces. */
+/** With `sharedPieces` the batches have `ends`, as written formulas need. */
 export function packBatches(
   formulas: readonly Pieces[],
-  layout: Layout,
+  layout: BatchLayout,
   firstPosition: number,
-  byRuns: boolean,
+  sharedPieces: boolean,
 ): Batch[] {
   const counts = formulas.map(tokenCount);
   const starts = startsOf(counts);
   const capacities = rowLengths(layout);
   const firsts = startsOf(capacities);
-  const packed = packRows(formulas.map(roomFor), capacities);
+  const packed = packRows(formulas.map(placesFor), capacities);
   return inBatches(packed, capacities.length).map((group) => {
     const filled = (value: number): Int32Array => new Int32Array(firsts.at(-1)!).fill(value);
     const input: Batch['input'] = {
@@ -74,9 +96,9 @@ export function packBatches(
       positions: filled(0),
       segments: filled(-1),
       slots: filled(-1),
-      ...(byRuns && { ends: filled(-1) }),
+      ...(sharedPieces && { ends: filled(-1) }),
     };
-    const moves: Batch['moves'] = [];
+    const copies: Batch['copies'] = [];
     group.forEach((row, rowIndex) => {
       for (const { item, start } of row) {
         const at = firsts[rowIndex]! + start;
@@ -93,7 +115,7 @@ export function packBatches(
             formula.owners.map((owner) => (owner < 0 ? -1 : start + owner)),
             at,
           );
-          moves.push([at, starts[item]!, counts[item]!]);
+          copies.push([at, starts[item]!, counts[item]!]);
           continue;
         }
         const runs = runsOf(formula);
@@ -101,9 +123,9 @@ export function packBatches(
           input.slots[at + place] = start + first;
           input.ends![at + place] = start + end;
         });
-        moves.push(...sharedMoves(runs, at, starts[item]!));
+        copies.push(...copiesOfRuns(runs, at, starts[item]!));
       }
     });
-    return { input, moves };
+    return { input, copies };
   });
 }

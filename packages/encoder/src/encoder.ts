@@ -1,3 +1,4 @@
+// Runs a model over formulas, a part at a time, and gives each part its key in the store.
 import {
   compile,
   engineVersion,
@@ -12,21 +13,29 @@ import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
 import * as tf from '@tensorflow/tfjs';
 import { tokenCount, type Pieces } from './tokenizer/alignment.ts';
-import { layoutFor, packBatches, type Batch, type Layout } from './batches.ts';
 import type { EncoderConfig } from './architectures/config.ts';
+import { weightShapes } from './architectures/lookup.ts';
+import {
+  layoutFor,
+  packBatches,
+  type Batch,
+  type BatchLayout,
+  type PackedRows,
+} from './batches.ts';
 import type { Formula } from './formula.ts';
+import { forward } from './forward.ts';
 import type { Checkpoint } from './model.ts';
-import { readerMarks } from './weights/reader-marks.ts';
-import { readFormulas, type ReadingOptions } from './reading.ts';
-import { hiddenStates, tokenVectors, type PackedRows } from './architectures/transformer.ts';
-import { weightShapes, type Weights } from './weights/weights.ts';
+import { tokenVectors } from './pooling.ts';
+import { tokenizeFormulas, type TokenizationOptions } from './tokenization.ts';
+import { readersKey, readersVersion } from './weights/readers-version.ts';
+import type { Weights } from './weights/weights.ts';
 
 export type Precision = 'float32' | 'float16';
 
 /** [tokens, width]. A `Uint16Array` holds the bits of `float16` numbers. */
 export type Vectors = Float32Array | Uint16Array;
 
-export interface EmbedOptions extends EngineOptions, ReadingOptions {
+export interface EmbedOptions extends EngineOptions, TokenizationOptions {
   progress?: Progress;
 }
 
@@ -43,16 +52,27 @@ export interface Part {
 const formulasPerPart = 1000;
 const largestHalf = 65504;
 
-/** Without `weights` they are inputs, which is enough to tell one graph from another. */
+/** What a model's graph depends on, besides its config. */
+interface GraphVariant {
+  layout: BatchLayout;
+  precision: Precision;
+  /** Whether tokens may share pieces, as in a written formula. */
+  sharedPieces: boolean;
+}
+
+/**
+ * The graph from a batch to each layer's token vectors. Without `weights`, the weights are inputs of
+ * the graph, so that it can be hashed without loading them.
+ */
 export function definitionOf(
   config: EncoderConfig,
-  { layout, precision, byRuns }: { layout: Layout; precision: Precision; byRuns: boolean },
+  { layout, precision, sharedPieces }: GraphVariant,
   weights?: Weights,
 ): Definition {
   const shapes = weightShapes(config);
   const sizes = layout.map(({ rows, length }) => rows * length);
   const grid = { shape: [sizes.reduce((a, b) => a + b)], type: 'int32' as const };
-  const open = [...shapes].map(([name, shape]) => [name, { shape }]);
+  const weightInputs = [...shapes].map(([name, shape]) => [name, { shape }]);
   const layers = Array.from({ length: config.blocks + 1 }, (_, layer) => String(layer));
   return {
     inputs: {
@@ -60,8 +80,8 @@ export function definitionOf(
       positions: grid,
       segments: grid,
       slots: grid,
-      ...(byRuns && { ends: grid }),
-      ...Object.fromEntries(open),
+      ...(sharedPieces && { ends: grid }),
+      ...Object.fromEntries(weightInputs),
     },
     constants: weights && Object.fromEntries(weights),
     halfOutputs: precision === 'float16' ? layers : [],
@@ -69,16 +89,14 @@ export function definitionOf(
       const weight = (name: string): tf.Tensor => inputs[name]!;
       const { pieces, positions, segments, slots, ends } =
         inputs as unknown as PackedRows<tf.Tensor>;
-      const shelved = (places: tf.Tensor): tf.Tensor[] =>
-        tf.split(places, sizes).map((shelf, at) => tf.reshape(shelf, [layout[at]!.rows, -1]));
-      const states = hiddenStates(config, weight, {
-        pieces,
-        positions,
-        segments: shelved(segments),
-      });
-      const vectors = tokenVectors(states, shelved(slots), ends && shelved(ends));
+      // [places] to [rows, length] for each length bucket
+      const inRows = (places: tf.Tensor): tf.Tensor[] =>
+        tf.split(places, sizes).map((bucket, at) => tf.reshape(bucket, [layout[at]!.rows, -1]));
+      const batch = { pieces, positions, segments: inRows(segments) };
+      const states = forward({ config, weight, batch });
+      const vectors = tokenVectors(states, inRows(slots), ends && inRows(ends));
       const largest = tf.stack(vectors.map((layer) => tf.max(tf.abs(layer))));
-      // A maximum may pass over NaN. A sum does not, and the last layer inherits every other's.
+      // A maximum may ignore NaN, but a sum does not. A NaN in any layer reaches the last one.
       return { ...Object.fromEntries(vectors.entries()), largest, sum: tf.sum(vectors.at(-1)!) };
     },
   };
@@ -115,11 +133,16 @@ export async function visitParts(
 ): Promise<void> {
   const { name, config } = checkpoint;
   const layout = layoutFor(aligned);
-  const byRuns = aligned.some((pieces) => 'runs' in pieces);
-  const form = { layout, precision, byRuns };
-  const graph = graphDigest(definitionOf(config, form));
+  const sharedPieces = aligned.some((pieces) => 'runs' in pieces);
+  const variant = { layout, precision, sharedPieces };
+  const graph = graphDigest(definitionOf(config, variant));
   const { revision } = await checkpoint.info();
-  const identity = [revision, graph, engineVersion({ engine, threads }), ...readerMarks()];
+  const identity = [
+    revision,
+    graph,
+    engineVersion({ engine, threads }),
+    ...readersKey(readersVersion),
+  ];
   const array = precision === 'float16' ? Uint16Array : Float32Array;
   let program: Program | undefined;
 
@@ -129,12 +152,12 @@ export async function visitParts(
     report: (share: number) => void,
     spare: Vectors[] = [],
   ): Promise<Vectors[]> {
-    program ??= await compile(definitionOf(config, form, await checkpoint.weights()), {
+    program ??= await compile(definitionOf(config, variant, await checkpoint.weights()), {
       engine,
       threads,
     });
     const { width } = config;
-    // Fresh memory is slow to touch. The margin lets a later, larger part reuse this.
+    // Newly allocated memory is slow to write. A fifth more lets a later, larger part reuse it.
     const size = tokens * width;
     const layers = Array.from({ length: config.blocks + 1 }, (_, layer) => {
       const room = spare[layer]?.buffer as ArrayBuffer | undefined;
@@ -145,7 +168,7 @@ export async function visitParts(
       report(index / batches.length);
       const packed = await runBatch(program, batch, name, precision);
       layers.forEach((layer, at) => {
-        for (const [from, to, count] of batch.moves) {
+        for (const [from, to, count] of batch.copies) {
           layer.set(packed[at]!.subarray(from * width, (from + count) * width), to * width);
         }
       });
@@ -156,12 +179,12 @@ export async function visitParts(
   const label = `Embedding with ${name}`;
   try {
     for (const [index, part] of inBatches(aligned, formulasPerPart).entries()) {
-      const batches = packBatches(part, layout, config.firstPosition, byRuns);
+      const batches = packBatches(part, layout, config.firstPosition, sharedPieces);
       const lengths = part.map(tokenCount);
       const tokens = lengths.reduce((total, length) => total + length, 0);
-      const inputs = batches.map(({ input, moves }) => [
+      const inputs = batches.map(({ input, copies }) => [
         Object.values(input).map((values: Int32Array) => sha256(new Uint8Array(values.buffer))),
-        moves,
+        copies,
       ]);
       const report = (share: number): void =>
         progress?.(label, index * formulasPerPart + share * part.length, aligned.length);
@@ -192,7 +215,7 @@ export async function embed(
 ): Promise<Float32Array[][]> {
   const { blocks, width } = checkpoint.config;
   const layers = Array.from({ length: blocks + 1 }, (): Float32Array[] => []);
-  const { aligned } = await readFormulas(checkpoint, formulas, options);
+  const { aligned } = await tokenizeFormulas(checkpoint, formulas, options);
   await visitParts(checkpoint, aligned, { ...options, precision: 'float32' }, async (part) => {
     (await part.compute()).forEach((vectors, layer) => {
       layers[layer]!.push(...byFormula(vectors as Float32Array, part.lengths, width));

@@ -4,7 +4,7 @@ import { tokenCount } from './tokenizer/alignment.ts';
 import { visitParts, type EmbedOptions, type Precision } from './encoder.ts';
 import { tokensOf, type Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
-import { readFormulas } from './reading.ts';
+import { tokenizeFormulas } from './tokenization.ts';
 
 /**
  * Writes one safetensors file with the tensors `layer.0` to `layer.N`, each [tokens, width].
@@ -21,7 +21,7 @@ export async function exportEmbeddings(
   }: EmbedOptions & { path: string; precision?: Precision },
 ): Promise<void> {
   const model = await checkpoint.info();
-  const { aligned, reading } = await readFormulas(checkpoint, formulas, options);
+  const { aligned, counts } = await tokenizeFormulas(checkpoint, formulas, options);
   const rows = formulas.map((formula, at) => (tokenCount(aligned[at]!) ? tokensOf(formula) : []));
   const layout: TensorLayout = {
     dtype: precision === 'float16' ? 'F16' : 'F32',
@@ -33,7 +33,7 @@ export async function exportEmbeddings(
     version: '1',
     model: JSON.stringify(model),
     tokens: JSON.stringify(rows),
-    reading: JSON.stringify(reading),
+    reading: JSON.stringify(counts),
   };
   // Readers of safetensors refuse a header of over 100 MB.
   if (Buffer.byteLength(JSON.stringify(metadata)) > 99e6) {

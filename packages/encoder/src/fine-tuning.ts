@@ -1,8 +1,31 @@
+// What a program needs to train a model further: its forward pass, its weights and pairs of texts.
+import type { EncoderConfig } from './architectures/config.ts';
+import { parametersOf } from './architectures/lookup.ts';
 import type { Checkpoint } from './model.ts';
 import { loadTokenizer } from './tokenizer/tokenizer.ts';
+import type { Weights } from './weights/weights.ts';
 
-export { hiddenStates } from './architectures/transformer.ts';
-export { weightShapes } from './weights/weights.ts';
+export type { PieceBatch } from './architectures/family.ts';
+export { weightShapes } from './architectures/lookup.ts';
+export { hiddenStates } from './compat.ts';
+export { forward, type ForwardPass } from './forward.ts';
+
+/** The same model with only these pieces in its vocabulary. The piece `ids[i]` gets the id `i`. */
+export function withVocabulary(
+  config: EncoderConfig,
+  weights: Weights,
+  ids: readonly number[],
+): { config: EncoderConfig; weights: Weights } {
+  const kept = new Map(weights);
+  for (const { name } of parametersOf(config).filter(({ rowPerPiece }) => rowPerPiece)) {
+    const table = weights.get(name)!;
+    const width = table.length / config.vocabulary;
+    const rows = new Float32Array(ids.length * width);
+    ids.forEach((id, row) => rows.set(table.subarray(id * width, (id + 1) * width), row * width));
+    kept.set(name, rows);
+  }
+  return { config: { ...config, vocabulary: ids.length }, weights: kept };
+}
 
 export interface PairTokenizer {
   /** A text's pieces, without special ones. */

@@ -1,3 +1,4 @@
+export type { Reading } from './compat.ts';
 export { embed, type EmbedOptions, type Precision } from './encoder.ts';
 export { exportEmbeddings } from './export.ts';
 export type { Formula, WrittenFormula } from './formula.ts';
@@ -11,6 +12,6 @@ export {
   type ModelSettings,
   type ModelSource,
 } from './model.ts';
-export type { Reading } from './reading.ts';
 export { residentEncoder, type ResidentEncoder } from './resident.ts';
 export { dropEmbeddings, loadLayer, storeEmbeddings, type EmbeddingManifest } from './store.ts';
+export type { TokenizationCounts } from './tokenization.ts';

@@ -1,9 +1,17 @@
+// Opens a model from the hub, a folder or a seed. Planning imports this, so it loads no tfjs.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
-import { readConfig, type EncoderConfig } from './architectures/config.ts';
+import type { EncoderConfig } from './architectures/config.ts';
+import { familyOf, parametersOf, readConfig } from './architectures/lookup.ts';
+import {
+  characterTokenizer,
+  untrainedConfig,
+  untrainedWeights,
+  type UntrainedSettings,
+} from './architectures/untrained-bert.ts';
 import { locationName, openFiles, type Location, type ModelFiles } from './hub/model-files.ts';
 import { randomRevision, randomWeights } from './weights/random-weights.ts';
 import {
@@ -11,12 +19,6 @@ import {
   tokenizerFileNames,
   type TokenizerFiles,
 } from './tokenizer/tokenizer-files.ts';
-import {
-  characterTokenizer,
-  untrainedConfig,
-  untrainedWeights,
-  type UntrainedSettings,
-} from './untrained.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
 import { readWeights, type Weights } from './weights/weights.ts';
 
@@ -47,7 +49,7 @@ export interface ModelInfo {
   architecture: string;
   blocks: number;
   width: number;
-  /** Only when it is borrowed. */
+  /** Only when it is another model's. */
   tokenizer?: { name: string; revision: string };
 }
 
@@ -62,6 +64,7 @@ export interface Checkpoint {
   fetch(): Promise<void>;
 }
 
+/** A model without its tokenizer. */
 interface Network {
   config: EncoderConfig;
   origin: ModelInfo['origin'];
@@ -95,7 +98,8 @@ async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Ne
     revision: () => files.revision(used),
     async weights() {
       const opened = await Promise.all((await fetchWeights(files)).map(openWeights));
-      return readWeights(opened, config, files.name);
+      const { prefixes } = familyOf(config);
+      return readWeights(opened, parametersOf(config), { model: files.name, prefixes });
     },
     fetch: () => fetchWeights(files),
   };
@@ -123,7 +127,7 @@ function randomNetwork({ config }: Network, seed: number): Network {
   };
 }
 
-/** The untrained BERT has no files, and so no `vocabulary` unless it borrows one. */
+/** `vocabulary` holds the tokenizer's files. The model `untrained` has none of its own. */
 async function openParts(
   source: ModelSource,
   progress?: Progress,

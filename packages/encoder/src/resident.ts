@@ -1,10 +1,10 @@
 import { compile, type EngineOptions, type Program } from '@mathlens/compute';
 import { tokenCount } from './tokenizer/alignment.ts';
-import { packBatches, type Layout } from './batches.ts';
+import { packBatches, type BatchLayout } from './batches.ts';
 import { definitionOf, runBatch } from './encoder.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
-import { readFormulas } from './reading.ts';
+import { tokenizeFormulas } from './tokenization.ts';
 
 /** An encoder that stays in memory, for formulas that come one at a time. */
 export interface ResidentEncoder {
@@ -22,10 +22,10 @@ export function residentEncoder(
 ): ResidentEncoder {
   const { name, config } = checkpoint;
   const warned = new Set<string>();
-  let loaded: { layout: Layout; program: Program } | undefined;
+  let loaded: { layout: BatchLayout; program: Program } | undefined;
   let last: Promise<unknown> = Promise.resolve();
 
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  function enqueue<T>(work: () => Promise<T>): Promise<T> {
     const done = last.then(work, work);
     last = done;
     return done;
@@ -42,25 +42,25 @@ export function residentEncoder(
   }
 
   async function embed(formula: Formula): Promise<Float32Array[]> {
-    const pieces = (await readFormulas(checkpoint, [formula], { onWarning })).aligned[0]!;
+    const pieces = (await tokenizeFormulas(checkpoint, [formula], { onWarning })).aligned[0]!;
     const tokens = tokenCount(pieces);
-    const room = Math.max(shortestRow, pieces.ids.length, tokens);
-    if (!loaded || loaded.layout[0]!.length < room) {
+    const places = Math.max(shortestRow, pieces.ids.length, tokens);
+    if (!loaded || loaded.layout[0]!.length < places) {
       await release();
-      const layout = [{ rows: 1, length: 2 ** Math.ceil(Math.log2(room)) }];
-      const form = { layout, precision: 'float32' as const, byRuns: true };
-      const definition = definitionOf(config, form, await checkpoint.weights());
+      const layout = [{ rows: 1, length: 2 ** Math.ceil(Math.log2(places)) }];
+      const variant = { layout, precision: 'float32' as const, sharedPieces: true };
+      const definition = definitionOf(config, variant, await checkpoint.weights());
       loaded = { layout, program: await compile(definition, engine) };
     }
     const batch = packBatches([pieces], loaded.layout, config.firstPosition, true)[0]!;
     const { width } = config;
     return (await runBatch(loaded.program, batch, name, 'float32')).map((row) => {
       const vectors = new Float32Array(tokens * width);
-      for (const [from, to, count] of batch.moves)
+      for (const [from, to, count] of batch.copies)
         vectors.set(row.subarray(from * width, (from + count) * width), to * width);
       return vectors;
     });
   }
 
-  return { embed: (formula) => inTurn(() => embed(formula)), release: () => inTurn(release) };
+  return { embed: (formula) => enqueue(() => embed(formula)), release: () => enqueue(release) };
 }

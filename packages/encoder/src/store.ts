@@ -1,3 +1,4 @@
+// The content-addressed store of embeddings: a folder for each part, with a shard for each layer.
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '@mathlens/core/errors';
@@ -7,7 +8,7 @@ import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
 import { byFormula, visitParts, type EmbedOptions, type Part, type Vectors } from './encoder.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint, ModelInfo } from './model.ts';
-import { readFormulas, type Reading } from './reading.ts';
+import { tokenizeFormulas, type TokenizationCounts } from './tokenization.ts';
 
 /** Says where in the store the vectors of a list of formulas are. */
 export interface EmbeddingManifest {
@@ -15,7 +16,7 @@ export interface EmbeddingManifest {
   /** In the formulas' order. `lengths` are their numbers of tokens, or 0 where skipped. */
   parts: { key: string; lengths: number[] }[];
   /** Manifests from earlier releases lack it. */
-  reading?: Reading;
+  reading?: TokenizationCounts;
 }
 
 const shardFormat: StoredFormat = { format: 'mathlens-embedding-shard', version: 1 };
@@ -90,7 +91,7 @@ export async function storeEmbeddings(
   options: EmbedOptions = {},
 ): Promise<EmbeddingManifest> {
   const model = await checkpoint.info();
-  const { aligned, reading } = await readFormulas(checkpoint, formulas, options);
+  const { aligned, counts } = await tokenizeFormulas(checkpoint, formulas, options);
   const parts: EmbeddingManifest['parts'] = [];
   const spares: Vectors[][] = [];
   let storing: Promise<void> | undefined;
@@ -106,7 +107,7 @@ export async function storeEmbeddings(
   } finally {
     await storing;
   }
-  return { model, parts, reading };
+  return { model, parts, reading: counts };
 }
 
 /**

@@ -2,10 +2,10 @@ import { readFileSync, renameSync, rmSync, statSync, truncateSync, writeFileSync
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
-import { pairTokenizer } from '../src/fine-tuning.ts';
+import { sinusoids } from '../src/architectures/distilbert.ts';
+import { pairTokenizer, weightShapes } from '../src/fine-tuning.ts';
 import { openCheckpoint } from '../src/index.ts';
-import { sinusoids } from '../src/weights/weights.ts';
-import { closeTo, copyOf, editJson, embedWith } from './folders.ts';
+import { closeTo, copyOf, editJson, embedWith, saveWeights } from './folders.ts';
 import { compareWithPython } from './reference.ts';
 
 async function expectAsPython(folder) {
@@ -50,6 +50,30 @@ test("sinusoids are those that DistilBERT's checkpoint holds", async () => {
   const weights = await (await openCheckpoint({ folder: fixture('tiny-distilbert') })).weights();
   const theirs = weights.get('embeddings.position_embeddings.weight');
   expect([...sinusoids(96, 8)]).toEqual(closeTo(theirs, 2));
+});
+
+test.each(['tiny-albert', 'tiny-distilbert'])(
+  '%s is read from a file with the names of its weights()',
+  async (name) => {
+    const folder = copyOf(name);
+    const checkpoint = await openCheckpoint({ folder: fixture(name) });
+    const weights = await checkpoint.weights();
+    await saveWeights(folder, weights, weightShapes(checkpoint.config));
+    expect(await (await openCheckpoint({ folder })).weights()).toEqual(weights);
+  },
+);
+
+test('sinusoids that a checkpoint leaves out are computed, and nothing else is', async () => {
+  const folder = copyOf('tiny-distilbert');
+  const checkpoint = await openCheckpoint({ folder });
+  const [weights, shapes] = [await checkpoint.weights(), weightShapes(checkpoint.config)];
+  const positions = 'embeddings.position_embeddings.weight';
+  weights.delete(positions);
+  await saveWeights(folder, weights, shapes);
+  expect((await checkpoint.weights()).get(positions)).toEqual(sinusoids(96, 8));
+  weights.delete('encoder.layer.0.intermediate.dense.bias');
+  await saveWeights(folder, weights, shapes);
+  await expect(checkpoint.weights()).rejects.toThrow('lacks transformer.layer.0.ffn.lin1.bias');
 });
 
 test.each(['bert-stream', 'roberta-shards', 'distilbert', 'xlm-roberta', 'albert'])(

@@ -38,7 +38,8 @@ async function hubFiles(id: string, revision: string, progress?: Progress): Prom
     name: id,
     atHand: (file) => cachedFile({ id, commit, file }) !== undefined,
     // Python's cache does not always record that a model lacks a file, so without the hub the cache
-    // is taken to be whole. Nothing is downloaded after that, lest a file be used without its fellows.
+    // is taken to be complete. Nothing is downloaded after that, since a file that was taken to be
+    // absent, such as a tokenizer's settings, might belong with the one that is downloaded.
     async find(file) {
       if (unreachable) return cachedFile({ id, commit, file });
       try {

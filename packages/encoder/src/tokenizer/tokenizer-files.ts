@@ -100,7 +100,7 @@ async function findAll(files: ModelFiles, names: string[]): Promise<string[] | u
   return paths;
 }
 
-/** The tokenizer in whichever form it is there, and the names of the files that make it what it is. */
+/** The tokenizer, from whichever files a model has, and the names of the files that affect it. */
 async function assemble(
   files: ModelFiles,
 ): Promise<(TokenizerFiles & { used: string[] }) | undefined> {
@@ -133,7 +133,7 @@ async function assemble(
   if (whole) {
     const definition = await readChecked<TokenizerDefinition>(whole, definitionSchema);
     const added_tokens = allAddedTokens(definition, settings, listed);
-    // Mostly they only repeat tokenizer.json, and then a folder's revision is the same without them.
+    // The older files count towards a folder's revision only where they add to tokenizer.json.
     const matter =
       (rolesPath || idsPath) &&
       !isDeepStrictEqual(added_tokens, allAddedTokens(definition, stated));

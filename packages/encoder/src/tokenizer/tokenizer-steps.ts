@@ -37,10 +37,10 @@ export function preTokenizerSteps(files: TokenizerFiles): Step[] {
   );
 }
 
-/** Whether a vocabulary that tells `X` from `x` will only ever be shown `x`, unasked. */
+/** Whether a cased vocabulary is given lowercased text, and the user has not set `lowercase`. */
 export function losesCase(files: TokenizerFiles, pieces: Iterable<string>): boolean {
   if (files.lowercase !== undefined || !lowercases(normalizerSteps(files))) return false;
-  // Where the tokenizer's author chose to lowercase, an alphabet of capitals proves nothing.
+  // With `do_lower_case`, only capitalised words show a cased vocabulary. Single capitals do not.
   const chosen = (files.settings as TokenizerSettings).do_lower_case;
   const capital = chosen ? /[A-Z][a-z]/ : /[A-Z]/;
   const words = [...pieces].filter((piece) => !/^(\[.+\]|<.+>)$/.test(piece));

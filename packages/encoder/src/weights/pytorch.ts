@@ -20,7 +20,7 @@ const storageTypes = new Map<string, { dtype: string; bytes: number }>([
 
 const size = z.number().int().nonnegative();
 const elementSchema = z.object({ dtype: z.string(), bytes: size });
-/** "storage", type, key, device, elements, and in the stream format the part of it that is meant. */
+/** A pickle's reference to a storage: "storage", type, key, device, size, and perhaps a view of it. */
 const storageIdSchema = z.tuple([
   z.literal('storage'),
   elementSchema,

@@ -1,8 +1,11 @@
+// Seeded weights for a model that was never trained.
 import { createCipheriv } from 'node:crypto';
 import { sha256 } from '@mathlens/core/files';
 import { normalValues, seededRandom } from '@mathlens/core/random';
 import type { EncoderConfig } from '../architectures/config.ts';
-import { sinusoids, weightShapes, type Weights } from './weights.ts';
+import type { Parameter } from '../architectures/family.ts';
+import { parametersOf } from '../architectures/lookup.ts';
+import type { Weights } from './weights.ts';
 
 /** 65,536 normal numbers, mirrored and scaled to have exactly this deviation and a mean of 0. */
 function normalTable(deviation: number): Float32Array {
@@ -28,25 +31,39 @@ function drawn(table: Float32Array, count: number, ...keys: (string | number)[])
   return values;
 }
 
-/** The values from which `transformers` starts to train, with at most `rows` of each matrix. */
-export function randomWeights(config: EncoderConfig, seed: number, rows = Infinity): Weights {
-  const table = normalTable(config.initialDeviation ?? 0.02);
-  // The row of the padding piece starts at zero, and so does that of RoBERTa's position for it.
-  const zeroRows: Record<string, number | undefined> = {
-    'embeddings.word_embeddings.weight': config.padding,
-    'embeddings.position_embeddings.weight': config.firstPosition ? config.padding : undefined,
-  };
-  function initial(name: string, [height, width]: number[]): Float32Array {
-    if (!width) return new Float32Array(height!).fill(name.endsWith('LayerNorm.weight') ? 1 : 0);
-    const count = Math.min(rows, height!);
-    if (config.sinusoidal && name.includes('position')) return sinusoids(count, width);
-    const [values, zero] = [drawn(table, count * width, seed, name), zeroRows[name]];
-    return zero === undefined ? values : values.fill(0, zero * width, (zero + 1) * width);
+/** Draws `count` normal numbers with a mean of 0 for the parameter of this name. */
+type DrawNormal = (name: string, count: number, deviation: number) => Float32Array;
+
+/** What each parameter's initializer gives, with at most `maxRows` of each matrix. */
+export function initialWeights(
+  parameters: readonly Parameter[],
+  draw: DrawNormal,
+  maxRows = Infinity,
+): Weights {
+  function valuesOf({ name, shape: [height = 1, ...rest], initializer }: Parameter): Float32Array {
+    const rows = rest.length ? Math.min(maxRows, height) : height;
+    const width = rest.reduce((a, b) => a * b, 1);
+    if (initializer.kind === 'computed') return initializer.values(rows);
+    if (initializer.kind === 'constant')
+      return new Float32Array(rows * width).fill(initializer.value);
+    const { deviation, zeroRow } = initializer;
+    const values = draw(name, rows * width, deviation);
+    return zeroRow === undefined ? values : values.fill(0, zeroRow * width, (zeroRow + 1) * width);
   }
-  return new Map([...weightShapes(config)].map(([name, shape]) => [name, initial(name, shape)]));
+  return new Map(parameters.map((parameter) => [parameter.name, valuesOf(parameter)]));
 }
 
-/** The first rows stand for all, so this also changes when the way of drawing them does. */
+/** The weights of a model's untrained twin. Each parameter is drawn apart from the others. */
+export function randomWeights(config: EncoderConfig, seed: number, maxRows = Infinity): Weights {
+  const tables = new Map<number, Float32Array>();
+  const draw: DrawNormal = (name, count, deviation) => {
+    if (!tables.has(deviation)) tables.set(deviation, normalTable(deviation));
+    return drawn(tables.get(deviation)!, count, seed, name);
+  };
+  return initialWeights(parametersOf(config), draw, maxRows);
+}
+
+/** A twin's revision. It hashes each matrix's first rows, to follow changes in how they are drawn. */
 export function randomRevision(config: EncoderConfig, seed: number): string {
   const sample = [...randomWeights(config, seed, 4).values()];
   const hashes = sample.map((values) => sha256(new Uint8Array(values.buffer)));

@@ -4,14 +4,17 @@ import { inBatches } from '@mathlens/compute/packing';
 import { normalValues, seededRandom } from '@mathlens/core/random';
 import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
 import type { Checkpoint } from '@mathlens/encoder';
-import { hiddenStates, pairTokenizer, weightShapes } from '@mathlens/encoder/fine-tuning';
+import {
+  forward,
+  pairTokenizer,
+  weightShapes,
+  withVocabulary,
+} from '@mathlens/encoder/fine-tuning';
 import * as tf from '@tensorflow/tfjs';
 import type { Pair } from '../library/task.ts';
 import type { StatementToken } from '../library/tokens.ts';
 import { crossEntropy, type PairModel } from './model.ts';
 import type { TrainingSettings } from './settings.ts';
-
-const table = 'embeddings.word_embeddings.weight';
 
 /** A pair a row. The answer is read from the last layer's mean over the pair's pieces. */
 function logitsModel(
@@ -27,12 +30,9 @@ function logitsModel(
     },
     inputs: { pieces: grid, positions: grid, types: grid, segments: grid },
     compute(p, { pieces, positions, types, segments }) {
-      const input = { pieces: pieces!, positions: positions!, types, segments: segments! };
-      const last = tf.reshape(hiddenStates(config, (name) => p[name]!, input).at(-1)!, [
-        batchSize,
-        maxTokens,
-        -1,
-      ]);
+      const batch = { pieces: pieces!, positions: positions!, types, segments: [segments!] };
+      const layers = forward({ config, weight: (name) => p[name]!, batch });
+      const last = tf.reshape(layers.at(-1)!, [batchSize, maxTokens, -1]);
       const present = tf.expandDims(tf.cast(segments!, 'float32'), 1);
       const means = tf.matMul(tf.div(present, tf.maximum(tf.sum(present, -1, true), 1)), last);
       return tf.reshape(
@@ -73,16 +73,11 @@ export async function pairClassifier(
   // Most of the vocabulary never occurs, and would only cost the optimiser time.
   const used = [...new Set([...tokenizer.join([], [], maxTokens).ids, ...pieces.flat()])];
   const rowOf = new Map(used.map((id, row) => [id, row]));
-  const start: Parameters = Object.fromEntries(await checkpoint.weights());
-  const size = checkpoint.config.embeddingWidth ?? width;
-  const embeddings = new Float32Array(used.length * size);
-  used.forEach((id, row) =>
-    embeddings.set(start[table]!.subarray(id * size, (id + 1) * size), row * size),
-  );
-  start[table] = embeddings;
+  const encoder = withVocabulary(checkpoint.config, await checkpoint.weights(), used);
+  const start: Parameters = Object.fromEntries(encoder.weights);
   start['answer.weight'] = normalValues(width, 0.02, seededRandom('pair classifier', seed));
   start['answer.bias'] = new Float32Array(1);
-  const logits = logitsModel({ ...checkpoint.config, vocabulary: used.length }, settings);
+  const logits = logitsModel(encoder.config, settings);
 
   function inputsOf(pairs: readonly Pair[]): Record<string, Int32Array> {
     const grid = (): Int32Array => new Int32Array(batchSize * maxTokens);

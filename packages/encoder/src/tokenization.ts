@@ -1,3 +1,4 @@
+// Tokenizes formulas for a model, and counts what its tokenizer could not handle.
 import { InputError } from '@mathlens/core/errors';
 import { align, Unaligned, type Alignment, type Pieces } from './tokenizer/alignment.ts';
 import { textOf, tokensOf, type Formula } from './formula.ts';
@@ -5,7 +6,7 @@ import type { Checkpoint } from './model.ts';
 import { loadTokenizer } from './tokenizer/tokenizer.ts';
 
 /** How well a model's tokenizer coped with a list of formulas. */
-export interface Reading {
+export interface TokenizationCounts {
   /** In the formulas that were embedded, without special pieces and markers. */
   pieces: number;
   unknownPieces: number;
@@ -17,24 +18,24 @@ export interface Reading {
   warnings: string[];
 }
 
-export interface ReadingOptions {
+export interface TokenizationOptions {
   /** With `skip`, a formula that is over-long or cannot be aligned gets no vectors. */
   unreadable?: 'fail' | 'skip';
   /** Unless this is given, warnings go to `console.error`. */
   onWarning?: (message: string) => void;
 }
 
-/** Cuts formulas into the model's pieces. One that is skipped keeps its place, with none. */
-export async function readFormulas(
+/** Cuts formulas into the model's pieces. A skipped formula stays in the list, with no pieces. */
+export async function tokenizeFormulas(
   checkpoint: Checkpoint,
   formulas: readonly Formula[],
-  { unreadable = 'fail', onWarning = console.error }: ReadingOptions,
-): Promise<{ aligned: Pieces[]; reading: Reading }> {
+  { unreadable = 'fail', onWarning = console.error }: TokenizationOptions,
+): Promise<{ aligned: Pieces[]; counts: TokenizationCounts }> {
   const { name, config } = checkpoint;
   const files = await checkpoint.tokenizerFiles();
   const tokenizer = loadTokenizer(files, name);
   const limit = config.positions - config.firstPosition;
-  const reading: Reading = {
+  const counts: TokenizationCounts = {
     pieces: 0,
     unknownPieces: 0,
     formulasWithUnknown: 0,
@@ -42,15 +43,15 @@ export async function readFormulas(
     unaligned: 0,
     warnings: tokenizer.warnings,
   };
-  for (const warning of reading.warnings) onWarning(warning);
+  for (const warning of counts.warnings) onWarning(warning);
 
   function skipped(cause: 'overLong' | 'unaligned', error: InputError): Pieces {
     if (unreadable !== 'skip') throw error;
-    reading[cause]++;
+    counts[cause]++;
     return { ids: [], owners: [] };
   }
 
-  function read(formula: Formula): Pieces {
+  function tokenize(formula: Formula): Pieces {
     let alignment: Alignment;
     try {
       alignment = align(formula, tokenizer, { model: name, markers: files.markers });
@@ -69,11 +70,11 @@ export async function readFormulas(
       );
     }
     const unknown = own.filter((id) => id === tokenizer.unknown).length;
-    reading.pieces += own.length;
-    reading.unknownPieces += unknown;
-    if (unknown) reading.formulasWithUnknown++;
+    counts.pieces += own.length;
+    counts.unknownPieces += unknown;
+    if (unknown) counts.formulasWithUnknown++;
     return pieces;
   }
 
-  return { aligned: formulas.map(read), reading };
+  return { aligned: formulas.map(tokenize), counts };
 }

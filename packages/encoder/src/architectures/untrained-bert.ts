@@ -1,6 +1,9 @@
+// The built-in model `untrained`, which needs no files: its config, tokenizer and weights.
 import { normalValues, seededRandom } from '@mathlens/core/random';
-import type { EncoderConfig } from './architectures/config.ts';
-import { weightShapes, type Weights } from './weights/weights.ts';
+import { initialWeights } from '../weights/random-weights.ts';
+import type { Weights } from '../weights/weights.ts';
+import type { EncoderConfig } from './config.ts';
+import { parametersOf } from './lookup.ts';
 
 /** A BERT with seeded random weights, which reads one character a piece. */
 export interface UntrainedSettings {
@@ -46,14 +49,7 @@ export function untrainedConfig({ blocks, width }: UntrainedSettings): EncoderCo
 
 /** The values from which BERT's training starts. */
 export function untrainedWeights(config: EncoderConfig, seed: number): Weights {
-  const weights: Weights = new Map();
-  for (const [name, shape] of weightShapes(config)) {
-    const size = shape[0]! * (shape[1] ?? 1);
-    const values =
-      shape.length === 2
-        ? normalValues(size, 0.02, seededRandom('untrained', seed, name))
-        : new Float32Array(size).fill(name.endsWith('LayerNorm.weight') ? 1 : 0);
-    weights.set(name, values);
-  }
-  return weights;
+  return initialWeights(parametersOf(config), (name, count, deviation) =>
+    normalValues(count, deviation, seededRandom('untrained', seed, name)),
+  );
 }

@@ -1,0 +1,26 @@
+// BERT. All of its parts are in bert-like.ts, since the families derived from it use them too.
+import {
+  block,
+  blockParameters,
+  embed,
+  embeddingParameters,
+  finish,
+  prefixes,
+  prepare,
+  readBertConfig,
+} from './bert-like.ts';
+import type { Family } from './family.ts';
+
+export const bert: Family = {
+  readConfig: readBertConfig,
+  prefixes,
+  parameters: (config) => ({
+    embed: embeddingParameters(config),
+    blocks: Array.from({ length: config.blocks }, (_, index) => blockParameters(config, index)),
+    finish: [],
+  }),
+  prepare,
+  embed,
+  block,
+  finish,
+};

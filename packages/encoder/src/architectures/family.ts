@@ -1,0 +1,69 @@
+// What a model family must define. Planning loads every family, so a family's file imports only
+// types from tfjs, and is handed the tensor operations when it runs.
+import type { Tensor } from '@tensorflow/tfjs';
+import type { ConfigFile, EncoderConfig } from './config.ts';
+import type { Operations } from './operations.ts';
+
+/** The values from which `transformers` starts to train a parameter. */
+export type Initializer =
+  | { kind: 'constant'; value: number }
+  /** With a mean of 0. The row of an embedding table's padding entry starts at zero. */
+  | { kind: 'normal'; deviation: number; zeroRow?: number }
+  /** The first `rows` of a table that follows from a formula. A checkpoint may leave it out. */
+  | { kind: 'computed'; values(rows: number): Float32Array };
+
+export interface Parameter {
+  /** Its name in `Checkpoint.weights()` and in the traced graph, and so part of the store's keys. */
+  name: string;
+  /** Its name in a checkpoint, without the prefix, where that is not `name`. */
+  checkpointName?: string;
+  /** As the checkpoint holds it. */
+  shape: number[];
+  initializer: Initializer;
+  /** Whether it has a row for each piece of the vocabulary. Fine-tuning drops the unused rows. */
+  rowPerPiece?: boolean;
+}
+
+/** The parameters that each step reads. Steps may share one, by listing it under the same name. */
+export interface ParametersByStep {
+  embed: Parameter[];
+  /** A list for each block, with those that it needs from `prepare`. */
+  blocks: Parameter[][];
+  finish: Parameter[];
+}
+
+/** A batch of pieces, whose rows may each hold several texts end to end. All are `int32`. */
+export interface PieceBatch {
+  /** [places], the rows of all length buckets one after another. One bucket may be [rows, length]. */
+  pieces: Tensor;
+  /** [places]. Each text counts its own, from the config's `firstPosition`. */
+  positions: Tensor;
+  /** [rows, length] for each length bucket. Pieces with the same number are of one text. */
+  segments: Tensor[];
+  /** [places], which text of a pair each piece is in. The first, unless given. */
+  types?: Tensor;
+}
+
+/** What every step of a forward pass is handed. */
+export interface Model<Config extends EncoderConfig = EncoderConfig> {
+  config: Config;
+  weight(name: string): Tensor;
+  ops: Operations;
+}
+
+/** States are [places, width]. `Shared` is what `prepare` computes for the blocks. */
+export interface Family<Config extends EncoderConfig = EncoderConfig, Shared = unknown> {
+  /** The result must be plain JSON: it is hashed into the revision of the untrained twin. */
+  readConfig(file: ConfigFile): Config;
+  /** What a checkpoint with a task head may put before each name, as `bert` in `bert.encoder`. */
+  prefixes: readonly string[];
+  parameters(config: Config): ParametersByStep;
+  /** What the blocks need besides the states, such as attention masks or rotary angles. */
+  prepare(model: Model<Config>, batch: PieceBatch): Shared;
+  /** Layer 0. */
+  embed(model: Model<Config>, batch: PieceBatch): Tensor;
+  /** Layer `index + 1`, from layer `index`. */
+  block(model: Model<Config>, states: Tensor, index: number, shared: Shared): Tensor;
+  /** Turns the last block's output into the last layer, as a final norm does. */
+  finish(model: Model<Config>, states: Tensor): Tensor;
+}
