@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { InputError } from '@mathlens/core/errors';
 import type { Macros, OperatorTree } from '@mathlens/latex';
 import { Option, type Command } from 'commander';
@@ -44,9 +43,8 @@ function withDefinitions(latex: Latex, line: string, macros?: Macros): Macros | 
 }
 
 async function* formulasIn(latex: Latex, path: string, macros?: Macros): AsyncGenerator<Formula> {
-  const { readLines } = await import('@mathlens/corpus');
-  const lines =
-    path === '-' ? createInterface({ input: process.stdin, crlfDelay: Infinity }) : readLines(path);
+  const { readLines } = await import('@mathlens/corpus/text');
+  const lines = readLines(path === '-' ? { name: nameOf(path), bytes: process.stdin } : path);
   let number = 0;
   for await (const text of lines) {
     number++;

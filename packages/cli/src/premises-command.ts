@@ -1,5 +1,4 @@
 import { existsSync, statSync } from 'node:fs';
-import { text as streamText } from 'node:stream/consumers';
 import { InputError } from '@mathlens/core/errors';
 import type { Library, Statement, Suggestion } from '@mathlens/premises/finder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
@@ -91,7 +90,9 @@ async function suggest(
 ): Promise<void> {
   const { readIndex, suggestPremises } = await import('@mathlens/premises/finder');
   const index = await readIndex(options.index);
-  const conjecture = text === '-' ? await streamText(process.stdin) : text;
+  const { readText } = await import('@mathlens/corpus/text');
+  const conjecture =
+    text === '-' ? await readText({ name: 'standard input', bytes: process.stdin }) : text;
   const suggestions = suggestPremises(index, conjecture, options.top);
   if (!suggestions.length)
     console.error('No other statement shares a word or a symbol with the conjecture.');

@@ -10,7 +10,7 @@ export interface StoredFormat {
 
 export async function readJson(path: string): Promise<unknown> {
   try {
-    return JSON.parse((await readFile(path, 'utf8')).replace(/^\uFEFF/, ''));
+    return JSON.parse(new TextDecoder().decode(await readFile(path)));
   } catch (error) {
     if (errorCode(error) === 'ENOENT') throw new InputError(`${path} does not exist.`);
     if (!(error instanceof SyntaxError)) throw error;

@@ -1,3 +1,5 @@
+// Bytes to text, for every file that a user gives. iconv-lite decodes. The encoding is chosen by
+// rule, because statistical detectors misjudge short files and those with little but ASCII.
 import { isUtf8 } from 'node:buffer';
 import { InputError } from '@mathlens/core/errors';
 import { peek, type Bytes } from './bytes.ts';
@@ -9,32 +11,17 @@ const lineFeed = 10;
 const carriageReturn = 13;
 const longestLineBytes = 256 * 2 ** 20;
 
-const byteOrderMarks = [
-  ['fffe0000', 'utf-32le'],
-  ['0000feff', 'utf-32be'],
-  ['fffe', 'utf-16le'],
-  ['feff', 'utf-16be'],
-] as const;
-
-/** Without a byte-order mark, UTF-16 shows by the zero in one half of most characters. */
-function wideEncoding(head: Buffer): (typeof byteOrderMarks)[number][1] | undefined {
+/** Without a byte-order mark, UTF-16 shows by its zeros. iconv-lite finds the byte order. */
+function wideEncoding(head: Buffer): 'utf-16' | 'utf-32' | undefined {
   const start = head.toString('hex', 0, 4);
-  const marked = byteOrderMarks.find(([mark]) => start.startsWith(mark));
-  if (marked) return marked[1];
-  const pairs = Math.min(head.length, 1024) >> 1;
-  let little = 0;
-  let big = 0;
-  for (let at = 0; at < 2 * pairs; at += 2) {
-    if (head[at] && !head[at + 1]) little++;
-    if (!head[at] && head[at + 1]) big++;
-  }
-  if (little > pairs / 2) return 'utf-16le';
-  return big > pairs / 2 ? 'utf-16be' : undefined;
+  if (/^(fffe0000|0000feff)/.test(start)) return 'utf-32';
+  const zeros = head.filter((byte) => byte === 0).length;
+  return /^(fffe|feff)/.test(start) || zeros > head.length / 4 ? 'utf-16' : undefined;
 }
 
 async function* widthUndone(bytes: Bytes): AsyncGenerator<Buffer> {
   const { head, whole } = await peek(bytes, 1024);
-  const encoding = wideEncoding(Buffer.concat(head));
+  const encoding = wideEncoding(Buffer.concat(head).subarray(0, 1024));
   if (!encoding) return yield* whole;
   const decoder = (await import('iconv-lite')).default.getDecoder(encoding);
   let half = '';
@@ -74,20 +61,27 @@ async function* wholeLines(bytes: Bytes, name: string): AsyncGenerator<Buffer> {
 }
 
 /**
- * Decides line by line, so that files joined from both encodings are read too.
- * Node's own TextDecoder takes Windows-1252 for Latin-1 in some releases.
+ * A character that only UTF-8 explains. Left out are those that Windows-1252 spells by accident,
+ * as in `É”`, `ß“`, `×½` and `é…»`, unless two stand together.
  */
-async function decodeMixed(lines: Buffer): Promise<string> {
+const signOfUtf8 = /[^\0-\x7f\u0240-\u027f\u0500-\u0fff\u8000-\u9fff\ufffd]|[\x80-\ufffc]{2}/;
+
+/**
+ * A line is Windows-1252 if it is not UTF-8 and has no sign of it, so a stray byte damages only
+ * itself. Node's own TextDecoder takes Windows-1252 for Latin-1 in some releases.
+ */
+async function decodeByLine(lines: Buffer): Promise<string> {
   const iconv = (await import('iconv-lite')).default;
   return lines.toString('latin1').replace(/[^\r\n]+/g, (line) => {
     const bytes = Buffer.from(line, 'latin1');
-    return isUtf8(bytes) ? bytes.toString() : iconv.decode(bytes, 'windows-1252');
+    const text = bytes.toString();
+    return isUtf8(bytes) || signOfUtf8.test(text) ? text : iconv.decode(bytes, 'windows-1252');
   });
 }
 
 export async function* decode(bytes: Bytes, name: string): AsyncGenerator<string> {
   for await (const lines of wholeLines(widthUndone(bytes), name)) {
-    let text = isUtf8(lines) ? lines.toString() : await decodeMixed(lines);
+    let text = isUtf8(lines) ? lines.toString() : await decodeByLine(lines);
     if (text.includes('\r')) text = text.replace(/\r\r?\n|\r/g, '\n');
     // Joined files have a byte-order mark at each seam.
     yield text.includes('\uFEFF') ? text.replace(/^\uFEFF+/gm, '') : text;
