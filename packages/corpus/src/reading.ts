@@ -3,6 +3,7 @@ import { LatexError, type OperatorTree } from '@mathlens/latex';
 import { documentsIn } from './documents/documents.ts';
 import { formulasOf } from './formats/formats.ts';
 import { noFormulas, NotFormulas, type Found } from './formats/found.ts';
+import type { FormulaFormat } from './formats/names.ts';
 import { hashOf, hashSet } from './sampling/hash-set.ts';
 import { parserWith, readMacrosFile } from './parsing.ts';
 import { listed } from './source.ts';
@@ -10,6 +11,8 @@ import { listed } from './source.ts';
 export interface ReadOptions {
   /** The output folders of the run that reads, which are no part of the folders around them. */
   except?: readonly string[];
+  /** The format of every file, whatever its extension. */
+  as?: FormulaFormat;
   progress?: Progress;
   /** Told why a file in a folder or an archive was passed over. */
   onSkipped?: (message: string) => void;
@@ -17,11 +20,11 @@ export interface ReadOptions {
 
 export async function* findFormulas(
   paths: readonly string[],
-  { progress, onSkipped, except }: ReadOptions,
+  { as, progress, onSkipped, except }: ReadOptions,
 ): AsyncGenerator<Found> {
   for await (const document of documentsIn(paths, { progress, onSkipped, except })) {
     try {
-      yield* formulasOf(document);
+      yield* formulasOf(document, as);
     } catch (error) {
       if (document.named || !(error instanceof NotFormulas)) throw error;
       onSkipped?.(error.message);

@@ -8,7 +8,7 @@ import { readFormulas, readOperatorTrees } from '../src/index.ts';
 import { collect, fileWith, folderWith } from './scratch.ts';
 
 const { raw } = String;
-const read = (name, content) => collect(readFormulas([fileWith(name, content)]));
+const read = (name, content, as) => collect(readFormulas([fileWith(name, content)], { as }));
 const three = ['f(x,y)<1', raw`\frac{a}{b} + c`, raw`\$5`];
 const [first, second, third] = three;
 const prose = `Let $${first}$ cost \\$2 or 5%, so \\[\n\\frac{a}{b}\n  + c\\] and \\(${third}\\).`;
@@ -43,7 +43,7 @@ function tarOf(files) {
 const files = {
   'lines.txt': `% a list\n${first} % the first\n\n  \\frac{a}{b}   + c\\ \n${third}`,
   'dollars.txt': `$${first}$\n\\[${second}\\]\n$$\\begin{equation} ${third} \\end{equation}$$\n`,
-  'lines.tex': three.join('\n'),
+  'sheet.txt': `No\tFormula\n${three.map((formula) => `1\t${formula}\n`).join('')}`,
   'prose.txt': `This line has no formula.\n${prose}\nAnd this one has none either.`,
   'v1.tsv': `id\tpost_id\tthread_id\ttype\tformula\n1\t2\t3\ttitle\tf(x,y)&lt;1\n2\t2\t3\tanswer\t"\\frac{a}{b}\n+ c"\n3\t2\t3\tanswer\t${third}\n`,
   'v3.tsv': `id\tpost_id\tthread_id\ttype\tcomment_id\told_visual_id\tvisual_id\tissue\tformula\n${three.map((formula) => `1\t2\t3\tanswer\t\t4\t5\t\t${formula}\n`).join('')}`,
@@ -105,6 +105,58 @@ describe('every format gives the same three formulas', () => {
   );
 });
 
+describe('the choice of a format', () => {
+  it.each(Object.entries(files))('`as` overrides the extension for %s', async (name, content) => {
+    const as = name === 'sheet.txt' ? 'tsv' : name.split('.')[1];
+    expect(await read(as === 'xml' ? 'a.csv' : 'a.xml', content, as)).toEqual(three);
+  });
+
+  it('follows the extension, whatever the content', async () => {
+    expect(await read('a.tex', three.join('\n'))).toEqual([]);
+    await expect(read('a.csv', files['problems.jsonl'])).rejects.toThrow('no column of formulas');
+  });
+
+  it('lets `as` say whether a text is running text', async () => {
+    expect(await read('a.txt', 'So $x$\ny\n', 'prose')).toEqual(['x']);
+    expect(await read('a.tex', 'for all real x', 'lines')).toEqual(['for all real x']);
+  });
+
+  it('takes no heading for the header of a table', async () => {
+    const text = 'Problem\nShow that the bound $a<b$ holds.\nProof\nNote that the gap is $b-a>0$.';
+    expect(await read('a.txt', text)).toEqual(['a<b', 'b-a>0']);
+    expect(await read('a.txt', text.slice(8))).toEqual(['a<b', 'b-a>0']);
+  });
+
+  it('refuses an unknown format', async () => {
+    await expect(read('a.txt', 'x', 'doc')).rejects.toThrow('no format named "doc"');
+  });
+});
+
+describe('Markdown', () => {
+  it.each([
+    ['indented code', 'Type\n\n    cp $from/$to .\n\nfor $n$.', ['n']],
+    ['a fence that opens an item', '- ```sh\n  cp $a/$b\n\n  ```\n- $n$', ['n']],
+    ['an indented paragraph of an item', '1.  First\n\n    $n$', ['n']],
+    ['an admonition', '!!! note\n\n    $n$\n\n    ```\n    $a/$b\n    ```', ['n']],
+    ['an indent within a formula', '$$\n\n    a+b\n\n$$', ['a+b']],
+    ['a ">" within a formula', '$$\na\n> b\n$$\n', ['a > b']],
+    ['a "-" within a formula', 'So $$a\n- b\n$$ and $c$', ['a - b', 'c']],
+    ['a bar in a table', '| p |\n|---|\n| $a\\|b$ |\n\n$\\|v\\|$', ['a|b', '\\|v\\|']],
+    ['dollars within a formula', '$\\$5$, $x \\text{ if $y$}$', ['\\$5', 'x \\text{ if $y$}']],
+  ])('reads %s', async (_, text, formulas) => expect(await read('a.md', text)).toEqual(formulas));
+
+  it('keeps what is indented in running text', async () => {
+    expect(await read('a.txt', 'We know that\n\n    $a=b$\n\nholds for all of them.')).toEqual([
+      'a=b',
+    ]);
+  });
+
+  it('cuts a long document outside its code', async () => {
+    const section = `$x$\n\n~~~\n${`$no$ ${'.'.repeat(90)}\n\n`.repeat(400)}~~~\n\n`;
+    expect(await read('a.md', section.repeat(40))).toEqual(Array(40).fill('x'));
+  });
+});
+
 describe('lines', () => {
   it.each([
     raw`x \text{ if $y$ is odd}`,
@@ -117,10 +169,6 @@ describe('lines', () => {
     'a % b = c',
     '<a,b>',
   ])('keeps %s whole', async (line) => expect(await read('a.txt', line)).toEqual([line]));
-
-  it('keeps a ">" that begins a line of a formula in Markdown', async () => {
-    expect(await read('a.md', '$$\na\n> b\n$$\n')).toEqual(['a > b']);
-  });
 });
 
 it('tells prices from formulas', async () => {

@@ -1,5 +1,6 @@
 import { symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -19,6 +20,8 @@ const saved = {
   'UTF-16 LE': utf16(`\uFEFF${text}`),
   'UTF-16 BE': utf16(`\uFEFF${text}`).swap16(),
   'UTF-16 without a mark': utf16(text),
+  'UTF-16 BE without a mark': utf16(text).swap16(),
+  'UTF-32': Buffer.from(Uint32Array.from(`\uFEFF${text}`, (sign) => sign.codePointAt(0)).buffer),
   'Windows-1252': Buffer.from('caf\xe9 \x96 x\xb2\n\n\x80 5\n', 'latin1'),
   'two encodings': Buffer.concat([Buffer.from('café – x²\n\n'), Buffer.from('\x80 5\n', 'latin1')]),
 };
@@ -31,6 +34,37 @@ describe('readText', () => {
       '',
       '€ 5',
     ]);
+  });
+
+  it.each([
+    ['α + β \x96 1', 'α + β \uFFFD 1'],
+    ['x ≤\x96', 'x ≤\uFFFD'],
+    ['α + β\n\x96\nγ', 'α + β\n–\nγ'],
+    ['设 \x96 $x$ 为整数', '设 \uFFFD $x$ 为整数'],
+  ])('confines the damage of a stray byte in %j', async (written, expected) => {
+    const [before, after] = written.split('\x96').map((part) => Buffer.from(part));
+    const bytes = Buffer.concat([before, Buffer.of(0x96), after]);
+    expect(await readText(fileWith('a', bytes))).toBe(expected);
+  });
+
+  it.each([
+    ['x\xb2', 'x²'],
+    ['\x84gro\xdf\x93', '„groß“'],
+    ['\xab\xa0born\xe9\xa0\xbb', '«\xa0borné\xa0»'],
+    ['2\xd7\xbd \xb1 1', '2×½ ± 1'],
+  ])('reads the short Windows-1252 text %j', async (written, expected) => {
+    expect(await readText(fileWith('a', Buffer.from(written, 'latin1')))).toBe(expected);
+  });
+
+  it.each(['utf8', 'latin1'])('reads %s that is ASCII for its first 2 MB', async (encoding) => {
+    const late = `${'x + y = z\n'.repeat(200_000)}90° × 2\n`;
+    const read = await readText(fileWith('a', Buffer.from(late, encoding)));
+    expect(read.slice(2_000_000)).toBe('90° × 2\n');
+  });
+
+  it('reads a stream as it reads a file', async () => {
+    const bytes = Readable.from([saved['UTF-16 LE']]);
+    expect(await readText({ name: 'standard input', bytes })).toBe(text);
   });
 
   it('gives the same text wherever the stream is cut', async () => {
@@ -62,8 +96,7 @@ describe('readText', () => {
 });
 
 describe('readRecords', () => {
-  const records = (content, name = 'a.csv') =>
-    collect(readRecords(fileWith(name, content), ['text']));
+  const records = (content, name = 'a') => collect(readRecords(fileWith(name, content), ['text']));
 
   it('finds the header below a title, and numbers the lines', async () => {
     expect(await records('Text\n\n Post ID ;TEXT;\n1;"a\n""b""";\n;;\npost id;text;\n2')).toEqual([
@@ -99,6 +132,14 @@ describe('readRecords', () => {
       await records('\n{"ID": 123456789012345678901, "Text": "1234567890123456789", "n": 2}'),
     ).toEqual([
       { line: 2, fields: { id: '123456789012345678901', text: '1234567890123456789', n: 2 } },
+    ]);
+  });
+
+  it('takes the format from `as`, and else from the extension', async () => {
+    const path = fileWith('a.csv', '{"text": "a"}\n');
+    await expect(collect(readRecords(path, ['text']))).rejects.toThrow('with --as');
+    expect(await collect(readRecords(path, ['text'], { as: 'jsonl' }))).toEqual([
+      { line: 1, fields: { text: 'a' } },
     ]);
   });
 

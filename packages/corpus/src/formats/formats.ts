@@ -1,3 +1,4 @@
+// Chooses the reader of a document's format.
 import { peek } from '../documents/bytes.ts';
 import { decode, joined, linesOf, type TextChunks } from '../documents/decoding.ts';
 import type { Document } from '../documents/documents.ts';
@@ -5,8 +6,9 @@ import { knownFields, noKnownField } from './fields.ts';
 import { extensionOf } from '../documents/folders.ts';
 import { addCell, nothingFound, NotFormulas, type Found } from './found.ts';
 import { goldFormulas } from './gold.ts';
+import { guessFormat, isProse } from './guessing.ts';
 import { addHtml } from './html.ts';
-import { markdownFormulas } from './markdown.ts';
+import { formulaFormats, namedFormat, type FormulaFormat, type TextFormat } from './names.ts';
 import { jsonFormulas, jsonLinesFormulas, tableFormulas } from './structured.ts';
 import { findHeader } from './table.ts';
 import { isDefinition, texFormulas } from './tex.ts';
@@ -37,22 +39,6 @@ async function* htmlFormulas(chunks: TextChunks, name: string): AsyncGenerator<F
   yield found;
 }
 
-const functionNames = /\b(sin|cos|tan|cot|log|ln|exp|mod|det|lim|max|min|gcd)\b/g;
-
-/** Whether the lines are running text rather than a formula each. */
-function isProse(lines: string[]): boolean {
-  if (lines.some((line) => /^\s*(\$\$|\\\[|\\begin\{[a-z]+\*?\})\s*$/.test(line))) return true;
-  const sentences = lines.filter((line) => {
-    const outside = line
-      .replace(/\\[A-Za-z]+|\\.|\$+[^$]*\$+|\{[^{}]*\}|%.*/g, '0')
-      .replace(functionNames, '0');
-    return /\b[A-Za-z]{2,},? [A-Za-z]+,? [A-Za-z]{3,}/.test(outside);
-  });
-  return sentences.length > 1
-    ? sentences.length > lines.length / 4
-    : lines.length === sentences.length;
-}
-
 function isJson(text: string): boolean {
   try {
     JSON.parse(text);
@@ -62,53 +48,60 @@ function isJson(text: string): boolean {
   }
 }
 
-/** Chooses by the content where that is telling, and by the extension where it is not. */
-function readerFor(name: string, head: string): Reader {
-  const extension = extensionOf(name);
-  const lines = head.split('\n').filter((line) => line.trim());
-  if (/^(md|markdown)$/.test(extension)) return markdownFormulas;
-  if (/^html?$/.test(extension) || /^\s*<(!doctype html|html)/i.test(head)) return htmlFormulas;
-  if (extension === 'xml' || /^\s*<(\?xml|posts>|topics>|comments>)/i.test(head))
-    return xmlFormulas;
-  if (/^(jsonl|ndjson)$/.test(extension)) {
-    return /^\s*(\[|\{\s*\n)/.test(head) && !isJson(lines[0]!) ? jsonFormulas : jsonLinesFormulas;
-  }
-  if (extension === 'json' || /^\s*(\[\s*\{|[[{])\s*"/.test(head)) {
-    return lines.length > 1 && isJson(lines[0]!) ? jsonLinesFormulas : jsonFormulas;
-  }
-  const firstRow = lines.find((line) => !line.startsWith('#')) ?? '';
-  if (
-    /^conll[ux]?$/.test(extension) ||
-    /^1(-\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}$/.test(firstRow)
-  ) {
-    return goldFormulas;
-  }
-  if (/^\s*\\(documentclass|documentstyle|begin\{document\})/m.test(head)) return texFormulas;
-  if (/^(tex|ltx)$/.test(extension)) {
-    const delimited = /(?<!\\)(\$|\\[([])|\\(begin|section|input|usepackage)\b/.test(head);
-    return delimited || isProse(lines) ? texFormulas : lineFormulas;
-  }
-
-  const isTable = /^(csv|tsv|tab)$/.test(extension);
-  const header = findHeader(head, knownFields);
-  if (header && (isTable || header.line === 1 || header.delimiter === '\t')) {
-    return (chunks) => tableFormulas(chunks, name, header);
-  }
-  if (isTable) {
-    throw noKnownField(
-      name,
-      'column',
-      ' A list of formulas with no header is read from a .txt file.',
-    );
-  }
-  return isProse(lines) ? markdownFormulas : lineFormulas;
+/** Data sets come with either extension on one JSON document and on JSON Lines. */
+function jsonReader(format: 'json' | 'jsonl', head: string): Reader {
+  const [first = '', ...rest] = head.trim().split('\n');
+  const isDocument =
+    format === 'json'
+      ? rest.length === 0 || !isJson(first)
+      : /^\s*(\[|\{\s*\n)/.test(head) && !isJson(first);
+  return isDocument ? jsonFormulas : jsonLinesFormulas;
 }
 
-export async function* formulasOf(document: Document): AsyncGenerator<Found> {
+function tableReader(head: string): Reader {
+  const header = findHeader(head, knownFields);
+  return (chunks, name) => {
+    if (header) return tableFormulas(chunks, name, header);
+    throw noKnownField(name, 'column', ' Read a list of formulas with no header with --as lines.');
+  };
+}
+
+async function readerOf(format: TextFormat, head: string): Promise<Reader> {
+  switch (format) {
+    case 'csv':
+    case 'tsv':
+      return tableReader(head);
+    case 'json':
+    case 'jsonl':
+      return jsonReader(format, head);
+    case 'xml':
+      return xmlFormulas;
+    case 'html':
+      return htmlFormulas;
+    case 'tex':
+      return texFormulas;
+    case 'conllu':
+      return goldFormulas;
+    case 'md':
+      return (await import('./markdown.ts')).markdownFormulas;
+    case 'prose':
+      return (await import('./markdown.ts')).runningTextFormulas;
+    case 'lines':
+      return lineFormulas;
+    case 'txt':
+      return readerOf(isProse(head) ? 'prose' : 'lines', head);
+  }
+}
+
+/** Reads a document as `as` says, or else as its extension says, or else as its content suggests. */
+export async function* formulasOf(document: Document, as?: FormulaFormat): AsyncGenerator<Found> {
   const { name } = document;
+  const extension = extensionOf(name);
+  // Spreadsheets and treebanks use .txt too, so it says no more than a missing extension.
+  const format = namedFormat(formulaFormats, extension === 'txt' ? '' : extension, as);
   const bytes = await peek(document.bytes, 4);
   const magic = Buffer.concat(bytes.head, 4).toString('latin1');
-  if (magic === 'PAR1' || extensionOf(name) === 'parquet') {
+  if (format === 'parquet' || (!format && magic === 'PAR1')) {
     const { parquetFormulas } = await import('./parquet.ts');
     return yield* parquetFormulas({ ...document, bytes: bytes.whole });
   }
@@ -116,5 +109,7 @@ export async function* formulasOf(document: Document): AsyncGenerator<Found> {
   const { head, whole } = await peek(decode(bytes.whole, name), headLength);
   // The same length whatever the chunks were, so that packing a file cannot change its format.
   const start = head.join('').slice(0, headLength);
-  if (start.trim() || start.length === headLength) yield* readerFor(name, start)(whole, name);
+  if (!start.trim() && start.length < headLength) return;
+  const read = await readerOf(format ?? guessFormat(start), start);
+  yield* read(whole, name);
 }

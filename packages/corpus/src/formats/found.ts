@@ -87,6 +87,6 @@ export const unclosedReason = 'unclosed-delimiter';
 export function noFormulas(name: string, skipped?: string): InputError {
   const mend =
     skipped ??
-    'Give one formula a line, a table with a "formula" column, or text with formulas between dollars.';
+    'Give one formula a line, a table with a "formula" column, or text with formulas between dollars. If the extension misleads, name the format, as in --as lines.';
   return new InputError(`No formulas were found in ${name}. ${mend}`);
 }

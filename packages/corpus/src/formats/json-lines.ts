@@ -1,4 +1,5 @@
 import { errorMessage, InputError } from '@mathlens/core/errors';
+import { isInteger, parse } from 'lossless-json';
 import { linesOf, type TextChunks } from '../documents/decoding.ts';
 
 export interface JsonLine {
@@ -10,12 +11,16 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Puts quotes around the integers that `JSON.parse` would round, which are ids in practice. */
-function keepLongIntegers(json: string): string {
-  if (!/\d{16}/.test(json)) return json;
-  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (found) =>
-    /^-?\d+$/.test(found) && !Number.isSafeInteger(Number(found)) ? `"${found}"` : found,
-  );
+/** An integer that a number would round is an id in practice, and keeps its digits as a string. */
+function parseNumber(digits: string): number | string {
+  const value = Number(digits);
+  return isInteger(digits) && !Number.isSafeInteger(value) ? digits : value;
+}
+
+function parseJson(text: string): unknown {
+  // JSON.parse is several times faster, and rounds no integer of up to 15 digits.
+  if (!/\d{16}/.test(text)) return JSON.parse(text);
+  return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
 
 export async function* jsonLines(chunks: TextChunks, name: string): AsyncGenerator<JsonLine[]> {
@@ -26,7 +31,7 @@ export async function* jsonLines(chunks: TextChunks, name: string): AsyncGenerat
       line++;
       if (!text.trim()) continue;
       try {
-        batch.push({ line, value: JSON.parse(keepLongIntegers(text.trim())) });
+        batch.push({ line, value: parseJson(text.trim()) });
       } catch (error) {
         throw new InputError(
           `${name}, line ${line}: not valid JSON (${errorMessage(error)}). Write one object a line, and double each backslash.`,

@@ -1,7 +1,9 @@
 import { InputError } from '@mathlens/core/errors';
-import { fileBytes, gunzipped, peek } from '../documents/bytes.ts';
-import { decode } from '../documents/decoding.ts';
+import { peek } from '../documents/bytes.ts';
+import { extensionOf } from '../documents/folders.ts';
+import { readChunks } from '../documents/text.ts';
 import { isObject, jsonLines } from './json-lines.ts';
+import { libraryFormats, namedFormat, type LibraryFormat } from './names.ts';
 import { columnName, findHeader, tableRows } from './table.ts';
 
 export interface FileRecord {
@@ -14,6 +16,11 @@ export interface FileRecord {
   fields: Record<string, unknown>;
 }
 
+/** The format that `as` names, or else the file's extension. */
+export function recordFormat(path: string, as?: LibraryFormat): LibraryFormat | undefined {
+  return namedFormat(libraryFormats, extensionOf(path), as);
+}
+
 /**
  * Streams the records of a CSV, TSV or JSON Lines file, saved in any way that `readText` reads.
  * A table's header is the first row that names one of `keyColumns`, so a title may stand above it.
@@ -22,11 +29,13 @@ export interface FileRecord {
 export async function* readRecords(
   path: string,
   keyColumns: readonly string[],
+  { as }: { as?: LibraryFormat } = {},
 ): AsyncGenerator<FileRecord> {
-  const { head, whole } = await peek(decode(gunzipped(fileBytes(path), path), path), 1 << 16);
+  const format = recordFormat(path, as);
+  const { head, whole } = await peek(readChunks(path), 1 << 16);
   const start = head.join('');
   if (!start.trim()) return;
-  if (/^\s*\{/.test(start) || /\.(jsonl|ndjson)(\.gz)?$/i.test(path)) {
+  if (format ? format.startsWith('json') : /^\s*\{/.test(start)) {
     for await (const batch of jsonLines(whole, path)) {
       for (const { line, value } of batch) {
         if (!isObject(value)) {
@@ -43,7 +52,9 @@ export async function* readRecords(
   const header = findHeader(start, keyColumns);
   if (!header) {
     const names = keyColumns.map((column) => `"${column}"`).join(' or ');
-    throw new InputError(`${path} has no column named ${names}. Add a header row that names it.`);
+    throw new InputError(
+      `${path} has no column named ${names}. Add a header row that names it, or name another format with --as.`,
+    );
   }
   const { columns } = header;
   const repeated = columns.find((column, index) => column && columns.indexOf(column) < index);

@@ -2,7 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '@mathlens/core/errors';
 import { ownNamesIn } from '@mathlens/corpus/folders';
-import { readRecords } from '@mathlens/corpus/records';
+import type { LibraryFormat } from '@mathlens/corpus/formats';
+import { readRecords, recordFormat } from '@mathlens/corpus/records';
 import { readText } from '@mathlens/corpus/text';
 import jsonc, { type Node, type ParseError } from 'jsonc-parser';
 
@@ -101,22 +102,22 @@ async function filesAt(path: string): Promise<string[]> {
   return names.sort().map((name) => join(path, name));
 }
 
-async function fileEntries(path: string): Promise<Entry[]> {
+async function fileEntries(path: string, as?: LibraryFormat): Promise<Entry[]> {
+  const format = recordFormat(path, as);
   // People give either name to a JSON document and to JSON Lines.
-  const extension = /\.(jsonl?)(\.gz)?$/i.exec(path)?.[1]!.toLowerCase();
-  const source = extension ? await readText(path) : '';
-  const whole = (extension === 'json' || /^\s*\[/.test(source)) && documentEntries(source, path);
+  const source = format?.startsWith('json') ? await readText(path) : '';
+  const whole = (format === 'json' || /^\s*\[/.test(source)) && documentEntries(source, path);
   if (whole) return whole;
   const entries: Entry[] = [];
-  for await (const record of readRecords(path, ['text'])) entries.push({ path, ...record });
+  for await (const record of readRecords(path, ['text'], { as })) entries.push({ path, ...record });
   return entries;
 }
 
 /** The entries of the given files, and of the library files in the given folders. */
-export async function readEntries(paths: readonly string[]): Promise<Entry[]> {
+export async function readEntries(paths: readonly string[], as?: LibraryFormat): Promise<Entry[]> {
   const entries: Entry[][] = [];
   for (const path of paths) {
-    for (const file of await filesAt(path)) entries.push(await fileEntries(file));
+    for (const file of await filesAt(path)) entries.push(await fileEntries(file, as));
   }
   return entries.flat();
 }

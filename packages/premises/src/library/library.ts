@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@mathlens/core/errors';
+import type { LibraryFormat } from '@mathlens/corpus/formats';
 import { readEntries, type Entry } from './library-files.ts';
 import type { Library, Statement } from './task.ts';
 import { textFault } from './text-faults.ts';
@@ -10,6 +11,8 @@ export const sampleLibraryPath = fileURLToPath(
 );
 
 export interface LibraryOptions {
+  /** The format of every file, whatever its extension. */
+  as?: LibraryFormat;
   /**
    * With this, an empty text, an unclosed formula or a premise that cannot be used is reported here
    * instead of thrown. The statement or the citation is left out, and the formula is read as prose.
@@ -73,7 +76,7 @@ export async function readLibrary(
   const statements: Statement[] = [];
   const sources: Entry[][] = [];
   const positions = new Map<string, number>();
-  for (const entry of await readEntries(paths)) {
+  for (const entry of await readEntries(paths, options.as)) {
     const statement = statementOf(entry);
     const { id, text } = statement;
     const position = positions.get(id);
