@@ -20,6 +20,7 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
   const progress = stderrProgress();
   const checkpoint = await openCheckpoint(await sourceOf(options), progress);
   const { trees, rejected } = await readOperatorTrees(options.formulas, {
+    as: options.as,
     macros: options.macros,
     progress,
     onSkipped: (message) => console.error(`Skipped: ${message}`),

@@ -1,4 +1,6 @@
+import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { Command } from 'commander';
+import { asOption } from './format-option.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
 const help = `
@@ -7,12 +9,14 @@ HTML, LaTeX, Markdown, CoNLL-U and plain lines, also in folders, zip, tar and gz
 
 Examples:
   mathlens formulas paper.tex notes/
+  mathlens formulas --as lines no-header.csv
   mathlens formulas latex_representation_v3.zip > formulas.txt`;
 
-async function printFormulas(paths: string[]): Promise<void> {
+async function printFormulas(paths: string[], { as }: { as?: FormulaFormat }): Promise<void> {
   const { readDistinctFormulas } = await import('@mathlens/corpus');
   let unclosed = 0;
   const batches = readDistinctFormulas(paths, {
+    as,
     // On a terminal, the formulas themselves show the progress.
     progress: process.stdout.isTTY ? undefined : stderrProgress(),
     onSkipped: (message) => console.error(`Skipped: ${message}`),
@@ -27,6 +31,7 @@ export function addFormulasCommand(program: Command): void {
     .command('formulas')
     .description('Print the distinct formulas of files, folders and archives, one a line')
     .argument('<path...>', 'files, folders or archives; - for standard input')
+    .addOption(asOption(formulaFormats))
     .addHelpText('after', help)
     .action(printFormulas);
 }

@@ -1,7 +1,9 @@
 import { engineNames, type EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
+import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { ModelSource } from '@mathlens/encoder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { asOption } from './format-option.ts';
 
 /** What `embed` and `probe` are both told. */
 export interface ModelOptions extends EngineOptions {
@@ -12,6 +14,7 @@ export interface ModelOptions extends EngineOptions {
   markers?: string[];
   input?: 'spaced' | 'written';
   formulas: string[];
+  as?: FormulaFormat;
   macros?: string;
   out: string;
 }
@@ -34,6 +37,7 @@ export function withModelOptions(command: Command): Command {
     .requiredOption('--model <id or folder>', 'a Hugging Face id, or a folder from save_pretrained')
     .option('--revision <name>', "the id's branch, tag or commit (default: main)")
     .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
+    .addOption(asOption(formulaFormats))
     .option('--macros <file>', 'macro definitions that the formulas use')
     .option('--tokenizer <id or folder>', "borrow another model's tokenizer")
     .option('--lowercase', 'lowercase formulas, whatever the tokenizer says')

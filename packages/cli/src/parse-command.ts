@@ -1,11 +1,14 @@
 import { InputError } from '@mathlens/core/errors';
+import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { Macros, OperatorTree } from '@mathlens/latex';
 import { Option, type Command } from 'commander';
+import { asOption } from './format-option.ts';
 import { loadMacros, oneFormula, pointAt, type Latex } from './latex-arguments.ts';
 import { printLine } from './printing.ts';
 
 interface Options {
   file?: string;
+  as?: FormulaFormat;
   format: 'tree' | 'json' | 'conllu' | 'mathml' | 'svg';
   macros?: string;
 }
@@ -25,6 +28,7 @@ Examples:
   mathlens parse 'm=\frac{r}{v^2}'
   mathlens parse '-x^2+1' --format svg > tree.svg
   mathlens parse --file formulas.txt --macros preamble.tex --format conllu
+  mathlens parse --file paper.tex --as tex
   mathlens formulas paper.tex | mathlens parse --file - --format json`;
 
 const nameOf = (path: string): string => (path === '-' ? 'standard input' : path);
@@ -58,6 +62,30 @@ async function* formulasIn(latex: Latex, path: string, macros?: Macros): AsyncGe
   }
 }
 
+/** The formulas of a file in any format, each with the macros that its document has defined. */
+async function* formulasAs(
+  latex: Latex,
+  path: string,
+  as: FormulaFormat,
+  shared?: Macros,
+): AsyncGenerator<Formula> {
+  const { findFormulas } = await import('@mathlens/corpus');
+  const onSkipped = (message: string): void => console.error(`Skipped: ${message}`);
+  for await (const found of findFormulas([path], { as, onSkipped })) {
+    const macros = found.macros ? definedIn(latex, path, found.macros, shared) : shared;
+    for (const text of found.formulas) yield { latex: text, place: `${nameOf(path)}: `, macros };
+  }
+}
+
+function definedIn(latex: Latex, path: string, definitions: string, shared?: Macros): Macros {
+  try {
+    return latex.readMacros(definitions, shared);
+  } catch (error) {
+    if (!(error instanceof latex.LatexError)) throw error;
+    throw new InputError(`${nameOf(path)}, in a macro's definition: ${error.problem}.`);
+  }
+}
+
 function printed(latex: Latex, tree: OperatorTree, formula: Formula, options: Options): string {
   switch (options.format) {
     case 'json':
@@ -78,8 +106,9 @@ function printed(latex: Latex, tree: OperatorTree, formula: Formula, options: Op
   }
 }
 
-function checkArguments(words: string[], { file }: Options): void {
-  oneFormula('parse', words, '--file, --format and --macros');
+function checkArguments(words: string[], { file, as }: Options): void {
+  oneFormula('parse', words, '--file, --as, --format and --macros');
+  if (as && file === undefined) throw new InputError('--as names the format of --file. Give both.');
   if ((words.length === 0) === (file === undefined)) {
     throw new InputError("parse needs either a formula or --file, as in: mathlens parse 'x^2+1'");
   }
@@ -89,11 +118,10 @@ async function parseFormulas(words: string[], options: Options): Promise<void> {
   checkArguments(words, options);
   const latex = await import('@mathlens/latex');
   const macros = await loadMacros(latex, options.macros);
-  const { file, format } = options;
-  const formulas =
-    file === undefined
-      ? [{ latex: words[0]!, place: '', macros }]
-      : formulasIn(latex, file, macros);
+  const { file, as, format } = options;
+  let formulas: Formula[] | AsyncIterable<Formula>;
+  if (file === undefined) formulas = [{ latex: words[0]!, place: '', macros }];
+  else formulas = as ? formulasAs(latex, file, as, macros) : formulasIn(latex, file, macros);
   const drawn: OperatorTree[] = [];
   const unknown = new Map<string, number>();
   let [parsed, failed] = [0, 0];
@@ -135,6 +163,7 @@ export function addParseCommand(program: Command): void {
     .usage('[options] [latex]')
     .argument('[latex...]', 'the formula, in single quotes')
     .option('--file <path>', 'read a formula a line; - for standard input')
+    .addOption(asOption(formulaFormats, 'a formula a line'))
     .addOption(
       new Option('--format <format>', 'what to print')
         .choices(['tree', 'json', 'conllu', 'mathml', 'svg'])

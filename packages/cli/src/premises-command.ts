@@ -1,7 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { InputError } from '@mathlens/core/errors';
+import { libraryFormats, type LibraryFormat } from '@mathlens/corpus/formats';
 import type { Library, Statement, Suggestion } from '@mathlens/premises/finder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { asOption } from './format-option.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
 const trainHelp = `
@@ -21,14 +23,18 @@ Example:
 
 interface TrainOptions {
   library: string[];
+  as?: LibraryFormat;
   out: string;
   lenient?: boolean;
 }
 
-async function libraryOf({ library: paths, lenient }: TrainOptions): Promise<Library> {
+async function libraryOf({ library: paths, as, lenient }: TrainOptions): Promise<Library> {
   const { readLibrary, readPsProofWikiLibrary, sampleLibraryPath } =
     await import('@mathlens/premises/data');
   const names = (name: string, path: string): boolean => path === name && !existsSync(path);
+  if (as && paths.some((path) => names('sample-library', path) || names('ps-proofwiki', path))) {
+    throw new InputError('--as goes with your own files, and not with a library that has a name.');
+  }
   if (paths.some((path) => names('ps-proofwiki', path))) {
     if (paths.length === 1) return readPsProofWikiLibrary(stderrProgress());
     throw new InputError('ps-proofwiki cannot be joined with other files. Name it alone.');
@@ -36,7 +42,7 @@ async function libraryOf({ library: paths, lenient }: TrainOptions): Promise<Lib
   const faults: string[] = [];
   const library = await readLibrary(
     paths.map((path) => (names('sample-library', path) ? sampleLibraryPath : path)),
-    lenient ? { onFault: (message) => faults.push(message) } : {},
+    { as, onFault: lenient ? (message) => faults.push(message) : undefined },
   );
   for (const fault of faults.slice(0, 10)) console.error(`Passed over: ${fault}`);
   if (faults.length > 10) console.error(`Passed over ${faults.length - 10} more.`);
@@ -118,6 +124,7 @@ export function addPremisesCommand(program: Command): void {
     .description('Learn from a library of statements, and write its index')
     .requiredOption('--library <path...>', 'files or folders, sample-library or ps-proofwiki')
     .requiredOption('--out <folder>', 'where to write the index')
+    .addOption(asOption(libraryFormats))
     .option('--lenient', 'only warn of empty texts, unclosed formulas and unknown premises')
     .addHelpText('after', trainHelp)
     .action(train);

@@ -44,7 +44,7 @@ async function probe(options: ProbeOptions): Promise<void> {
       version: 1,
       title: 'Structural probes',
       engine: options.engine,
-      data: { formulas, macros, train, dev, test, minTokens, maxTokens },
+      data: { formulas, as: options.as, macros, train, dev, test, minTokens, maxTokens },
       models: [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }],
       input: options.input,
       controls: options.controls,

@@ -25,6 +25,10 @@ it('prints each formula once, and says on stderr what it left', () => {
   expect(status).toBe(0);
 });
 
+it('reads standard input as --as says', () => {
+  expect(formulas(['-', '--as', 'md'], 'So $a$\n`$b$`\nc\n').stdout).toBe('a\n');
+});
+
 it.each([
   [['notes.md', 'none.tex'], /^mathlens: none\.tex does not exist\.\n$/],
   [['marks.csv'], /^mathlens: marks\.csv has no column of formulas\..*\n$/],

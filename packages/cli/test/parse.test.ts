@@ -106,3 +106,11 @@ test.each([
     status: 1,
   });
 });
+
+test('--as reads a document, with its own macros', async () => {
+  const paper = file('paper.dat', '\\newcommand{\\is}{=}\nSo $a+b \\is c$ holds.');
+  const [{ tokens }] = records(
+    (await parse('--file', paper, '--as', 'tex', '--format', 'json')).stdout,
+  );
+  expect(tokens.map(({ head }) => head)).toEqual([2, 4, 2, 0, 4]);
+});

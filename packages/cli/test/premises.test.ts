@@ -48,3 +48,10 @@ it('names a fault in a library, passes over it on request, and says why it sugge
   );
   expect(stdout).not.toContain('\x1b');
 });
+
+it('reads a library as --as says', () => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'own.dat'), '{"d": "A prime", "t": "An odd prime"}');
+  const args = ['train', '--library', 'own.dat', '--as', 'json', '--out', 'index'];
+  expect(premises(folder, args).stderr).toContain('Statements: 2.');
+});

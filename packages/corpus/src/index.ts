@@ -1,4 +1,5 @@
-export { readDistinctFormulas, readFormulas, readOperatorTrees } from './reading.ts';
+export type { FormulaFormat } from './formats/names.ts';
+export { findFormulas, readDistinctFormulas, readFormulas, readOperatorTrees } from './reading.ts';
 export type { ReadOptions } from './reading.ts';
 export type { SampleSettings } from './sampling/sample-settings.ts';
 export {

@@ -18,6 +18,7 @@ export interface ReadOptions {
   onSkipped?: (message: string) => void;
 }
 
+/** Streams the formulas in batches, each with the macros that its document has defined. */
 export async function* findFormulas(
   paths: readonly string[],
   { as, progress, onSkipped, except }: ReadOptions,

@@ -4,10 +4,12 @@ import type { Progress } from '@mathlens/core/progress';
 import { datasetFile, datasetManifest, datasetNames } from './datasets/datasets.ts';
 import { fingerprintPaths } from './documents/fingerprint.ts';
 import type { FolderOptions } from './documents/folders.ts';
+import type { FormulaFormat } from './formats/names.ts';
 
 /** A data set by its name, or the user's files and folders with the path of a macros file. */
 export type CorpusSource =
-  { dataset: string } | ({ paths: readonly string[]; macros?: string } & FolderOptions);
+  | { dataset: string }
+  | ({ paths: readonly string[]; as?: FormulaFormat; macros?: string } & FolderOptions);
 
 export interface CorpusInfo {
   title: string;

@@ -135,7 +135,13 @@ export async function sampleCorpus(
   const { name, paths, except, info, macros: macrosPath } = await locate(source, progress);
   const macros = await readMacrosFile(macrosPath);
   const skipped: string[] = [];
-  const batches = findFormulas(paths, { progress, except, onSkipped: (why) => skipped.push(why) });
+  const as = 'paths' in source ? source.as : undefined;
+  const batches = findFormulas(paths, {
+    as,
+    progress,
+    except,
+    onSkipped: (why) => skipped.push(why),
+  });
   const { drawn, counts } = await draw(batches, settings, parserWith(macros));
   if (counts.read === 0) throw noFormulas(name, skipped[0]);
   if (counts.usable < demand(settings).least) throw tooSmall(name, counts, settings);

@@ -64,15 +64,15 @@ function planned(
 }
 
 function dataTasks(
-  { dataset, library = [], seed }: PremiseExperiment,
+  { dataset, library = [], as, seed }: PremiseExperiment,
   settings: string[],
   models: Planned[],
 ): Task[] {
-  const source: LibrarySource = dataset ? { dataset } : { paths: [library].flat() };
+  const source: LibrarySource = dataset ? { dataset } : { paths: [library].flat(), as };
   const reading = {
     stage: 'pairs' as const,
     dependsOn: [],
-    external: 'paths' in source ? source : undefined,
+    external: 'paths' in source ? { paths: source.paths } : undefined,
   };
   const fromLibrary = { dependsOn: ['pairs-library'], reads: outputs.library };
   const tasks: (Task | false)[] = [

@@ -34,7 +34,7 @@ async function dataTasks(
   data: NonNullable<Experiment['data']>,
   input: Experiment['input'],
 ): Promise<Task[]> {
-  const { dataset, formulas = [], macros, train, dev, test, ...filter } = data;
+  const { dataset, formulas = [], as, macros, train, dev, test, ...filter } = data;
   const paths = [formulas].flat();
   const unchecked = dataset ? await uncheckedCopies(dataset) : macros ? [...paths, macros] : paths;
   const sizes = train && dev && test ? { train, dev, test } : undefined;
@@ -44,7 +44,7 @@ async function dataTasks(
       stage: 'sample',
       description: 'Draw the train, dev and test formulas',
       settings: {
-        source: dataset ? { dataset } : { paths, macros },
+        source: dataset ? { dataset } : { paths, as, macros },
         sampling: { sizes, ...filter },
       },
       dependsOn: [],

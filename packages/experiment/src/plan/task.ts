@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
+import type { LibraryFormat } from '@mathlens/corpus/formats';
 import type { ModelSource } from '@mathlens/encoder/model';
 import type {
   Method,
@@ -29,7 +30,8 @@ export type Study =
   | { study: 'scores' | 'controls' }
   | { study: 'control-task' | 'depth' | 'parser' | 'rank'; probe: ProbeSettings };
 
-export type LibrarySource = { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[] };
+export type LibrarySource =
+  { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[]; as?: LibraryFormat };
 
 export type NeuralModel =
   | { model: SiameseModel; training: SiameseSettings }

@@ -1,3 +1,4 @@
+import { libraryFormats } from '@mathlens/corpus/formats';
 import { methods, publishedSettings, settingName, siameseModels } from '@mathlens/premises/names';
 import { z } from 'zod';
 import { distinct, encoder, paths, positive, text, whole } from './schema-parts.ts';
@@ -79,6 +80,7 @@ export const premises = z
       .optional()
       .describe('A library that mathlens knows.'),
     library: paths.optional().describe('Your statements, relative to this file.'),
+    as: z.enum(libraryFormats).optional().describe('Their format, whatever their extensions.'),
     seed: whole
       .default(0)
       .describe('Decides the splits and negatives of any library but ps-proofwiki.'),
@@ -97,6 +99,7 @@ export const premises = z
       .find((name) => !published.includes(name));
     if ((all.dataset === undefined) === (all.library === undefined))
       refuse('give either dataset or library');
+    else if (all.dataset && all.as) refuse('"as" goes with library, and not with a dataset');
     else if (all.dataset !== 'ps-proofwiki') {
       if (parts.some((part) => part.topics)) refuse('only ps-proofwiki has topics');
     } else if (unknown)

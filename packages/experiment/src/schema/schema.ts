@@ -1,5 +1,6 @@
 import { engineNames } from '@mathlens/compute/engines';
 import { datasetNames } from '@mathlens/corpus/datasets';
+import { formulaFormats } from '@mathlens/corpus/formats';
 import { probeSettings, solvers } from '@mathlens/probe/settings';
 import { z } from 'zod';
 import { premises } from './premise-schema.ts';
@@ -18,6 +19,7 @@ const data = z
   .strictObject({
     dataset: z.enum(datasetNames).optional().describe('A data set that mathlens knows.'),
     formulas: paths.optional().describe('Your files, folders or archives, relative to this file.'),
+    as: z.enum(formulaFormats).optional().describe('Their format, whatever their extensions.'),
     macros: text.optional().describe('A file of macro definitions for your formulas.'),
     train: positive
       .optional()
@@ -32,6 +34,7 @@ const data = z
     (d) => (d.dataset === undefined) !== (d.formulas === undefined),
     'give either dataset or formulas',
   )
+  .refine((d) => atMostOne(d.dataset, d.as), '"as" goes with formulas, and not with a dataset')
   .refine((d) => atMostOne(d.dataset, d.macros), 'macros go with formulas, and not with a dataset')
   .refine(
     (d) => new Set([d.train, d.dev, d.test].map(Boolean)).size === 1,

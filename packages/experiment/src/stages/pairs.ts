@@ -19,7 +19,7 @@ async function ownLibrary(source: LibrarySource, { base, out }: TaskContext): Pr
   const paths =
     'paths' in source ? source.paths.map((path) => resolve(base, path)) : [sampleLibraryPath];
   await checkApart(paths, out);
-  return readLibrary(paths);
+  return readLibrary(paths, 'paths' in source ? { as: source.as } : {});
 }
 
 async function infoOf(source: LibrarySource, library: object): Promise<LibraryInfo> {

@@ -15,7 +15,7 @@ async function located(source: CorpusSource, { base, out }: TaskContext): Promis
       `Skipped: ${first}${more}, because ${out} is the output folder. Keep your formulas outside it.`,
     );
   }
-  return { paths, macros: source.macros && resolve(base, source.macros), except: [out] };
+  return { ...source, paths, macros: source.macros && resolve(base, source.macros), except: [out] };
 }
 
 export async function run(
