@@ -1,3 +1,4 @@
+export type { TreeReading } from './compat.ts';
 export { runExperiment } from './direct.ts';
 export { readExperiment } from './schema/experiment.ts';
 export { experimentJsonSchema, type Experiment, type ExperimentInput } from './schema/schema.ts';
@@ -10,7 +11,7 @@ export {
 } from './store-upkeep.ts';
 export {
   openTreeReader,
+  type PredictedTree,
   type ProbeChoice,
   type TreeReader,
-  type TreeReading,
 } from './tree-reader.ts';

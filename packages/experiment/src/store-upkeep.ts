@@ -7,7 +7,7 @@ import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import { datasetFolder } from '@mathlens/corpus/datasets';
 import { readShard } from '@mathlens/encoder/store';
-import { slugOf } from './plan/task.ts';
+import { slugOf } from './plan/slugs.ts';
 
 /** A thing in the store that can be deleted by itself. All of them can be made or fetched again. */
 export interface StoreItem {
@@ -117,7 +117,7 @@ export interface Pruning {
 
 function isWanted({ kind, name, used }: StoreItem, { olderThan, model, all }: Pruning): boolean {
   const age = Date.now() - used.getTime();
-  // A younger one may still be being written.
+  // A younger temporary file may belong to a run that is still writing it.
   if (kind === 'leftover') return age > hour;
   if (all || kind === 'data set') return Boolean(all);
   const named =

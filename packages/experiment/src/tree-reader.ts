@@ -22,7 +22,9 @@ import {
 } from '@mathlens/probe';
 import { readResults } from '@mathlens/report/results';
 import { formulaOf } from './formula-input.ts';
-import { locatedModel, outputs, slugOf } from './plan/task.ts';
+import { locatedModel } from './plan/model-location.ts';
+import { outputs } from './plan/outputs.ts';
+import { slugOf } from './plan/slugs.ts';
 
 export interface ProbeChoice {
   /** One of the results' models, by name, or the folder where the probed model now lies. */
@@ -33,7 +35,7 @@ export interface ProbeChoice {
 }
 
 /** The tree that a probe reads out of a model's vectors. */
-export interface TreeReading {
+export interface PredictedTree {
   heads: number[];
   /** For each token, whether the gold tree has the edge to its head, in either direction. */
   right: boolean[];
@@ -47,7 +49,7 @@ export interface TreeReader {
   /** Distances give no root. It comes from a depth probe of the same layer, if there is one. */
   root: 'depth probe' | 'gold';
   /** The first call loads the model, which then stays in memory until `release`. */
-  read(tree: TokenTree): Promise<TreeReading>;
+  read(tree: TokenTree): Promise<PredictedTree>;
   release(): Promise<void>;
 }
 
@@ -139,7 +141,7 @@ export async function openTreeReader(
   const engine = { engine: options.engine, threads: options.threads };
   const encoder = residentEncoder(checkpoint, engine);
 
-  async function read(tree: TokenTree): Promise<TreeReading> {
+  async function read(tree: TokenTree): Promise<PredictedTree> {
     const layers = await encoder.embed(formulaOf(tree, about.input));
     const examples = [{ heads: tree.heads, vectors: layers[layer]! }];
     const distances = (await predictDistances(probe, examples, engine))[0]!;

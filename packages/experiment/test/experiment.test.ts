@@ -79,8 +79,8 @@ test("a mirror's file that has no checksum is an input of the sample", async () 
   mkdirSync(join(mirror, 'arqmath'));
   writeFileSync(zip, '');
   vi.stubEnv('MATHLENS_DATA', mirror);
-  expect((await plan(least.replace('sample', 'arqmath')))[0].outside).toEqual({ paths: [zip] });
-  expect((await plan(least))[0].outside).toBeUndefined();
+  expect((await plan(least.replace('sample', 'arqmath')))[0].external).toEqual({ paths: [zip] });
+  expect((await plan(least))[0].external).toBeUndefined();
 });
 
 test('a layer out of range and two models of one name are refused', async () => {

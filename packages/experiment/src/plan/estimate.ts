@@ -7,16 +7,17 @@ import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
 import { hasTwin } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
-import { locatedModel, type NamedModel } from './task.ts';
+import { locatedModel } from './model-location.ts';
+import type { NamedModel } from './task.ts';
 
-/** Means of real formulas, and rates measured on two Zen 5 cores. */
+/** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
 const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
 const operationsPerSecond = 2e11;
 const fastProbe = { seconds: 8, secondsPerFormula: 18 / 50_000, width: 768 };
 const referenceSlowdown = 20;
 
 interface Cost {
-  /** Of embeddings: all that are written, and the most that must exist at once. */
+  /** The size of all embeddings that are written. `peakBytes` is the most that exist at once. */
   bytes: number;
   peakBytes: number;
   probes: number;

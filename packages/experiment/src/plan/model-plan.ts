@@ -1,13 +1,7 @@
 import type { Experiment } from '../schema/schema.ts';
-import {
-  outputs,
-  renamedSlug,
-  twinSlug,
-  type Layers,
-  type ModelRef,
-  type Study,
-  type Task,
-} from './task.ts';
+import { outputs } from './outputs.ts';
+import { renamedSlug, twinSlug } from './slugs.ts';
+import type { Layers, ModelRef, Study, Task } from './task.ts';
 
 const namesOf = (tasks: Task[]): string[] => tasks.map(({ name }) => name);
 

@@ -2,7 +2,9 @@ import { InputError } from '@mathlens/core/errors';
 import { modelName, modelSource, type ModelSource } from '@mathlens/encoder/model';
 import type { EncoderEntry } from '../schema/schema-parts.ts';
 import type { Experiment } from '../schema/schema.ts';
-import { locatedModel, slugOf, type NamedModel } from './task.ts';
+import { locatedModel } from './model-location.ts';
+import { slugOf } from './slugs.ts';
+import type { NamedModel } from './task.ts';
 
 const idOrFolder = (name: string, base: string): { id: string } | { folder: string } =>
   'id' in modelSource(name, base) ? { id: name } : { folder: name };

@@ -4,7 +4,8 @@ import { planPremises } from './premise-plan.ts';
 import { planProbing } from './probing-plan.ts';
 import type { Experiment } from '../schema/schema.ts';
 import type { AggregateSettings } from '../stages/aggregate.ts';
-import { outputs, type Study, type Task } from './task.ts';
+import { outputs } from './outputs.ts';
+import type { Study, Task } from './task.ts';
 import { versionsOf } from './versions.ts';
 
 const studyTables: Record<Study['study'], string[]> = {
@@ -16,7 +17,7 @@ const studyTables: Record<Study['study'], string[]> = {
   rank: ['extra-probes'],
 };
 
-/** By name, because a pattern would also put older tables and the user's own into the cache. */
+/** The report's CSV files. A pattern such as *.csv would also cache the user's own and outdated ones. */
 function tablesOf(tasks: Task[]): string[] {
   const names = tasks.flatMap((task) => {
     if (task.stage === 'probe') return ['best', 'layers', 'runs'];

@@ -1,7 +1,7 @@
 import type { ModelSource } from '@mathlens/encoder/model';
 import { modelsInUse, sourceOf } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
-import { movedModel } from './task.ts';
+import { movedModel } from './model-location.ts';
 
 /** An experiment file whose probed models are all mappings. */
 export type PortableExperiment = Record<string, unknown> & {
@@ -9,7 +9,7 @@ export type PortableExperiment = Record<string, unknown> & {
   premises?: Record<string, unknown> & { models: (string | { model: string; encoder?: object })[] };
 };
 
-/** Stands for each of the user's paths. */
+/** Results are shared, so this placeholder replaces each of the user's paths. */
 const somewhere = './PATH';
 
 function entryOf(source: ModelSource): object {

@@ -10,16 +10,9 @@ import {
 import { sourceOf, withSlugs } from './models.ts';
 import type { PremiseExperiment } from '../schema/premise-schema.ts';
 import type { Experiment } from '../schema/schema.ts';
-import {
-  outputs,
-  transferRun,
-  transferSetting,
-  type Goal,
-  type LibrarySource,
-  type PremiseModel,
-  type StageSettings,
-  type Task,
-} from './task.ts';
+import { outputs } from './outputs.ts';
+import { transferRun, transferSetting } from './slugs.ts';
+import type { Goal, LibrarySource, PremiseModel, StageSettings, Task } from './task.ts';
 
 type Planned = { name: string; definition: PremiseModel } & Omit<StageSettings['evaluate'], 'slug'>;
 
@@ -85,7 +78,7 @@ function dataTasks(
     },
     ...settings.map((setting): Task => ({
       ...reading,
-      // So that a fault in the library is reported once.
+      // Waiting for the library's task reports a faulty library once, and not for each setting.
       dependsOn: ['pairs-library'],
       name: `pairs-${setting}`,
       description: `Read or draw the pairs with ${setting} negatives`,
@@ -139,7 +132,7 @@ function modelTasks({ slug, definition, ...model }: Planned & { slug: string }):
     outputs: made,
     external: 'encoder' in definition ? { model: definition.encoder } : undefined,
   });
-  // Most of a method's time goes into the evidence about each conjecture, which settings share.
+  // One task serves all settings: they share each conjecture's scores, which take most of the time.
   const groups = neural ? settings.map((setting) => [setting]) : [settings];
   const trains = groups.map((group) =>
     train(

@@ -4,14 +4,9 @@ import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
 import { hasTwin, modelTasks } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
-import {
-  locatedModel,
-  outputs,
-  type Layers,
-  type NamedModel,
-  type StageSettings,
-  type Task,
-} from './task.ts';
+import { locatedModel } from './model-location.ts';
+import { outputs } from './outputs.ts';
+import type { Layers, NamedModel, StageSettings, Task } from './task.ts';
 
 /**
  * Every Nx command plans every experiment, so the hub is not asked about a model that lists its

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+// What a task is: its stage, the settings of each stage, and what a running task is given.
 import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
@@ -12,6 +12,11 @@ import type {
   TrainingSettings,
 } from '@mathlens/premises/names';
 import type { ProbeSettings } from '@mathlens/probe/settings';
+
+// The packages that schedule tasks take these from the same entry point.
+export { locatedModel, movedModel } from './model-location.ts';
+export { outputs } from './outputs.ts';
+export { slugOf } from './slugs.ts';
 
 /** A model of an experiment. `slug` stands for it in the names of targets and folders. */
 export interface NamedModel {
@@ -44,7 +49,7 @@ export type Goal =
   | { goal: 'ranking'; setting: string }
   | { goal: 'transfer'; setting: string; topic: Topic };
 
-/** All that a stage is told. Paths are relative to the experiment's folder. */
+/** The settings of each stage's tasks, which are part of their cache keys. Paths are relative to the experiment's folder. */
 export interface StageSettings {
   sample: { source: CorpusSource; sampling: SampleSettings };
   parse: { input?: 'written' };
@@ -57,7 +62,7 @@ export interface StageSettings {
     probe: ProbeSettings;
     input?: 'written';
   };
-  /** With `embeddingLayer`, what follows also uses the probes of layer 0. */
+  /** `embeddingLayer` says that the studies also use the probes of layer 0. */
   choose: { slug: string; layers: Layers; embeddingLayer: boolean };
   examine: { model: ModelRef; input?: 'written' } & Study;
   drop: { slugs: string[] };
@@ -111,7 +116,7 @@ export const stageNames = [
 
 export type Stage = (typeof stageNames)[number];
 export type Work = { [S in Stage]: { stage: S; settings: StageSettings[S] } }[Stage] & {
-  /** Only in the work that runs on one. */
+  /** Set only for tasks that compute on an engine, so a change of engine reruns no others. */
   engine?: EngineName;
 };
 
@@ -140,67 +145,8 @@ export interface TaskContext extends EngineOptions {
 
 export interface StageContext extends TaskContext {
   /**
-   * Computes shards that the store has lost. It is handed in, not imported, because their keys
-   * already cover the encoder: an edit there that changes no key must rerun no probe.
+   * Computes embeddings again when the store has lost them. A stage that imported this would have
+   * the encoder's code in its cache key, and rerun after edits that leave the embeddings the same.
    */
   restoreEmbeddings(settings: StageSettings['embed']): Promise<void>;
 }
-
-/** The source with its model's and its tokenizer's folder changed. */
-export function movedModel(source: ModelSource, move: (folder: string) => string): ModelSource {
-  const { tokenizer } = source;
-  return {
-    ...source,
-    ...('folder' in source && { folder: move(source.folder) }),
-    ...(tokenizer && 'folder' in tokenizer && { tokenizer: { folder: move(tokenizer.folder) } }),
-  };
-}
-
-export function locatedModel(source: ModelSource, base: string): ModelSource {
-  return movedModel(source, (folder) => resolve(base, folder));
-}
-
-export function slugOf(name: string): string {
-  return (
-    name
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join('-') ?? 'model'
-  );
-}
-
-/** No model's own slug holds an underscore. A twin has its model's architecture and random weights. */
-export const twinSlug = (slug: string): string => `${slug}_untrained`;
-export const renamedSlug = (slug: string): string => `${slug}_renamed`;
-
-/** The paper's transfer experiment uses this setting. */
-export const transferSetting = 'random-1';
-export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;
-
-/** Where the stages leave their outputs, relative to the output folder. */
-export const outputs = {
-  sample: 'stages/sample.json',
-  tokens: 'stages/tokens.json',
-  renamed: 'stages/renamed.json',
-  trees: 'stages/trees.json',
-  embeddings: (slug: string): string => `stages/${slug}/embeddings.json`,
-  runs: (slug: string, layer: number | '*'): string => `stages/${slug}/layer-${layer}.json`,
-  probes: (slug: string, layer: number | '*'): string => `probes/${slug}/layer-${layer}`,
-  probe: (slug: string, layer: number, seed: number): string =>
-    `probes/${slug}/layer-${layer}/seed-${seed}.safetensors`,
-  best: (slug: string): string => `stages/${slug}/best.json`,
-  /** `study` is a study's name, or `rank-N`. */
-  finding: (slug: string, study: string): string => `stages/${slug}/${study}.json`,
-  extraProbe: (slug: string, study: string): string =>
-    `probes/${slug}/best-layer/${study}.safetensors`,
-  library: 'stages/premises/library.json',
-  topics: 'stages/premises/topics.json',
-  statementTokens: 'stages/premises/tokens.json',
-  pairs: (setting: string): string => `stages/premises/pairs-${setting}.json`,
-  /** `run` is a setting, or the `transferRun` of a topic. */
-  scores: (slug: string, run: string): string => `stages/premises/${slug}/scores-${run}.json`,
-  weights: (slug: string, run: string): string => `models/${slug}/${run}.safetensors`,
-  ranks: (slug: string): string => `stages/premises/${slug}/ranks.json`,
-  evaluation: (slug: string): string => `stages/premises/${slug}/evaluation.json`,
-  results: 'results.json',
-};

@@ -33,7 +33,7 @@ const dotted = (path: Path): string =>
     .join('')
     .replace(/^\./, '');
 
-/** Of a union's forms, only one that the value resembles has something useful to say. */
+/** Zod reports a failure for each branch of a union. Keeps the branch that has the value's type. */
 function flattened(issue: Issue): Issue[] {
   if (issue.code !== 'invalid_union') return [issue];
   const mismatch = ({ code, path }: Issue): boolean =>

@@ -4,7 +4,7 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } fr
 
 export type Path = PropertyKey[];
 
-/** Where a key stands, or else the nearest thing around it. */
+/** The position of the key at a path. For a missing key, that of its nearest parent. */
 function offsetOf(document: Document, path: Path): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);

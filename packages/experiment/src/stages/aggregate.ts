@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { writeResults, type PremiseResults, type Results } from '@mathlens/report/aggregation';
 import type { PortableExperiment } from '../plan/portable.ts';
-import { outputs, type StageSettings, type TaskContext } from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
 import { premiseFiles, type PremiseFiles } from './premise-files.ts';
 import { probingResults } from './probing-results.ts';
@@ -35,7 +36,7 @@ async function premiseResults(
   return results;
 }
 
-/** A hub's branch moves, so the run is repeated at the commits that it used. */
+/** Gives each hub model the commit that the run used, since a branch may point elsewhere later. */
 function pinned(
   experiment: PortableExperiment,
   { probing, premises }: Pick<Results, 'probing' | 'premises'>,

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { sha256, sha256OfFile } from '@mathlens/core/files';
 import { chosenLayers } from '@mathlens/encoder/model';
 import { bestLayer } from '@mathlens/probe/scores';
-import { outputs, type StageSettings, type TaskContext } from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
 
 export async function run(

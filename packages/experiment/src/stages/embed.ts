@@ -1,5 +1,6 @@
 import { openCheckpoint, storeEmbeddings, type EmbeddingManifest } from '@mathlens/encoder';
-import { locatedModel, type StageSettings, type TaskContext } from '../plan/task.ts';
+import { locatedModel } from '../plan/model-location.ts';
+import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { manifestFile, stageFiles } from './files.ts';
 
 type Settings = StageSettings['embed'];

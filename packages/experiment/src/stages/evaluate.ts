@@ -7,12 +7,8 @@ import {
   type PairTask,
 } from '@mathlens/premises';
 import type { PremiseEvaluation, Transfer } from '@mathlens/report';
-import {
-  transferRun,
-  transferSetting,
-  type StageSettings,
-  type TaskContext,
-} from '../plan/task.ts';
+import { transferRun, transferSetting } from '../plan/slugs.ts';
+import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { premiseFiles, type PremiseFiles } from './premise-files.ts';
 
 async function transfers(slug: string, task: PairTask, files: PremiseFiles): Promise<Transfer[]> {

@@ -15,7 +15,8 @@ import {
   type Splits,
   type Tally,
 } from '@mathlens/probe';
-import { outputs, type StageSettings, type StageContext } from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import type { StageSettings, StageContext } from '../plan/task.ts';
 import { examplesOf, isReadable, readable, saveProbe, vectorsOf } from './examples.ts';
 import { stageFiles } from './files.ts';
 

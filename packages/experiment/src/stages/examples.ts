@@ -3,7 +3,8 @@ import { InputError } from '@mathlens/core/errors';
 import type { TokenTree } from '@mathlens/corpus';
 import { loadLayer, type ModelInfo } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
-import { movedModel, type ModelRef, type StageSettings, type StageContext } from '../plan/task.ts';
+import { movedModel } from '../plan/model-location.ts';
+import type { ModelRef, StageSettings, StageContext } from '../plan/task.ts';
 import { manifestFile } from './files.ts';
 
 /**

@@ -3,7 +3,9 @@ import { readStored, writeStored } from '@mathlens/core/stored';
 import type { Sample, TokenTree } from '@mathlens/corpus';
 import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
 import type { DepthScores, ProbeRun, Tally } from '@mathlens/probe';
-import { outputs, renamedSlug, type StageSettings, type TaskContext } from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import { renamedSlug } from '../plan/slugs.ts';
+import type { StageSettings, TaskContext } from '../plan/task.ts';
 
 export interface StageFile<T> {
   read(): Promise<T>;
@@ -20,8 +22,8 @@ export interface Findings {
   [rank: `rank-${number}`]: { run: ProbeRun };
 }
 
-/** One layer's part of the results' `Explorer`. */
-export interface LayerReadings {
+/** One layer's predicted trees, as `Explorer` in the results holds them. */
+export interface LayerTrees {
   common: number[];
   readings: Record<number, string>;
 }
@@ -37,13 +39,13 @@ export interface StageFiles {
   runs(
     slug: string,
     layer: number,
-  ): StageFile<{ layer: number; runs: ProbeRun[]; explored?: LayerReadings }>;
-  /** `digest` changes with the probes that the studies of that layer use. */
+  ): StageFile<{ layer: number; runs: ProbeRun[]; explored?: LayerTrees }>;
+  /** `digest` is a hash of the probes that the studies use, so the studies rerun when those change. */
   best(slug: string): StageFile<{ layer: number; seeds: number[]; digest: string }>;
   finding<Name extends keyof Findings>(slug: string, study: Name): StageFile<Findings[Name]>;
 }
 
-/** Names the files through which stages hand their work on. */
+/** Opens versioned JSON files in the output folder. `kind` is part of the format's name. */
 export function filesIn(
   out: string,
   layout?: { indent: number },

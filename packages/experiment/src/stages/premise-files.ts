@@ -9,7 +9,8 @@ import type {
 } from '@mathlens/premises';
 import type { EpochRecord } from '@mathlens/premises/neural';
 import type { LibraryInfo, PremiseEvaluation } from '@mathlens/report';
-import { outputs, type TaskContext } from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import type { TaskContext } from '../plan/task.ts';
 import { filesIn, type StageFile } from './files.ts';
 
 export type Pairs = Omit<PairTask, 'statements'>;

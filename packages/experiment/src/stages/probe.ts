@@ -2,10 +2,12 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chosenLayers } from '@mathlens/encoder/model';
 import { trainProbes } from '@mathlens/probe';
-import { outputs, twinSlug, type StageSettings, type StageContext } from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import { twinSlug } from '../plan/slugs.ts';
+import type { StageSettings, StageContext } from '../plan/task.ts';
 import { examplesOf, readable, saveProbe } from './examples.ts';
 import { stageFiles } from './files.ts';
-import { readingsOf } from './readings.ts';
+import { predictedTreesOf } from './predicted-trees.ts';
 
 export async function run(
   { model, layers, seeds, probe, input }: StageSettings['probe'],
@@ -41,7 +43,9 @@ export async function run(
     await files.runs(model.slug, layer).write({
       layer,
       runs: trained.map(({ run }) => run),
-      explored: isTwin ? undefined : await readingsOf(trained[0]!.probe, examples.test, context),
+      explored: isTwin
+        ? undefined
+        : await predictedTreesOf(trained[0]!.probe, examples.test, context),
     });
   }
 }

@@ -10,7 +10,8 @@ import {
   type ModelTallies,
   type ProbingResults,
 } from '@mathlens/report/aggregation';
-import { twinSlug, type Layers, type StageSettings } from '../plan/task.ts';
+import { twinSlug } from '../plan/slugs.ts';
+import type { Layers, StageSettings } from '../plan/task.ts';
 import type { StageFiles } from './files.ts';
 
 type Settings = NonNullable<StageSettings['aggregate']['probing']>;

@@ -7,7 +7,8 @@ import {
   type PairTask,
 } from '@mathlens/premises';
 import { settingOf } from '@mathlens/premises/names';
-import { transferRun, type Goal, type TaskContext } from '../plan/task.ts';
+import { transferRun } from '../plan/slugs.ts';
+import type { Goal, TaskContext } from '../plan/task.ts';
 import { premiseFiles } from './premise-files.ts';
 
 export async function run(

@@ -10,13 +10,9 @@ import {
   writeParameters,
   type PairModel,
 } from '@mathlens/premises/neural';
-import {
-  outputs,
-  transferRun,
-  type Goal,
-  type NeuralModel,
-  type TaskContext,
-} from '../plan/task.ts';
+import { outputs } from '../plan/outputs.ts';
+import { transferRun } from '../plan/slugs.ts';
+import type { Goal, NeuralModel, TaskContext } from '../plan/task.ts';
 import { premiseFiles, type Pairs } from './premise-files.ts';
 
 export type Job = { slug: string } & NeuralModel & Goal;

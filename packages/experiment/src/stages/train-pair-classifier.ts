@@ -1,6 +1,7 @@
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { pairClassifier } from '@mathlens/premises/neural';
-import { locatedModel, type TaskContext } from '../plan/task.ts';
+import { locatedModel } from '../plan/model-location.ts';
+import type { TaskContext } from '../plan/task.ts';
 import { trainNeural, type Job, type ModelBuilder } from './train-neural.ts';
 
 export function run(job: Job & { model: 'pair-classifier' }, context: TaskContext): Promise<void> {

@@ -17,7 +17,7 @@ export function drawing(
   return { markup, width, height };
 }
 
-/** Generous for text of 13 px, since no font is at hand to measure it. */
+/** An upper estimate of the width of text at 13 px. No font is at hand to measure it. */
 export const textWidth = (text: string): number =>
   Math.ceil([...text].reduce((sum, c) => sum + (c > '\u2e7f' ? 13 : /[A-Z]/.test(c) ? 9 : 7.4), 0));
 

@@ -8,7 +8,7 @@ export interface HeatMap {
   rows: string[];
   columns: string[];
   columnLabel: string;
-  /** `row` and `column` are places in those lists. */
+  /** `row` and `column` are indices into the lists of rows and columns. */
   cells: { row: number; column: number; value: number; framed?: boolean }[];
   /** The values that get the lightest and the darkest shade. By default those of the cells. */
   range?: [number, number];

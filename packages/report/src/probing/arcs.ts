@@ -2,7 +2,7 @@ import { drawing, shortened, type Drawing } from '../html/drawing.ts';
 import { svg, type Html } from '../html/html.ts';
 
 /** A formula's gold tree and the tree that a probe reads. Heads count from 1, with 0 at the root. */
-export interface Reading {
+export interface PredictedTree {
   latex: string;
   tokens: string[];
   heads: number[];
@@ -35,7 +35,7 @@ function arcsOf(heads: number[], other: number[]): Arc[] {
   return arcs;
 }
 
-export function edgesFound({ heads, predicted }: Reading): { right: number; edges: number } {
+export function edgesFound({ heads, predicted }: PredictedTree): { right: number; edges: number } {
   const arcs = arcsOf(predicted, heads);
   return { right: arcs.filter(({ shared }) => shared).length, edges: arcs.length };
 }
@@ -48,8 +48,8 @@ const character = 8.5;
 const gutter = 48;
 const riseOf = (level: number): number => 6 + 13 * level;
 
-export function arcsDrawing(reading: Reading): Drawing {
-  const { tokens, heads, predicted } = reading;
+export function arcsDrawing(tree: PredictedTree): Drawing {
+  const { tokens, heads, predicted } = tree;
   const labels = tokens.map((token) => shortened(token, 17));
   let right = gutter;
   const centres = labels.map((label) => {
@@ -68,7 +68,7 @@ export function arcsDrawing(reading: Reading): Drawing {
     return svg`<path class="${side < 0 ? 'gold' : 'predicted'}" d="M${left} ${base}C${left} ${handle} ${end} ${handle} ${end} ${base}" stroke="${colour}" stroke-dasharray="${shared ? 'none' : '5 3'}"/>`;
   }
 
-  const { right: found, edges } = edgesFound(reading);
+  const { right: found, edges } = edgesFound(tree);
   const label = `The probe finds ${found} of the ${edges} gold edges`;
   return drawing({ width: right + 4, height: bottom + roomFor(below), label }, [
     svg`<g fill="#555"><text y="${top - 6}">gold</text><text y="${bottom + 14}">probe</text></g>`,

@@ -1,4 +1,4 @@
-import { edgesFound, type Reading } from './arcs.ts';
+import { edgesFound, type PredictedTree } from './arcs.ts';
 import type { Explorer } from '../results/results.ts';
 
 /** What the report hands to the browser. `models` is in the order of `readings`. */
@@ -6,12 +6,12 @@ export interface ExplorerData extends Explorer {
   models: { name: string; best?: number }[];
 }
 
-export interface Case extends Reading {
+export interface Case extends PredictedTree {
   /** Its place in the test set. */
   formula: number;
 }
 
-function unpacked(gold: Explorer['formulas'][number], packed: string): Reading {
+function unpacked(gold: Explorer['formulas'][number], packed: string): PredictedTree {
   const bytes = Array.from(atob(packed), (byte) => byte.charCodeAt(0));
   const size = gold.heads.length;
   const distances = new Float32Array(size * size);
@@ -21,8 +21,8 @@ function unpacked(gold: Explorer['formulas'][number], packed: string): Reading {
   return { ...gold, predicted: bytes.slice(0, size), distances };
 }
 
-function shareFound(reading: Reading): number {
-  const { right, edges } = edgesFound(reading);
+function shareFound(tree: PredictedTree): number {
+  const { right, edges } = edgesFound(tree);
   return right / Math.max(1, edges);
 }
 

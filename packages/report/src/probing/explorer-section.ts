@@ -3,7 +3,7 @@ import { casesOf, layersOf, openingCase, readerName, type ExplorerData } from '.
 import { figureHtml } from '../html/figure.ts';
 import { html, type Html } from '../html/html.ts';
 import { modelLabel } from './probing-tables.ts';
-import { formulaHtml, matricesOf, readingHtml, scoreText } from './reading-view.ts';
+import { formulaHtml, matricesOf, treeHtml, scoreText } from './tree-view.ts';
 import type { ProbingResults } from '../results/results.ts';
 
 export function explorerData({ explorer, models }: ProbingResults): ExplorerData | undefined {
@@ -60,6 +60,6 @@ export function explorerHtml(data: ExplorerData): Html {
       </span>
     </form>
     <p id="score" role="status">${score}</p>
-    <div id="reading">${formulaHtml(first)}${readingHtml(first)}</div>`;
+    <div id="reading">${formulaHtml(first)}${treeHtml(first)}</div>`;
   return { markup, exhibits: figures.flatMap((figure) => figureHtml(figure).exhibits ?? []) };
 }

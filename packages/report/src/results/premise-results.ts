@@ -13,7 +13,7 @@ export interface LibraryInfo {
   title: string;
   /** Absent for the user's own files. */
   dataset?: string;
-  /** Of the statements and citations. */
+  /** A hash of the statements and citations. */
   sha256?: string;
   description?: string;
   licence?: string;
@@ -35,7 +35,7 @@ export interface PremiseEvaluation {
   encoder?: ModelInfo;
   pairs: ({ setting: string; curve?: EpochRecord[] } & PairEvaluation)[];
   ranking?: { dev?: RankingEvaluation; test: RankingEvaluation };
-  /** Test conjectures, from the ranking. */
+  /** Some test conjectures, with the premises that the model ranks first. */
   examples?: ExampleConjecture[];
   transfers?: Transfer[];
 }
@@ -49,7 +49,7 @@ export interface PremiseModelResult extends PremiseEvaluation {
 
 export interface PremiseResults {
   library: LibraryInfo & { statements: number };
-  /** Of the splits and negatives, for any library but PS-ProofWiki. */
+  /** The seed that drew the splits and negatives. PS-ProofWiki brings its own. */
   seed: number;
   settings: {
     name: string;

@@ -67,14 +67,14 @@ export interface ModelResult {
   extraProbes?: ExtraProbes;
 }
 
-/** What each layer's probe of the first seed makes of some test formulas. */
+/** The trees that each layer's probe of the first seed predicts for some test formulas. */
 export interface Explorer {
   /** By their place in the test set. */
   formulas: Record<number, { latex: string; tokens: string[]; heads: number[] }>;
   /** The formulas that every layer was given. A layer's other formulas are its worst cases. */
   common: number[];
   /**
-   * For each model, by layer and then by formula. A reading is base64: a byte for each token's
+   * The trees of each model, by layer and then by formula. Each is base64: a byte for each token's
    * predicted head, then the distances above the diagonal, row by row, in tenths and at most 255.
    */
   readings: Record<number, Record<number, string>>[];
@@ -87,7 +87,7 @@ export interface ProbingResults {
     /** How many test formulas changed when their variables were renamed. */
     renamed?: number;
   };
-  /** Results without one read spaced tokens. */
+  /** If it is absent, the models read tokens joined by spaces. */
   input?: 'spaced' | 'written';
   probe: ProbeSettings;
   seeds: number[];
@@ -103,7 +103,7 @@ export interface ProbingResults {
 export interface Results {
   title: string;
   description?: string;
-  /** Results without one were computed on `onnx-cpu`. */
+  /** If it is absent, the engine was `onnx-cpu`. */
   engine?: EngineName;
   /** Of mathlens and the libraries that computed the figures, by name. */
   versions?: Record<string, string>;

@@ -3,7 +3,7 @@ import { LatexError, operatorTree, toSvg, type Macros, type OperatorTree } from 
 import { excerptOf, suggestPremises, type PremiseIndex } from '@mathlens/premises/finder';
 import { html, scrolling, svg, type Html } from '../html/html.ts';
 import { page } from '../html/page.ts';
-import { formulaHtml, readingHtml, scoreText } from '../probing/reading-view.ts';
+import { formulaHtml, scoreText, treeHtml } from '../probing/tree-view.ts';
 import { premiseHtml, statementHtml } from '../premises/statements.ts';
 import { count, figure } from '../html/table.ts';
 
@@ -33,11 +33,11 @@ async function formulaAnswer(latex: string, { probe, macros }: Tools): Promise<H
     ${scrolling('The operator tree', { markup: toSvg([tree]) })}`;
   if (!probe) return gold;
   const { heads: predicted, distances } = await probe.read(tree);
-  const reading = { latex, tokens, heads: tree.heads, predicted, distances };
+  const prediction = { latex, tokens, heads: tree.heads, predicted, distances };
   return html`${gold}
     <h3>The probe’s reading</h3>
-    <p id="score">${scoreText(reading, probe.name)}</p>
-    ${readingHtml(reading)}`;
+    <p id="score">${scoreText(prediction, probe.name)}</p>
+    ${treeHtml(prediction)}`;
 }
 
 function conjectureAnswer(text: string, index: PremiseIndex): Html {

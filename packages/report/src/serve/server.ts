@@ -13,14 +13,14 @@ export interface Served {
 
 type Reply = [status: number, body: string];
 
-/** Room for the longest conjecture when each of its characters is encoded in nine. */
+/** Room for the longest conjecture, since percent-encoding takes up to nine bytes a character. */
 const mostRequestBytes = 2 ** 16;
 
 async function replyTo(
   { headers, method, url = '' }: IncomingMessage,
   tools: Tools,
 ): Promise<Reply> {
-  // Another site's name can be made to point here. The port is free, so that a tunnel works.
+  // The Host header is checked against DNS rebinding. Any port passes, so that an SSH tunnel works.
   if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? ''))
     return [403, 'mathlens answers only to 127.0.0.1 and localhost.'];
   if (method !== 'GET' && method !== 'HEAD') return [405, 'mathlens answers only GET.'];

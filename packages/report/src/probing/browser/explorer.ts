@@ -10,7 +10,7 @@ import {
   type ExplorerData,
 } from '../explorer-data.ts';
 import { html } from '../../html/html.ts';
-import { formulaHtml, readingHtml, scoreText } from '../reading-view.ts';
+import { formulaHtml, treeHtml, scoreText } from '../tree-view.ts';
 
 const element = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
 
@@ -32,7 +32,7 @@ function show(): void {
   const shown = cases[formula.selectedIndex]!;
   const reader = readerName(data, Number(model.value), Number(layer.value));
   element('score').textContent = scoreText(shown, reader);
-  element('reading').innerHTML = html`${formulaHtml(shown)}${readingHtml(shown)}`.markup;
+  element('reading').innerHTML = html`${formulaHtml(shown)}${treeHtml(shown)}`.markup;
 }
 
 function listFormulas(wanted?: number): void {

@@ -1,5 +1,5 @@
 import { treeDistances } from '@mathlens/latex';
-import { arcsCaption, arcsDrawing, edgesFound, type Reading } from './arcs.ts';
+import { arcsCaption, arcsDrawing, edgesFound, type PredictedTree } from './arcs.ts';
 import { drawing, shortened, type Drawing } from '../html/drawing.ts';
 import { html, scrolling, svg, type Html } from '../html/html.ts';
 import { mathHtml } from '../html/math.ts';
@@ -32,7 +32,7 @@ function matrix(
 }
 
 /** The gold and the predicted distances, with their captions. */
-export function matricesOf({ tokens, heads, distances }: Reading): [string, Drawing][] {
+export function matricesOf({ tokens, heads, distances }: PredictedTree): [string, Drawing][] {
   const gold = treeDistances(heads);
   const farthest = 1 + gold.reduce((a, b) => Math.max(a, b));
   const both = {
@@ -46,16 +46,16 @@ export function matricesOf({ tokens, heads, distances }: Reading): [string, Draw
 }
 
 /** A formula with a macro that KaTeX lacks may still be set from its tokens, which are expanded. */
-export const formulaHtml = ({ latex, tokens }: Pick<Reading, 'latex' | 'tokens'>): Html =>
+export const formulaHtml = ({ latex, tokens }: Pick<PredictedTree, 'latex' | 'tokens'>): Html =>
   scrolling('The formula', html`<div class="formula">${mathHtml([latex, tokens.join(' ')])}</div>`);
 
-export function scoreText(reading: Reading, reader: string): string {
-  const { right, edges } = edgesFound(reading);
+export function scoreText(tree: PredictedTree, reader: string): string {
+  const { right, edges } = edgesFound(tree);
   return `${reader}: ${right} of ${edges} edges are right.`;
 }
 
-export function readingHtml(reading: Reading): Html {
-  const matrices = matricesOf(reading).map(
+export function treeHtml(tree: PredictedTree): Html {
+  const matrices = matricesOf(tree).map(
     ([caption, drawn]) =>
       html`<figure>
         <figcaption>${caption}</figcaption>
@@ -63,7 +63,7 @@ export function readingHtml(reading: Reading): Html {
       </figure>`,
   );
   return html`<figure class="arcs">
-      ${scrolling('The two trees', arcsDrawing(reading))}
+      ${scrolling('The two trees', arcsDrawing(tree))}
       <figcaption>${arcsCaption}</figcaption>
     </figure>
     <div class="side-by-side matrices">${matrices}</div>`;

@@ -1,14 +1,15 @@
+// The predicted trees that the report's formula explorer shows.
 import type { EngineOptions } from '@mathlens/compute/engines';
 import { dependentIn, directedTree, predictDistances } from '@mathlens/probe';
 import type { Example, Probe } from '@mathlens/probe';
 import { isReadable } from './examples.ts';
-import type { LayerReadings } from './files.ts';
+import type { LayerTrees } from './files.ts';
 
-// These bounds keep the readings of 325 layers under 6 MB.
+// These bounds keep the predicted trees of 325 layers under 6 MB.
 const tokens = { least: 6, most: 32 };
 const counts = { common: 20, worst: 5 };
 
-/** The format is that of `Explorer` in the results. */
+/** Encodes one tree as `Explorer.readings` of the results describes it. */
 function packed(heads: number[], distances: Float32Array): string {
   const bytes = [...heads];
   for (let i = 0; i < heads.length; i++)
@@ -17,30 +18,30 @@ function packed(heads: number[], distances: Float32Array): string {
   return Buffer.from(bytes).toString('base64');
 }
 
-/** What a probe makes of the first test formulas, which all layers share, and of its worst ones. */
-export async function readingsOf(
+/** A probe's trees for the first test formulas, which all layers share, and for its worst ones. */
+export async function predictedTreesOf(
   probe: Probe,
   test: readonly Example[],
   { engine, threads }: EngineOptions,
-): Promise<LayerReadings> {
+): Promise<LayerTrees> {
   const sizeOf = (formula: number): number => test[formula]!.heads.length;
   const short = [...test.keys()].filter((formula) => sizeOf(formula) <= tokens.most);
-  const telling = short.filter((formula) => sizeOf(formula) >= tokens.least);
-  const pool = telling.length > 0 ? telling : short;
+  const longEnough = short.filter((formula) => sizeOf(formula) >= tokens.least);
+  const pool = longEnough.length > 0 ? longEnough : short;
   const common = pool.slice(0, counts.common);
   const usable = pool.filter((formula) => isReadable(test[formula]!));
   const examples = usable.map((formula) => test[formula]!);
   const predicted = await predictDistances(probe, examples, { engine, threads });
-  const read = usable.map((formula, at) => {
+  const trees = usable.map((formula, at) => {
     const [gold, distances] = [examples[at]!.heads, predicted[at]!];
     const heads = directedTree(distances, gold.indexOf(0));
     const right = heads.filter((head, token) => head && dependentIn(gold, [token, head - 1]) >= 0);
     return { formula, heads, distances, share: right.length / Math.max(1, heads.length - 1) };
   });
-  const worst = read
+  const worst = trees
     .toSorted((a, b) => a.share - b.share || b.heads.length - a.heads.length)
     .slice(0, counts.worst);
-  const kept = read.filter((one) => common.includes(one.formula) || worst.includes(one));
+  const kept = trees.filter((one) => common.includes(one.formula) || worst.includes(one));
   return {
     common,
     readings: Object.fromEntries(

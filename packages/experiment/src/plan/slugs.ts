@@ -1,0 +1,19 @@
+// A slug is the form of a name that is safe in the names of targets and folders.
+import type { Topic } from '@mathlens/premises/names';
+
+export function slugOf(name: string): string {
+  return (
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-') ?? 'model'
+  );
+}
+
+// `slugOf` never writes an underscore, so these cannot clash with the slug of another model.
+export const twinSlug = (slug: string): string => `${slug}_untrained`;
+export const renamedSlug = (slug: string): string => `${slug}_renamed`;
+
+/** The negatives of the transfer between topics, as in Ferreira and Freitas (2021). */
+export const transferSetting = 'random-1';
+export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;
