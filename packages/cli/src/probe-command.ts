@@ -1,3 +1,4 @@
+import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { sourceOf, wholeNumber, withModelOptions, type ModelOptions } from './model-options.ts';
@@ -14,9 +15,8 @@ interface ProbeOptions
   minTokens?: number;
   maxTokens?: number;
   controls: boolean;
-  depth?: boolean;
-  parser?: boolean;
-  ranks?: number[];
+  /** The values of the studies' flags. */
+  [flag: string]: unknown;
 }
 
 const help = `
@@ -35,6 +35,22 @@ function numberList(text: string): number[] {
   });
 }
 
+function studyFlag({ flag, help }: (typeof studyOptions)[number]): Option {
+  const option = new Option(flag, help);
+  if (flag.endsWith('<list>')) return option.argParser(numberList);
+  return flag.endsWith('<n>') ? option.argParser(wholeNumber) : option;
+}
+
+/** The experiment's keys for the studies whose flags were given. */
+function studyKeys(options: ProbeOptions): object {
+  const keys: Partial<Record<StudyGroup, object>> = {};
+  for (const study of studyOptions) {
+    const value = options[studyFlag(study).attributeName()];
+    if (value !== undefined) keys[study.group] = { ...keys[study.group], [study.key]: value };
+  }
+  return keys;
+}
+
 async function probe(options: ProbeOptions): Promise<void> {
   const { runExperiment } = await import('@mathlens/experiment');
   const { formulas, macros, train, dev, test, minTokens, maxTokens, layers, seeds, out, threads } =
@@ -48,7 +64,7 @@ async function probe(options: ProbeOptions): Promise<void> {
       models: [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }],
       input: options.input,
       controls: options.controls,
-      extraProbes: { depth: options.depth, parser: options.parser, ranks: options.ranks },
+      ...studyKeys(options),
       layers,
       seeds,
       probe: { solver: options.solver, rank: options.rank, maxEpochs: options.maxEpochs },
@@ -59,7 +75,7 @@ async function probe(options: ProbeOptions): Promise<void> {
 }
 
 export function addProbeCommand(program: Command): void {
-  withModelOptions(program.command('probe'))
+  const command = withModelOptions(program.command('probe'))
     .description('Measure how well each layer of a model holds operator trees')
     .requiredOption('--out <folder>', 'where the results, the report and the probes go')
     .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
@@ -80,10 +96,7 @@ export function addProbeCommand(program: Command): void {
       'the most passes over the train formulas (default: 40)',
       wholeNumber,
     )
-    .option('--no-controls', 'skip the controls, which about double the work')
-    .option('--depth', 'add a depth probe of the best layer')
-    .option('--parser', 'add a probe of the best layer with the parser loss')
-    .option('--ranks <list>', 'add a probe of the best layer for each of these ranks', numberList)
-    .addHelpText('after', help)
-    .action(probe);
+    .option('--no-controls', 'skip the controls, which about double the work');
+  for (const study of studyOptions) command.addOption(studyFlag(study));
+  command.addHelpText('after', help).action(probe);
 }

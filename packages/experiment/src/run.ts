@@ -1,5 +1,6 @@
 // Runs one task. Nx, Slurm and `runExperiment` all come through here.
 import { extname } from 'node:path';
+import { studySlug } from './plan/slugs.ts';
 import type { StageContext, TaskContext, Work } from './plan/task.ts';
 
 interface StageModule {
@@ -14,6 +15,10 @@ const moduleAt = (path: string): URL => new URL(path + extname(import.meta.url),
  * All that their `run` functions import is the task's source, and so decides when it reruns.
  */
 export function modulesOf({ stage, settings }: Work): URL[] {
+  if (stage === 'examine') {
+    const studies = settings.studies.map(({ name }) => moduleAt(`studies/${studySlug(name)}`));
+    return [moduleAt('stages/examine'), ...studies];
+  }
   if (stage !== 'train') return [moduleAt(`stages/${stage}`)];
   if (!('training' in settings)) return [moduleAt('stages/train-method')];
   return [moduleAt(`stages/train-${'encoder' in settings ? 'pair-classifier' : 'siamese'}`)];

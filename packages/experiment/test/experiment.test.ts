@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { readExperiment } from '../src/index.ts';
 import { planExperiment } from '../src/plan/plan.ts';
@@ -79,6 +79,7 @@ test("a mirror's file that has no checksum is an input of the sample", async () 
   mkdirSync(join(mirror, 'arqmath'));
   writeFileSync(zip, '');
   vi.stubEnv('MATHLENS_DATA', mirror);
+  onTestFinished(() => vi.unstubAllEnvs());
   expect((await plan(least.replace('sample', 'arqmath')))[0].external).toEqual({ paths: [zip] });
   expect((await plan(least))[0].external).toBeUndefined();
 });

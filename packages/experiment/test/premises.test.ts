@@ -9,7 +9,7 @@ import {
   topics,
 } from '@mathlens/premises';
 import { readResults, reportHtml } from '@mathlens/report';
-import { expect, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { checkExperiment } from '../src/schema/experiment.ts';
 import { runExperiment } from '../src/index.ts';
@@ -19,6 +19,8 @@ import { premiseFiles } from '../src/stages/premise-files.ts';
 
 const plan = async (premises) => planExperiment(checkExperiment({ version: 1, premises }), '.');
 const dataset = 'sample-library';
+
+afterEach(() => vi.unstubAllEnvs());
 
 test.each([
   [undefined, 'give data and models to probe, or premises'],

@@ -1,18 +1,17 @@
 import type { Difference } from '@mathlens/probe/scores';
 import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
 import { bestRanker, pairsOf } from './premises/premise-tables.ts';
+import { controlWords } from './probing/control-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
 import {
   unreadCount,
-  type ControlName,
   type ModelResult,
   type ProbingResults,
   type Results,
 } from './results/results.ts';
+import type { Finding } from './results/studies.ts';
+import { upgraded } from './results/upgrade.ts';
 import { count, figure, highest } from './html/table.ts';
-
-/** A claim, and the figures that bear it out. */
-export type Finding = [claim: string, evidence: string];
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 const points = (share: number): string => (100 * share).toFixed(1);
@@ -20,13 +19,6 @@ const gap = ({ value, low, high }: Difference): string =>
   `${value > 0 ? '+' : ''}${points(value)} points (95% interval ${points(low)} to ${points(high)})`;
 const listed = (items: string[]): string =>
   new Intl.ListFormat('en-GB', { type: 'conjunction' }).format(items);
-
-const rivals: Partial<Record<ControlName, string>> = {
-  untrained: 'the same model untrained',
-  embedding: 'its embedding layer',
-  controlTask: 'the control task',
-  chain: 'the chain baseline',
-};
 
 function devScore({ layers, best }: ModelResult): number | undefined {
   return layers.find(({ layer }) => layer === best.uuas?.layer)?.dev.uuas.mean ?? undefined;
@@ -51,7 +43,7 @@ function bestLayer(result: ModelResult, results: ProbingResults): Finding {
   ];
 }
 
-function margins({ controls }: ModelResult): Finding {
+function margins({ controls, studies = [] }: ModelResult, results: ProbingResults): Finding {
   if (!controls)
     return [
       'This run has no controls.',
@@ -59,12 +51,12 @@ function margins({ controls }: ModelResult): Finding {
     ];
   const found = controls.against
     .flatMap(({ name, margin }) => {
-      const rival = rivals[name];
+      const rival = controlWords(results).find((words) => words.name === name)?.rival;
       return rival && margin.uuas ? [{ rival, margin: margin.uuas }] : [];
     })
     .sort((a, b) => a.margin.value - b.margin.value);
   const unbeaten = found.filter(({ margin }) => margin.low <= 0).map(({ rival }) => rival);
-  const renamed = controls.against.find(({ name }) => name === 'renamed')?.margin.uuas;
+  const remarks = studies.flatMap(({ remark }) => remark ?? []);
   const each = found.map(
     ({ rival, margin }, at) =>
       `${at === 0 ? gap(margin) : `${margin.value > 0 ? '+' : ''}${points(margin.value)}`} over ${rival}`,
@@ -73,10 +65,7 @@ function margins({ controls }: ModelResult): Finding {
     unbeaten.length > 0
       ? `It does not clearly beat ${listed(unbeaten)}.`
       : 'It beats every control.',
-    `Its margin is ${listed(each)}.` +
-      (renamed
-        ? ` With other letters for the variables it ${renamed.value < 0 ? 'gains' : 'loses'} ${points(Math.abs(renamed.value))} points.`
-        : ''),
+    [`Its margin is ${listed(each)}.`, ...remarks].join(' '),
   ];
 }
 
@@ -102,7 +91,8 @@ function probingFindings(results: ProbingResults): Finding[] {
     .filter((result) => devScore(result) !== undefined)
     .sort((a, b) => devScore(b)! - devScore(a)!);
   if (!first) return [];
-  const found = [bestLayer(first, results), margins(first)];
+  const ofStudies = (first.studies ?? []).flatMap(({ finding }) => (finding ? [finding] : []));
+  const found = [bestLayer(first, results), margins(first, results), ...ofStudies];
   return second ? [...found, runnerUp(first, second, results)] : found;
 }
 
@@ -149,7 +139,8 @@ function bestAtRanking(results: PremiseResults): Finding[] {
 }
 
 /** What the results show, in plain words. */
-export function findingsOf({ probing, premises }: Results): Finding[] {
+export function findingsOf(results: Results): Finding[] {
+  const { probing, premises } = upgraded(results);
   return [
     ...(probing ? probingFindings(probing) : []),
     ...(premises ? [...bestOnPairs(premises), ...bestAtRanking(premises)] : []),

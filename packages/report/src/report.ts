@@ -15,6 +15,7 @@ import { controlsHtml } from './probing/control-section.ts';
 import { probingHtml } from './probing/probing-section.ts';
 import { probingRecords } from './probing/probing-tables.ts';
 import type { Results } from './results/results.ts';
+import { upgraded } from './results/upgrade.ts';
 import { runHtml } from './run-section.ts';
 import { csvText } from './html/table-formats.ts';
 
@@ -60,11 +61,12 @@ function compose(results: Results): { text: string; exhibits: readonly Exhibit[]
 }
 
 export function reportHtml(results: Results): string {
-  return compose(results).text;
+  return compose(upgraded(results)).text;
 }
 
 /** Writes `report.html`, the CSV files in full precision, `figures/` and `tables/` into a folder. */
-export async function writeReport(folder: string, results: Results): Promise<void> {
+export async function writeReport(folder: string, given: Results): Promise<void> {
+  const results = upgraded(given);
   const files = {
     ...(results.probing && {
       ...probingRecords(results.probing),

@@ -1,5 +1,5 @@
 import { comparisonTable, controlTable } from './probing/control-tables.ts';
-import { extraCaption, extraTable } from './probing/extra-tables.ts';
+import { extraTables } from './probing/extra-tables.ts';
 import {
   f1Note,
   pairedNote,
@@ -12,19 +12,22 @@ import type { PremiseResults } from './results/premise-results.ts';
 import { f1Table, rankingTable } from './premises/premise-tables.ts';
 import { layerTable, modelLabel } from './probing/probing-tables.ts';
 import type { ProbingResults, Results } from './results/results.ts';
+import { upgraded } from './results/upgrade.ts';
 import { tableText } from './html/table.ts';
 
-function controlsText({ models, comparisons = [] }: ProbingResults): string[] {
+function controlsText(results: ProbingResults): string[] {
+  const { models, comparisons = [] } = results;
   const tables = models.flatMap((result) => {
-    const { model, controls, extraProbes } = result;
+    const { model, controls } = result;
     return [
       controls &&
-        `Controls of ${modelLabel(model)}, with 95% intervals\n${tableText(controlTable(controls, false))}`,
-      extraProbes &&
-        `${extraCaption(result, extraProbes)}\n${tableText(extraTable(result, extraProbes))}`,
+        `Controls of ${modelLabel(model)}, with 95% intervals\n${tableText(controlTable(controls, results, false))}`,
+      ...extraTables(result, results).map(
+        ({ caption, table }) => `${caption}\n${tableText(table)}`,
+      ),
     ].filter((table) => table !== undefined);
   });
-  // More pairs than these are for the report.
+  // Over ten pairs of models would flood a terminal, so those are only in the report.
   if (comparisons.length === 0 || comparisons.length > 10) return tables;
   return [...tables, `${tableText(comparisonTable(comparisons))}\n${pairedNote}`];
 }
@@ -51,7 +54,8 @@ function premisesText(results: PremiseResults): string {
 }
 
 /** The headline tables, for a terminal. */
-export function reportText({ probing, premises }: Results): string {
+export function reportText(results: Results): string {
+  const { probing, premises } = upgraded(results);
   return [probing && probingText(probing), premises && premisesText(premises)]
     .filter(Boolean)
     .join('\n\n');

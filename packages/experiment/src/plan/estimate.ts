@@ -8,6 +8,7 @@ import { hasTwin } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
+import { anyNeeds, examinations } from './studies.ts';
 import type { NamedModel } from './task.ts';
 
 /** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
@@ -36,7 +37,7 @@ export function sampleSizes({ data }: Experiment): { train: number; test: number
 }
 
 async function costOf(model: NamedModel, experiment: Experiment, base: string): Promise<Cost> {
-  const { controls, extraProbes, seeds, probe } = experiment;
+  const { seeds, probe } = experiment;
   const { config } = await openCheckpoint(locatedModel(model.source, base));
   const { blocks, width, innerWidth } = config;
   const layers = chosenLayers(
@@ -45,14 +46,13 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
   ).length;
   const { train, test, all } = sampleSizes(experiment);
   const twins = Number(hasTwin(model, experiment));
-  const own = all + (controls ? test : 0);
+  const studies = examinations(experiment).filter(({ onTwin }) => !onTwin || twins > 0);
+  const own = all + (anyNeeds(studies, 'renamed') ? test : 0);
   const formulas = own + twins * all;
   const bytesPerFormula = tokensPerFormula * width * (blocks + 1) * 2;
   const operations =
     formulas * piecesPerFormula * blocks * 2 * width * (4 * width + 2 * innerWidth);
-  const extras = [controls, extraProbes.depth, extraProbes.parser, ...extraProbes.ranks].filter(
-    Boolean,
-  );
+  const extras = studies.filter(({ needs }) => needs.includes('training'));
   const probes = layers * (seeds.length + twins) + extras.length;
   const probeSeconds =
     (fastProbe.seconds + train * fastProbe.secondsPerFormula) *

@@ -1,12 +1,13 @@
 import type { Experiment } from '../schema/schema.ts';
 import { outputs } from './outputs.ts';
 import { renamedSlug, twinSlug } from './slugs.ts';
-import type { Layers, ModelRef, Study, Task } from './task.ts';
+import { anyNeeds, examinations, type Examination } from './studies.ts';
+import type { Layers, ModelRef, Task } from './task.ts';
 
 const namesOf = (tasks: Task[]): string[] => tasks.map(({ name }) => name);
 
-export const hasTwin = ({ source }: ModelRef, { controls }: Experiment): boolean =>
-  controls && !('untrained' in source);
+export const hasTwin = ({ source }: ModelRef, experiment: Experiment): boolean =>
+  examinations(experiment).some(({ onTwin }) => onTwin) && !('untrained' in source);
 
 function embedTask(model: ModelRef, renamed?: true): Task {
   const slug = renamed ? renamedSlug(model.slug) : model.slug;
@@ -42,31 +43,31 @@ function probeTasks(model: ModelRef, layers: Layers, { seeds, probe, input }: Ex
   }));
 }
 
-const studyDescriptions: Record<Study['study'], string> = {
-  scores: 'Score each test formula',
-  controls: 'Score each test formula, also at layer 0 and with its variables renamed,',
-  'control-task': 'Train a probe on meaningless trees',
-  depth: 'Train a depth probe',
-  parser: 'Train a probe with the parser loss',
-  rank: 'Train a probe of another rank',
-};
-
-function examineTask(model: ModelRef, study: Study, { input }: Experiment): Task {
+function examineTask(
+  model: ModelRef,
+  { name, description, studies, needs }: Examination,
+  { input, probe }: Experiment,
+): Task {
   const { slug } = model;
-  const kind = study.study;
-  const name = kind === 'rank' ? `rank-${study.probe.rank}` : kind;
-  const embeddings = kind === 'controls' ? [slug, renamedSlug(slug)] : [slug];
+  const embeddings = needs.includes('renamed') ? [slug, renamedSlug(slug)] : [slug];
   return {
     name: `examine-${slug}_${name}`,
     stage: 'examine',
-    description: `${studyDescriptions[kind]} at the best layer of ${slug}`,
-    settings: { model, ...study, ...(input === 'written' && { input }) },
-    // The choice stands for the probes, so one more layer that is not the best reruns nothing here.
+    description: `${description} at the best layer of ${slug}`,
+    settings: {
+      model,
+      name,
+      studies,
+      needs,
+      ...(needs.includes('training') && { probe }),
+      ...(input === 'written' && { input }),
+    },
+    // Not on the probes, whose digest is in the choice: adding a worse layer reruns nothing here.
     dependsOn: ['parse', ...embeddings.map((stored) => `embed-${stored}`), `choose-${slug}`],
     reads: '*.json',
     outputs: [
       outputs.finding(slug, name),
-      ...(kind === 'depth' || kind === 'parser' ? [outputs.extraProbe(slug, name)] : []),
+      ...(needs.includes('savedProbe') ? [outputs.extraProbe(slug, name)] : []),
     ],
   };
 }
@@ -74,20 +75,21 @@ function examineTask(model: ModelRef, study: Study, { input }: Experiment): Task
 function encoderTasks(
   model: ModelRef,
   layers: Layers,
-  studies: Study[],
+  studies: Examination[],
   experiment: Experiment,
 ): Task[] {
   const { slug } = model;
-  const controlled = studies.some(({ study }) => study === 'controls');
-  const probed = controlled && layers !== 'all' ? [...new Set([0, ...layers])] : layers;
+  const embeddingLayer = anyNeeds(studies, 'embeddingLayer');
+  const renamed = anyNeeds(studies, 'renamed');
+  const probed = embeddingLayer && layers !== 'all' ? [...new Set([0, ...layers])] : layers;
   const probes = probeTasks(model, probed, experiment);
-  const tasks = [embedTask(model), ...(controlled ? [embedTask(model, true)] : []), ...probes];
+  const tasks = [embedTask(model), ...(renamed ? [embedTask(model, true)] : []), ...probes];
   if (studies.length > 0) {
     const choose: Task = {
       name: `choose-${slug}`,
       stage: 'choose',
       description: `Find the layer of ${slug} that is best on dev`,
-      settings: { slug, layers, embeddingLayer: controlled },
+      settings: { slug, layers, embeddingLayer },
       dependsOn: [`embed-${slug}`, ...namesOf(probes)],
       reads: '*',
       outputs: [outputs.best(slug)],
@@ -99,7 +101,7 @@ function encoderTasks(
     name: `drop-${slug}`,
     stage: 'drop',
     description: `Delete the embeddings of ${slug} from the store`,
-    settings: { slugs: controlled ? [slug, renamedSlug(slug)] : [slug] },
+    settings: { slugs: renamed ? [slug, renamedSlug(slug)] : [slug] },
     dependsOn: namesOf(tasks),
     outputs: [],
   };
@@ -115,16 +117,12 @@ export function modelTasks(
   layers: Layers,
   experiment: Experiment,
 ): Task[] {
-  const { controls, extraProbes, probe, seeds } = experiment;
-  const studies: Study[] = controls
-    ? [{ study: 'controls' }, { study: 'control-task', probe }]
-    : [];
-  for (const study of ['depth', 'parser'] as const)
-    if (extraProbes[study]) studies.push({ study, probe });
-  for (const rank of extraProbes.ranks) studies.push({ study: 'rank', probe: { ...probe, rank } });
-  const own = encoderTasks({ slug, source }, layers, studies, experiment);
+  const studies = examinations(experiment);
+  const ofModel = studies.filter(({ onTwin }) => !onTwin);
+  const ofTwin = studies.filter(({ onTwin }) => onTwin);
+  const own = encoderTasks({ slug, source }, layers, ofModel, experiment);
   if (!hasTwin({ slug, source }, experiment)) return own;
   const twin = { slug: twinSlug(slug), source: { ...source, randomWeights: 0 } };
-  const once = { ...experiment, seeds: seeds.slice(0, 1) };
-  return [...own, ...encoderTasks(twin, layers, [{ study: 'scores' }], once)];
+  const once = { ...experiment, seeds: experiment.seeds.slice(0, 1) };
+  return [...own, ...encoderTasks(twin, layers, ofTwin, once)];
 }

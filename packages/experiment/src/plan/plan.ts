@@ -5,30 +5,22 @@ import { planProbing } from './probing-plan.ts';
 import type { Experiment } from '../schema/schema.ts';
 import type { AggregateSettings } from '../stages/aggregate.ts';
 import { outputs } from './outputs.ts';
-import type { Study, Task } from './task.ts';
+import { studyFiles } from './studies.ts';
+import type { Task } from './task.ts';
 import { versionsOf } from './versions.ts';
 
-const studyTables: Record<Study['study'], string[]> = {
-  scores: [],
-  controls: ['controls', 'breakdowns', 'comparisons'],
-  'control-task': [],
-  depth: ['extra-probes'],
-  parser: ['extra-probes'],
-  rank: ['extra-probes'],
-};
-
 /** The report's CSV files. A pattern such as *.csv would also cache the user's own and outdated ones. */
-function tablesOf(tasks: Task[]): string[] {
+function tablesOf(tasks: Task[], experiment: Experiment): string[] {
   const names = tasks.flatMap((task) => {
     if (task.stage === 'probe') return ['best', 'layers', 'runs'];
-    if (task.stage === 'examine') return studyTables[task.settings.study];
     if (task.stage === 'tokenize') return ['epochs'];
     if (task.stage !== 'train') return [];
     return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[
       task.settings.goal
     ];
   });
-  return [...new Set(names)].map((name) => `${name}.csv`);
+  const ofStudies = experiment.data ? studyFiles(experiment) : [];
+  return [...new Set([...names.map((name) => `${name}.csv`), ...ofStudies])];
 }
 
 const needsEngine = ({ stage, settings }: Task): boolean =>
@@ -69,7 +61,7 @@ export async function planExperiment(experiment: Experiment, base: string): Prom
       settings: {},
       dependsOn: ['aggregate'],
       reads: outputs.results,
-      outputs: ['report.html', 'figures', 'tables', ...tablesOf(tasks)],
+      outputs: ['report.html', 'figures', 'tables', ...tablesOf(tasks, experiment)],
     },
   ];
 }

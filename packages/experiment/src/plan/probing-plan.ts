@@ -62,7 +62,7 @@ export async function planProbing(
   experiment: Experiment,
   base: string,
 ): Promise<{ tasks: Task[]; summary: StageSettings['aggregate']['probing'] }> {
-  const { data, layers, seeds, probe, input, controls, extraProbes } = experiment;
+  const { data, layers, seeds, probe, input, controls, extraControls, extraProbes } = experiment;
   if (!data) return { tasks: [], summary: undefined };
   const { models, without } = modelsInUse(experiment, base);
   const perModel = await Promise.all(
@@ -80,6 +80,7 @@ export async function planProbing(
       probe,
       input,
       controls,
+      extraControls,
       extraProbes,
       without: without.map(({ name }) => name),
     },

@@ -14,6 +14,13 @@ export function slugOf(name: string): string {
 export const twinSlug = (slug: string): string => `${slug}_untrained`;
 export const renamedSlug = (slug: string): string => `${slug}_renamed`;
 
+/** The name of a study's file, and by default of its task: `controlTask` is in control-task.ts. */
+export const studySlug = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+
+/** The task that scores a model at its best layer, and runs the controls that share it. */
+export const controlsTask = 'controls';
+
 /** The negatives of the transfer between topics, as in Ferreira and Freitas (2021). */
 export const transferSetting = 'random-1';
 export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;

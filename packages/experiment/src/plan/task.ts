@@ -12,6 +12,7 @@ import type {
   TrainingSettings,
 } from '@mathlens/premises/names';
 import type { ProbeSettings } from '@mathlens/probe/settings';
+import type { Need } from '../studies/study.ts';
 
 // The packages that schedule tasks take these from the same entry point.
 export { locatedModel, movedModel } from './model-location.ts';
@@ -30,10 +31,12 @@ export interface NamedModel {
 export type Layers = 'all' | number[];
 export type ModelRef = Pick<NamedModel, 'slug' | 'source'>;
 
-/** What is found out at a model's best layer. */
-export type Study =
-  | { study: 'scores' | 'controls' }
-  | { study: 'control-task' | 'depth' | 'parser' | 'rank'; probe: ProbeSettings };
+/** The keys of an experiment that choose its studies. */
+export interface StudyChoice {
+  controls: boolean;
+  extraControls?: Record<string, unknown>;
+  extraProbes: Record<string, unknown>;
+}
 
 export type LibrarySource =
   { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[]; as?: LibraryFormat };
@@ -64,7 +67,17 @@ export interface StageSettings {
   };
   /** `embeddingLayer` says that the studies also use the probes of layer 0. */
   choose: { slug: string; layers: Layers; embeddingLayer: boolean };
-  examine: { model: ModelRef; input?: 'written' } & Study;
+  examine: {
+    model: ModelRef;
+    /** What follows the underscore in the task's name. */
+    name: string;
+    /** The studies whose `run` is called, each with the value that it is given. */
+    studies: { name: string; value?: unknown }[];
+    needs: Need[];
+    /** Only for a task that trains. */
+    probe?: ProbeSettings;
+    input?: 'written';
+  };
   drop: { slugs: string[] };
   pairs:
     | { part: 'library'; source: LibrarySource }
@@ -78,14 +91,12 @@ export interface StageSettings {
     description?: string;
     engine: EngineName;
     versions: Record<string, string>;
-    probing?: {
+    probing?: StudyChoice & {
       models: (Omit<NamedModel, 'source'> & { twin?: true })[];
       layers: Layers;
       seeds: number[];
       probe: ProbeSettings;
       input: 'spaced' | 'written';
-      controls: boolean;
-      extraProbes: { depth: boolean; parser: boolean; ranks: number[] };
       /** The names of the models that the run was told to do without. */
       without: string[];
     };

@@ -3,6 +3,7 @@ import { datasetNames } from '@mathlens/corpus/datasets';
 import { formulaFormats } from '@mathlens/corpus/formats';
 import { probeSettings, solvers } from '@mathlens/probe/settings';
 import { z } from 'zod';
+import { isOn } from '../plan/studies.ts';
 import { premises } from './premise-schema.ts';
 import {
   atMostOne,
@@ -14,6 +15,7 @@ import {
   text,
   whole,
 } from './schema-parts.ts';
+import { extraControlsKey, extraProbes } from './study-schema.ts';
 
 const data = z
   .strictObject({
@@ -55,16 +57,6 @@ const probe = z
   .partial()
   .transform((given) => probeSettings(given));
 
-const extraProbes = z.strictObject({
-  depth: z.boolean().default(false).describe('A depth probe, and directed trees from both probes.'),
-  parser: z.boolean().default(false).describe('A probe trained with the parser loss.'),
-  ranks: z
-    .array(positive)
-    .refine(distinct, 'a rank is listed twice')
-    .default([])
-    .describe('A distance probe of each of these ranks.'),
-});
-
 export const experimentSchema = z
   .strictObject({
     version: z.literal(1, 'this release reads version 1').describe('The version of this format.'),
@@ -91,7 +83,8 @@ export const experimentSchema = z
       .boolean()
       .default(true)
       .describe('Whether each model is set against its controls, which about doubles the work.'),
-    extraProbes: extraProbes.prefault({}).describe("More probes of each model's best layer."),
+    ...extraControlsKey,
+    extraProbes,
     keepEmbeddings: z
       .boolean()
       .default(true)
@@ -100,7 +93,11 @@ export const experimentSchema = z
   })
   .refine((e) => e.data || !e.models, '"data" is missing: the models need formulas to be probed on')
   .refine((e) => e.models || !e.data, '"models" is missing: name the encoders to probe')
-  .refine((e) => e.data || e.premises, 'give data and models to probe, or premises, or both');
+  .refine((e) => e.data || e.premises, 'give data and models to probe, or premises, or both')
+  .refine(
+    (e) => e.controls || !Object.values(e.extraControls ?? {}).some(isOn),
+    'an extra control is asked for, but the controls are off. Turn them on, or leave it out',
+  );
 
 export type Experiment = z.output<typeof experimentSchema>;
 export type ExperimentInput = z.input<typeof experimentSchema>;

@@ -1,11 +1,16 @@
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { TokenTree } from '@mathlens/corpus';
-import { loadLayer, type ModelInfo } from '@mathlens/encoder';
+import { loadLayer, type ModelInfo, type ModelSource } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
 import { movedModel } from '../plan/model-location.ts';
 import type { ModelRef, StageSettings, StageContext } from '../plan/task.ts';
 import { manifestFile } from './files.ts';
+
+/** The source at the revision that was embedded, since a hub's branch may have moved on. */
+export function pinnedSource(source: ModelSource, { origin, revision }: ModelInfo): ModelSource {
+  return origin === 'hub' ? { ...source, revision } : source;
+}
 
 /**
  * The vectors of the formulas from the index `from` on. A manifest can come from Nx's cache while
@@ -20,8 +25,8 @@ export async function vectorsOf(
   const stored = await loadLayer(manifest, layer, { from });
   if (stored) return stored;
   const { slug, source } = embedded.model;
-  const { origin, revision, name } = manifest.model;
-  const pinned = origin === 'hub' ? { ...source, revision } : source;
+  const { name } = manifest.model;
+  const pinned = pinnedSource(source, manifest.model);
   await context.restoreEmbeddings({ ...embedded, model: { slug, source: pinned } });
   const remade = await loadLayer(manifest, layer, { from });
   if (remade) return remade;
@@ -56,7 +61,7 @@ export function readable(examples: Splits, modelName: string): Splits {
   return { train: kept('train'), dev: kept('dev'), test: kept('test') };
 }
 
-/** Writes a probe with all that is needed to apply it. Folders are given from the output folder. */
+/** Writes a probe with all that is needed to apply it. Its model's folders are relative to `out`. */
 export function saveProbe(
   path: string,
   probe: Probe,

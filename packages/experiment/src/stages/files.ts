@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { readStored, writeStored } from '@mathlens/core/stored';
 import type { Sample, TokenTree } from '@mathlens/corpus';
 import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
-import type { DepthScores, ProbeRun, Tally } from '@mathlens/probe';
+import type { ProbeRun, Tally } from '@mathlens/probe';
 import { outputs } from '../plan/outputs.ts';
 import { renamedSlug } from '../plan/slugs.ts';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
@@ -12,14 +12,10 @@ export interface StageFile<T> {
   write(content: T): Promise<void>;
 }
 
-/** What each study of a best layer finds. */
-export interface Findings {
-  scores: { tally: Tally };
-  controls: { tally: Tally; embedding: Tally; renamed: Tally };
-  'control-task': { tally: Tally };
-  depth: { run: ProbeRun<DepthScores>; directed: number };
-  parser: { run: ProbeRun };
-  [rank: `rank-${number}`]: { run: ProbeRun };
+/** What the task `controls` finds: the model's own tally, and each shared control's by its name. */
+export interface SharedFinding {
+  tally: Tally;
+  [control: string]: Tally;
 }
 
 /** One layer's predicted trees, as `Explorer` in the results holds them. */
@@ -42,7 +38,8 @@ export interface StageFiles {
   ): StageFile<{ layer: number; runs: ProbeRun[]; explored?: LayerTrees }>;
   /** `digest` is a hash of the probes that the studies use, so the studies rerun when those change. */
   best(slug: string): StageFile<{ layer: number; seeds: number[]; digest: string }>;
-  finding<Name extends keyof Findings>(slug: string, study: Name): StageFile<Findings[Name]>;
+  /** What the task `examine-SLUG_NAME` found. */
+  finding<Found extends object = object>(slug: string, name: string): StageFile<Found>;
 }
 
 /** Opens versioned JSON files in the output folder. `kind` is part of the format's name. */
@@ -69,7 +66,7 @@ export function stageFiles({ out }: Pick<TaskContext, 'out'>): StageFiles {
     embeddings: (slug) => file(outputs.embeddings(slug), 'embedding-manifest'),
     runs: (slug, layer) => file(outputs.runs(slug, layer), 'probe-runs'),
     best: (slug) => file(outputs.best(slug), 'best-layer'),
-    finding: (slug, study) => compact(outputs.finding(slug, study), 'finding'),
+    finding: (slug, name) => compact(outputs.finding(slug, name), 'finding'),
   };
 }
 

@@ -3,16 +3,16 @@ import { chosenLayers } from '@mathlens/encoder/model';
 import { chainBaseline, type Tally } from '@mathlens/probe/scores';
 import {
   aggregateModel,
-  controlsJudge,
+  tallyJudge,
   type Explorer,
-  type ExtraProbes,
   type ModelResult,
-  type ModelTallies,
   type ProbingResults,
 } from '@mathlens/report/aggregation';
 import { twinSlug } from '../plan/slugs.ts';
+import { anyNeeds, examinations } from '../plan/studies.ts';
 import type { Layers, StageSettings } from '../plan/task.ts';
 import type { StageFiles } from './files.ts';
+import { extraProbesOf, talliesOf, viewsOf, wordsOf } from './study-results.ts';
 
 type Settings = NonNullable<StageSettings['aggregate']['probing']>;
 
@@ -27,40 +27,6 @@ async function layerResults(
     chosenLayers(model, layers).map((layer) => files.runs(slug, layer).read()),
   );
   return { ...aggregateModel({ ...model, name }, probed), reading };
-}
-
-async function talliesOf(
-  files: StageFiles,
-  slug: string,
-  twin: ModelResult | undefined,
-): Promise<ModelTallies> {
-  return {
-    layer: (await files.best(slug).read()).layer,
-    ...(await files.finding(slug, 'controls').read()),
-    controlTask: (await files.finding(slug, 'control-task').read()).tally,
-    untrained: twin && {
-      layer: (await files.best(twinSlug(slug)).read()).layer,
-      layers: twin.layers,
-      tally: (await files.finding(twinSlug(slug), 'scores').read()).tally,
-    },
-  };
-}
-
-async function extraProbesOf(
-  files: StageFiles,
-  slug: string,
-  { depth, parser, ranks }: Settings['extraProbes'],
-): Promise<ExtraProbes | undefined> {
-  if (!depth && !parser && ranks.length === 0) return undefined;
-  const sweep = ranks
-    .toSorted((a, b) => a - b)
-    .map(async (rank) => ({ rank, ...(await files.finding(slug, `rank-${rank}`).read()) }));
-  return {
-    layer: (await files.best(slug).read()).layer,
-    depth: depth ? await files.finding(slug, 'depth').read() : undefined,
-    parser: parser ? await files.finding(slug, 'parser').read() : undefined,
-    ranks: await Promise.all(sweep),
-  };
 }
 
 async function explorerOf(
@@ -88,38 +54,44 @@ async function explorerOf(
 
 /** Gathers what the probing tasks wrote. */
 export async function probingResults(
-  { models, layers: shared, seeds, probe, input, controls, extraProbes, without }: Settings,
+  summary: Settings,
   files: StageFiles,
 ): Promise<ProbingResults> {
+  const { models, layers: shared, seeds, probe, input, controls, without } = summary;
   const { corpus, settings, counts } = await files.sample.read();
   const { train, dev, test } = await files.trees.read();
-  const judge = controls ? controlsJudge(test) : undefined;
+  const judge = controls ? tallyJudge(test) : undefined;
   const results: ModelResult[] = [];
   const compared: { name: string; tally: Tally }[] = [];
-  for (const { name, slug, layers = shared, twin } of models) {
+  for (const model of models) {
+    const { name, slug, layers = shared } = model;
     const result = await layerResults(files, name, slug, layers);
     if (judge) {
-      const untrained = twin && (await layerResults(files, name, twinSlug(slug), layers));
-      const tallies = await talliesOf(files, slug, untrained);
-      result.controls = judge.controls(tallies);
+      const twin = model.twin && (await layerResults(files, name, twinSlug(slug), layers));
+      const tallies = await talliesOf(model, test, summary, files);
+      result.controls = judge.controls({ ...tallies, untrainedLayers: twin?.layers });
       compared.push({ name, tally: tallies.tally });
     }
-    results.push({ ...result, extraProbes: await extraProbesOf(files, slug, extraProbes) });
+    result.extraProbes = await extraProbesOf(model, summary, files);
+    results.push({ ...result, studies: viewsOf(result, summary) });
   }
+  const renames = anyNeeds(examinations(summary), 'renamed');
+  const sample = {
+    settings,
+    counts,
+    sizes: { train: train.length, dev: dev.length, test: test.length },
+    renamed: renames ? (await files.renamed.read()).changed : undefined,
+  };
   return {
     corpus,
-    sample: {
-      settings,
-      counts,
-      sizes: { train: train.length, dev: dev.length, test: test.length },
-      renamed: judge && (await files.renamed.read()).changed,
-    },
+    sample,
     input,
     probe,
     seeds,
     chain: { dev: chainBaseline(dev), test: chainBaseline(test) },
     models: results,
     comparisons: judge?.comparisons(compared),
+    ...wordsOf(sample, summary),
     explorer: await explorerOf(
       files,
       models.map(({ slug }, at) => ({ slug, layers: results[at]!.layers })),

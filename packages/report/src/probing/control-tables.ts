@@ -15,6 +15,7 @@ import type {
   ModelResult,
   ProbingResults,
 } from '../results/results.ts';
+import type { StudyWords } from '../results/studies.ts';
 import { count, figure, type Table } from '../html/table.ts';
 
 const figureLabels: Record<FigureName, string> = {
@@ -22,13 +23,11 @@ const figureLabels: Record<FigureName, string> = {
   apart: 'UUAS, not neighbours',
 };
 
-const controlLabels: Record<ControlName, string> = {
-  chain: 'chain baseline',
-  untrained: 'same model, untrained',
-  embedding: 'embedding layer',
-  renamed: 'variables renamed',
-  controlTask: 'control task',
-};
+export const controlWords = ({ studies = [] }: ProbingResults): StudyWords[] =>
+  studies.filter(({ kind }) => kind === 'control');
+
+const labelOf = (name: ControlName, results: ProbingResults): string =>
+  controlWords(results).find((words) => words.name === name)?.label ?? name;
 
 export const breakdownLabels: Record<BreakdownName, string> = {
   length: 'Tokens',
@@ -45,6 +44,7 @@ function withInterval(interval: Interval | null, sign: string = ''): string {
 /** `intervals` off makes it narrow enough for a terminal. */
 export function controlTable(
   { layer, scores, against }: Controls,
+  results: ProbingResults,
   intervals: boolean = true,
 ): Table {
   const cells = (figures: Figures<Interval>): string[] =>
@@ -56,7 +56,7 @@ export function controlTable(
     rows: [
       ['the model', String(layer), ...cells(scores), ''],
       ...against.map(({ name, layer, scores, margin }) => [
-        controlLabels[name],
+        labelOf(name, results),
         String(layer ?? ''),
         ...cells(scores),
         withInterval(margin.uuas, '+'),
@@ -65,16 +65,19 @@ export function controlTable(
   };
 }
 
-export function marginTable(models: readonly ModelResult[]): Table {
-  const names = (Object.keys(controlLabels) as ControlName[]).filter((name) =>
-    models.some(({ controls }) => controls?.against.some((control) => control.name === name)),
-  );
+export function marginTable(results: ProbingResults): Table {
+  const { models } = results;
+  const names = controlWords(results)
+    .map(({ name }) => name)
+    .filter((name) =>
+      models.some(({ controls }) => controls?.against.some((control) => control.name === name)),
+    );
   function margin({ against }: Controls, name: ControlName): string {
     const value = against.find((control) => control.name === name)?.margin.uuas?.value;
     return value === undefined ? '' : `${value > 0 ? '+' : ''}${figure(value)}`;
   }
   return {
-    header: ['Model', 'Layer', 'UUAS', ...names.map((name) => controlLabels[name])],
+    header: ['Model', 'Layer', 'UUAS', ...names.map((name) => labelOf(name, results))],
     rows: models.flatMap(({ model, controls }) => {
       if (!controls) return [];
       const own = [modelLabel(model), String(controls.layer), figure(controls.scores.uuas?.value)];

@@ -1,66 +1,67 @@
-import { modelLabel } from './probing-tables.ts';
-import type { ExtraProbes, ModelResult, ProbingResults } from '../results/results.ts';
+// The tables of the extra probes: one that their rows share, and those that a study has to itself.
 import { figure, type Table } from '../html/table.ts';
+import type { ModelResult, ProbingResults } from '../results/results.ts';
+import type { ProbeRow } from '../results/studies.ts';
+import { metricNames, modelLabel } from './probing-tables.ts';
 
-interface Row {
-  probe: string;
-  uuas?: number | null;
-  dspr?: number | null;
-  root_accuracy?: number;
-  nspr?: number | null;
-  directed?: number;
+/** The main probe of the first seed comes first, since the others are read against it. */
+function rowsOf({ layers, extraProbes, studies = [] }: ModelResult): ProbeRow[] {
+  if (!studies.some(({ rows }) => rows)) return [];
+  const { uuas, dspr } = layers.find(({ layer }) => layer === extraProbes!.layer)!.runs[0]!.test;
+  return [
+    { probe: 'distance', scores: { uuas, dspr } },
+    ...studies.flatMap(({ rows = [] }) => rows),
+  ];
 }
 
-function rowsOf({ layers }: ModelResult, { layer, depth, parser, ranks }: ExtraProbes): Row[] {
-  const row = (probe: string, { uuas, dspr }: Pick<Row, 'uuas' | 'dspr'>): Row => ({
-    probe,
-    uuas,
-    dspr,
-  });
-  const rows = [row('distance', layers.find((result) => result.layer === layer)!.runs[0]!.test)];
-  if (parser) rows.push(row('parser loss', parser.run.test));
-  if (depth) {
-    const { root, nspr } = depth.run.test;
-    rows.push({ probe: 'depth', root_accuracy: root, nspr, directed: depth.directed });
-  }
-  return [...rows, ...ranks.map(({ rank, run }) => row(`rank ${rank}`, run.test))];
-}
+const columnsOf = ({ extraProbeColumns }: ProbingResults): Record<string, string> => ({
+  ...metricNames,
+  ...extraProbeColumns,
+});
 
-const columns = {
-  uuas: 'UUAS',
-  dspr: 'DSpr',
-  root_accuracy: 'Root',
-  nspr: 'NSpr',
-  directed: 'Directed',
-} as const;
-const keys = Object.keys(columns) as (keyof typeof columns)[];
-
-export function extraTable(result: ModelResult, extra: ExtraProbes): Table {
-  const rows = rowsOf(result, extra);
-  const shown = keys.filter((key) => rows.some((row) => key in row));
+function sharedTable(rows: ProbeRow[], columns: Record<string, string>): Table {
+  const shown = Object.keys(columns).filter((key) => rows.some(({ scores }) => key in scores));
   return {
-    header: ['Probe', ...shown.map((key) => columns[key])],
-    rows: rows.map((row) => [
-      row.probe,
-      ...shown.map((key) => (key in row ? figure(row[key]) : '')),
+    header: ['Probe', ...shown.map((key) => columns[key]!)],
+    rows: rows.map(({ probe, scores }) => [
+      probe,
+      ...shown.map((key) => (key in scores ? figure(scores[key]) : '')),
     ]),
   };
 }
 
-export const extraCaption = ({ model }: ModelResult, { layer }: ExtraProbes): string =>
-  `Other probes of layer ${layer} of ${modelLabel(model)}, one seed`;
+/** `name` begins the names of the table's files. */
+export function extraTables(
+  result: ModelResult,
+  results: ProbingResults,
+): { name: string; caption: string; table: Table }[] {
+  const { model, extraProbes, studies = [] } = result;
+  if (!extraProbes) return [];
+  const place = `layer ${extraProbes.layer} of ${modelLabel(model)}`;
+  const own = studies.flatMap(({ table }) =>
+    table
+      ? [{ name: table.csv.replace(/\.csv$/, ''), caption: `${table.caption}, ${place}`, table }]
+      : [],
+  );
+  const rows = rowsOf(result);
+  if (rows.length === 0) return own;
+  const table = sharedTable(rows, columnsOf(results));
+  return [{ name: 'other-probes', caption: `Other probes of ${place}, one seed`, table }, ...own];
+}
 
-export function extraRecords({ models }: ProbingResults): Record<string, object[]> {
-  const blank = Object.fromEntries(keys.map((key) => [key, null]));
-  const records = models.flatMap((result) => {
-    const { model, extraProbes: extra } = result;
-    return (extra ? rowsOf(result, extra) : []).map(({ probe, ...scores }) => ({
-      model: model.name,
-      layer: extra!.layer,
-      probe,
-      ...blank,
-      ...scores,
-    }));
-  });
-  return records.length > 0 ? { 'extra-probes.csv': records } : {};
+/** The records of each CSV file, in full precision. */
+export function extraRecords(results: ProbingResults): Record<string, object[]> {
+  const blank = Object.fromEntries(Object.keys(columnsOf(results)).map((key) => [key, null]));
+  const files: Record<string, object[]> = {};
+  for (const result of results.models) {
+    const add = (file: string, record: object): void => {
+      const place = { model: result.model.name, layer: result.extraProbes!.layer };
+      (files[file] ??= []).push({ ...place, ...record });
+    };
+    for (const { probe, scores } of rowsOf(result))
+      add('extra-probes.csv', { probe, ...blank, ...scores });
+    for (const { table } of result.studies ?? [])
+      table?.records.forEach((record) => add(table.csv, record));
+  }
+  return files;
 }

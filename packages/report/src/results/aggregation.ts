@@ -1,6 +1,7 @@
 // An entry point of its own, so that aggregating never waits for the plots and KaTeX to load.
 export { aggregateModel } from './aggregate.ts';
-export { controlsJudge, type ModelTallies } from './controls.ts';
+export { controlsJudge, type ModelTallies } from '../compat.ts';
+export { tallyJudge, type ControlTally } from './controls.ts';
 export type {
   LibraryInfo,
   PremiseEvaluation,

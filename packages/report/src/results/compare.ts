@@ -25,7 +25,8 @@ export interface ResultsComparison {
 type Figure = [model: string, figure: string, value: number | null | undefined];
 
 function probingFigures({ probing }: Results, nameOf: (name: string) => string): Figure[] {
-  return (probing?.models ?? []).flatMap(({ model, best, layers, controls }): Figure[] => {
+  return (probing?.models ?? []).flatMap((result): Figure[] => {
+    const { model, best, layers, controls, studies = [] } = result;
     const name = nameOf(model.name);
     const apart: Figure[] = controls
       ? [[name, 'best layer, UUAS not neighbours', controls.scores.apart?.value]]
@@ -34,6 +35,9 @@ function probingFigures({ probing }: Results, nameOf: (name: string) => string):
       [name, 'best layer, UUAS', best.uuas?.mean],
       [name, 'best layer, DSpr', best.dspr?.mean],
       ...apart,
+      ...studies
+        .flatMap(({ compared = {} }) => Object.entries(compared))
+        .map(([figure, value]): Figure => [name, `best layer, ${figure}`, value]),
       ...layers.flatMap(({ layer, test }): Figure[] => [
         [name, `layer ${layer}, UUAS`, test.uuas.mean],
         [name, `layer ${layer}, DSpr`, test.dspr.mean],

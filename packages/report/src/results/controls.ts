@@ -3,43 +3,41 @@ import {
   alsoIn,
   bootstrap,
   breakdown,
-  chainTally,
   type BreakdownName,
   type Tally,
 } from '@mathlens/probe/scores';
-import type { Comparison, Control, ControlName, Controls, LayerResult } from './results.ts';
+import type { Comparison, ControlName, Controls, LayerResult } from './results.ts';
 
-/** How each test formula fared at a model's best layer, and under each control. */
-export interface ModelTallies {
-  layer: number;
+/** How each test formula fared under one control. */
+export interface ControlTally {
+  name: ControlName;
+  layer?: number;
   tally: Tally;
-  embedding: Tally;
-  renamed: Tally;
-  controlTask: Tally;
-  untrained?: { layer: number; layers: LayerResult[]; tally: Tally };
 }
 
-export interface ControlsJudge {
-  controls(tallies: ModelTallies): Controls;
+export interface TallyJudge {
+  /** `tally` is the model's own, at its best layer. */
+  controls(model: {
+    layer: number;
+    tally: Tally;
+    against: readonly ControlTally[];
+    untrainedLayers?: LayerResult[];
+  }): Controls;
   /** Every two models, in their order. */
   comparisons(models: readonly { name: string; tally: Tally }[]): Comparison[];
 }
 
 /** Turns the tallies of one test set into scores, margins and their intervals. */
-export function controlsJudge(test: readonly TokenTree[]): ControlsJudge {
+export function tallyJudge(test: readonly TokenTree[]): TallyJudge {
   const { estimate, difference } = bootstrap(test.length);
-  const wholeChain = chainTally(test);
   return {
-    controls({ layer, tally, embedding, renamed, controlTask, untrained }) {
-      const chain = alsoIn(wholeChain, tally);
-      const control = (name: ControlName, other: Tally, at?: number): Control => ({
-        name,
-        layer: at,
-        scores: estimate(other),
-        margin: difference(tally, other),
-      });
+    controls({ layer, tally, against, untrainedLayers }) {
+      // The breakdowns and their plots have a place for just these two controls.
+      const baselines = ['chain', 'untrained'].map(
+        (name) => against.find((control) => control.name === name)?.tally ?? [],
+      );
       function slices(by: BreakdownName): Controls['breakdowns'][BreakdownName] {
-        const [ofChain, ofTwin] = [chain, untrained?.tally ?? []].map(
+        const [ofChain, ofTwin] = baselines.map(
           (other) => new Map(breakdown(other, test, by).map(({ group, uuas }) => [group, uuas])),
         );
         return breakdown(tally, test, by).map((slice) => ({
@@ -51,14 +49,13 @@ export function controlsJudge(test: readonly TokenTree[]): ControlsJudge {
       return {
         layer,
         scores: estimate(tally),
-        against: [
-          control('chain', chain),
-          ...(untrained ? [control('untrained', untrained.tally, untrained.layer)] : []),
-          control('embedding', embedding, 0),
-          control('renamed', renamed, layer),
-          control('controlTask', controlTask, layer),
-        ],
-        untrainedLayers: untrained?.layers,
+        against: against.map((control) => ({
+          name: control.name,
+          layer: control.layer,
+          scores: estimate(control.tally),
+          margin: difference(tally, control.tally),
+        })),
+        untrainedLayers,
         breakdowns: { length: slices('length'), depth: slices('depth'), edge: slices('edge') },
       };
     },

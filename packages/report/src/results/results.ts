@@ -5,6 +5,9 @@ import type { EmbeddingManifest, ModelInfo } from '@mathlens/encoder';
 import type { DepthScores, ProbeRun, ProbeSettings, Scores } from '@mathlens/probe';
 import type { BreakdownName, Difference, Figures, Interval, Slice } from '@mathlens/probe/scores';
 import type { PremiseResults } from './premise-results.ts';
+import type { StudyView, StudyWords } from './studies.ts';
+
+export type { ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
 
 export const metrics = ['uuas', 'dspr'] as const;
 export type Metric = (typeof metrics)[number];
@@ -22,7 +25,8 @@ export interface LayerResult {
   runs: ProbeRun[];
 }
 
-export type ControlName = 'chain' | 'untrained' | 'embedding' | 'renamed' | 'controlTask';
+/** The name of a study, such as `chain`, `untrained`, `embedding`, `renamed` or `controlTask`. */
+export type ControlName = string;
 
 export interface Control {
   name: ControlName;
@@ -41,7 +45,9 @@ export interface Controls {
   breakdowns: Record<BreakdownName, (Slice & { chain: number; untrained: number | null })[]>;
 }
 
+/** What each extra probe found, under its study's name. */
 export interface ExtraProbes {
+  [study: string]: unknown;
   layer: number;
   /** `directed` is the share of tokens that get their head from the distance and depth probes. */
   depth?: { run: ProbeRun<DepthScores>; directed: number };
@@ -65,6 +71,7 @@ export interface ModelResult {
   reading?: EmbeddingManifest['reading'];
   controls?: Controls;
   extraProbes?: ExtraProbes;
+  studies?: StudyView[];
 }
 
 /** The trees that each layer's probe of the first seed predicts for some test formulas. */
@@ -95,6 +102,10 @@ export interface ProbingResults {
   chain: Record<'dev' | 'test', Scores>;
   models: ModelResult[];
   comparisons?: Comparison[];
+  /** The studies that ran, in the order in which they are shown. If it is absent, see `upgraded`. */
+  studies?: StudyWords[];
+  /** The headings of the scores in the extra probes' rows, by key. */
+  extraProbeColumns?: Record<string, string>;
   explorer?: Explorer;
   /** The experiment's models that the run left out. */
   without?: string[];

@@ -1,0 +1,105 @@
+// Gathers what the studies found, with the words and rows that the report shows for them.
+import type { TokenTree } from '@mathlens/corpus';
+import type { Tally } from '@mathlens/probe/scores';
+import type { ControlTally } from '@mathlens/report/aggregation';
+import type { ModelResult, ProbingResults, StudyView } from '@mathlens/report/results';
+import { controlsTask, twinSlug } from '../plan/slugs.ts';
+import { chosenStudies, examinationsOf, studies, type NamedStudy } from '../plan/studies.ts';
+import type { StudyChoice } from '../plan/task.ts';
+import type { SharedFinding, StageFiles } from './files.ts';
+
+const inReportOrder = (some: NamedStudy[]): NamedStudy[] =>
+  some.toSorted((a, b) => a.order - b.order);
+
+/** A model whose tasks are done. One whose weights are random already has no twin. */
+interface Examined {
+  slug: string;
+  twin?: true;
+}
+
+/** The model's own tally at its best layer, and that of each control. */
+export async function talliesOf(
+  { slug, twin }: Examined,
+  test: readonly TokenTree[],
+  choice: StudyChoice,
+  files: StageFiles,
+): Promise<{ layer: number; tally: Tally; against: ControlTally[] }> {
+  const shared = await files.finding<SharedFinding>(slug, controlsTask).read();
+  const against: ControlTally[] = [];
+  for (const study of inReportOrder(chosenStudies(choice))) {
+    if (study.kind !== 'control') continue;
+    const { name } = study;
+    if (study.baseline) {
+      against.push({ name, tally: await study.baseline(test, shared.tally) });
+      continue;
+    }
+    const task = examinationsOf(study, choice)[0]!;
+    if (task.onTwin && !twin) continue;
+    const examined = task.onTwin ? twinSlug(slug) : slug;
+    const layer = study.layer ?? (await files.best(examined).read()).layer;
+    const tally =
+      task.name === controlsTask
+        ? shared[name]!
+        : (await files.finding<{ tally: Tally }>(examined, task.name).read()).tally;
+    against.push({ name, layer, tally });
+  }
+  return { layer: (await files.best(slug).read()).layer, tally: shared.tally, against };
+}
+
+/** What each extra probe's `run` returned. One with variants has a list, which is empty if it is off. */
+export async function extraProbesOf(
+  { slug, twin }: Examined,
+  choice: StudyChoice,
+  files: StageFiles,
+): Promise<ModelResult['extraProbes']> {
+  const chosen = chosenStudies(choice).filter(({ kind }) => kind === 'extraProbe');
+  if (chosen.length === 0) return undefined;
+  const found: Record<string, unknown> = { layer: (await files.best(slug).read()).layer };
+  for (const study of studies) {
+    if (study.kind !== 'extraProbe') continue;
+    const tasks = chosen.includes(study) ? examinationsOf(study, choice) : [];
+    const findings = await Promise.all(
+      tasks
+        .filter(({ onTwin }) => !onTwin || twin)
+        .map(({ name, onTwin }) => files.finding(onTwin ? twinSlug(slug) : slug, name).read()),
+    );
+    found[study.name] = study.variants ? findings : findings[0];
+  }
+  return found as ModelResult['extraProbes'];
+}
+
+/** What the report shows of each study for one model. */
+export function viewsOf(result: ModelResult, choice: StudyChoice): StudyView[] {
+  const { model, controls, extraProbes } = result;
+  return inReportOrder(chosenStudies(choice)).flatMap((study): StudyView[] => {
+    const { name } = study;
+    if (study.kind === 'control') {
+      const control = controls?.against.find((one) => one.name === name);
+      return control && study.show ? [{ name, ...study.show(control, model.name) }] : [];
+    }
+    const found = extraProbes?.[name];
+    if (!found) return [];
+    if (!study.csv) return [{ name, ...study.show(found, model.name) }];
+    const { table, ...rest } = study.show(found, model.name);
+    return [{ name, ...rest, table: { ...table, csv: study.csv } }];
+  });
+}
+
+/** The words that all models share. */
+export function wordsOf(
+  sample: ProbingResults['sample'],
+  choice: StudyChoice,
+): Required<Pick<ProbingResults, 'studies' | 'extraProbeColumns'>> {
+  // Also the columns of studies that are off, so that extra-probes.csv has one header in all runs.
+  const columns = inReportOrder(studies).flatMap((study) =>
+    study.kind === 'extraProbe' ? Object.entries(study.columns ?? {}) : [],
+  );
+  return {
+    studies: inReportOrder(chosenStudies(choice)).map(({ name, kind, words }) => ({
+      name,
+      kind,
+      ...words?.(sample),
+    })),
+    extraProbeColumns: Object.fromEntries(columns),
+  };
+}
