@@ -1,3 +1,4 @@
+// The Adam optimiser, in tfjs operations, so that a whole training step is one graph.
 import * as tf from '@tensorflow/tfjs';
 
 const beta1 = 0.9;
@@ -11,10 +12,10 @@ const epsilon = 1e-8;
 export interface AdamState<T = tf.Tensor> {
   weights: T;
   momentum: T;
-  energy: T;
+  secondMoment: T;
 }
 
-/** The two numbers through which `adamStep` learns the rate and the step, counted from 1. */
+/** The step size and epsilon for `adamStep`, with the bias corrections of `step`, counted from 1. */
 export function adamScalars(learningRate: number, step: number): Float32Array {
   const momentumScale = (1 - beta1) / (1 - beta1 ** step);
   const rootScale = Math.sqrt((1 - beta2) / (1 - beta2 ** step));
@@ -25,7 +26,7 @@ export function adamScalars(learningRate: number, step: number): Float32Array {
 export function adamStep(state: AdamState, gradient: tf.Tensor, scalars: tf.Tensor): AdamState {
   const [stepSize, floor] = tf.unstack(scalars);
   const momentum = tf.add(tf.mul(state.momentum, beta1), gradient);
-  const energy = tf.add(tf.mul(state.energy, beta2), tf.square(gradient));
-  const direction = tf.div(momentum, tf.add(tf.sqrt(energy), floor!));
-  return { weights: tf.sub(state.weights, tf.mul(direction, stepSize!)), momentum, energy };
+  const secondMoment = tf.add(tf.mul(state.secondMoment, beta2), tf.square(gradient));
+  const direction = tf.div(momentum, tf.add(tf.sqrt(secondMoment), floor!));
+  return { weights: tf.sub(state.weights, tf.mul(direction, stepSize!)), momentum, secondMoment };
 }

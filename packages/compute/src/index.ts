@@ -1,4 +1,8 @@
-export { adamScalars, adamStep, type AdamState } from './adam.ts';
+import { adamStep as step } from './adam.ts';
+import { withReleasedState } from './compat.ts';
+
+export { adamScalars } from './adam.ts';
+export type { AdamState } from './compat.ts';
 export { InputError } from '@mathlens/core/errors';
 export { attention, gelu, layerNorm, linear, sameAs, segmentMask } from './layers.ts';
 export {
@@ -12,3 +16,6 @@ export { runtimeVersion } from './engines/onnx-engine.ts';
 export { compile, compileOnDemand, engineVersion, type Programs } from './engines/program.ts';
 export type { Progress } from '@mathlens/core/progress';
 export { graphDigest, type Definition, type InputSpec } from './trace/trace.ts';
+
+/** As released, with `energy` in its state. The one in `@mathlens/compute/adam` has `secondMoment`. */
+export const adamStep = /* @__PURE__ */ withReleasedState(step);

@@ -1,3 +1,4 @@
+// The layers of a transformer, in tfjs operations.
 import * as tf from '@tensorflow/tfjs';
 import { tracingBackend } from './trace/trace.ts';
 

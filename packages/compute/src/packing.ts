@@ -1,3 +1,4 @@
+// Batching, and packing sequences of different lengths into rows of one length.
 /** An item's place: its index in the input, and where it starts in its row. */
 export interface Placed {
   item: number;

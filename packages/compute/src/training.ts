@@ -1,5 +1,6 @@
+// Compiles a loss into a step of AdamW, and a model into a prediction, over named parameters.
 import * as tf from '@tensorflow/tfjs';
-import { adamScalars, adamStep } from './adam.ts';
+import { adamScalars, adamStep, type AdamState } from './adam.ts';
 import type { EngineOptions, Numbers } from './engines/engines.ts';
 import { compile } from './engines/program.ts';
 import type { Definition, InputSpec } from './trace/trace.ts';
@@ -19,16 +20,25 @@ export type Batch = Record<string, Numbers>;
 /** All that training needs to go on: `weights/NAME`, `momentum/NAME` and `energy/NAME`. */
 export type TrainingState = Record<string, Float32Array>;
 
-const roles = ['weights', 'momentum', 'energy'] as const;
+/** Checkpoints store a `TrainingState` under its keys, so the second moment keeps the prefix `energy`. */
+const prefixes: AdamState<string> = {
+  weights: 'weights',
+  momentum: 'momentum',
+  secondMoment: 'energy',
+};
+type Role = keyof AdamState;
+const roles = Object.keys(prefixes) as Role[];
+
+const keyOf = (role: Role, name: string): string => `${prefixes[role]}/${name}`;
 
 function inRole<T, U = T>(
-  role: string,
+  role: Role,
   parameters: Parameters<T>,
   change?: (value: T) => U,
 ): Record<string, U> {
   const entries = Object.entries(parameters);
   return Object.fromEntries(
-    entries.map(([name, value]) => [`${role}/${name}`, change ? change(value) : value]),
+    entries.map(([name, value]) => [keyOf(role, name), change ? change(value) : value]),
   ) as Record<string, U>;
 }
 
@@ -42,7 +52,7 @@ export function startingState(weights: Parameters): TrainingState {
   return {
     ...inRole('weights', weights),
     ...inRole('momentum', weights, zeros),
-    ...inRole('energy', weights, zeros),
+    ...inRole('secondMoment', weights, zeros),
   };
 }
 
@@ -61,7 +71,7 @@ export function lossAndGradients(
   return { value, gradients: named(grads) };
 }
 
-/** One step of AdamW, which decays the weights apart from their gradients. */
+/** One step of AdamW. The input `kept` is the share of each weight that weight decay leaves. */
 export function trainingDefinition(loss: Parametrised<tf.Tensor>): Definition {
   const state = roles.map((role) => inRole(role, loss.shapes, (shape) => ({ shape })));
   return {
@@ -73,14 +83,14 @@ export function trainingDefinition(loss: Parametrised<tf.Tensor>): Definition {
       const { value, gradients } = lossAndGradients(loss, weightsOf(inputs), inputs);
       const outputs: Record<string, tf.Tensor> = { loss: value };
       for (const [name, gradient] of Object.entries(gradients)) {
-        const [weights, momentum, energy] = roles.map((role) => inputs[`${role}/${name}`]!);
+        const [weights, momentum, secondMoment] = roles.map((role) => inputs[keyOf(role, name)]!);
         const before = {
           weights: tf.mul(weights!, inputs.kept!),
           momentum: momentum!,
-          energy: energy!,
+          secondMoment: secondMoment!,
         };
         const after = adamStep(before, gradient, inputs.scalars!);
-        for (const role of roles) outputs[`${role}/${name}`] = after[role];
+        for (const role of roles) outputs[keyOf(role, name)] = after[role];
       }
       return outputs;
     },

@@ -1,3 +1,4 @@
+// The types of a formula's two trees: the semantic tree, and the operator tree over its tokens.
 import type { Token } from './lex/lexeme.ts';
 
 /** Half-open offsets into the source. */

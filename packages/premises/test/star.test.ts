@@ -6,7 +6,7 @@ import { openCheckpoint } from '@mathlens/encoder';
 import { expect, test } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
 import { tokenizeStatement } from '../src/index.ts';
-import { filling, frameFor } from '../src/neural/frame.ts';
+import { batchBuilder, layoutFor } from '../src/neural/batch-layout.ts';
 import {
   pairClassifier,
   pairClassifierSettings,
@@ -102,14 +102,16 @@ test("a word or a symbol changes STAR's vector, and padding or company does not"
   const others = tokens.map(encode);
   const weights = each(siamese.star.weights, (values) => Float32Array.from(values));
   async function vectors(statements, room) {
-    const frame = frameFor(2, statements, statements, room);
+    const layout = layoutFor(2, statements, statements, room);
     const vocabulary = vocabularies.map(({ length }) => length);
-    const program = await compilePrediction(vectorsModel({ ...sizes, streams, vocabulary, frame }));
-    const batch = filling(frame);
+    const program = await compilePrediction(
+      vectorsModel({ ...sizes, streams, vocabulary, layout }),
+    );
+    const batch = batchBuilder(layout);
     expect(batch.add(statements)).toBe(true);
     const all = await program.run(weights, batch.inputs());
     await program.release();
-    return statements.map((_, seat) => all.slice(seat * sizes.width, (seat + 1) * sizes.width));
+    return statements.map((_, at) => all.slice(at * sizes.width, (at + 1) * sizes.width));
   }
   const [alone] = await vectors([base], 1);
   const crowded = await vectors([...others, ...changed, base], 30);
@@ -120,9 +122,9 @@ test("a word or a symbol changes STAR's vector, and padding or company does not"
 
 test("a batch's own negatives hold no known premise, and keep the classes balanced", () => {
   const citations = [[1, 3], [], [1], [], [3]];
-  const seatOf = new Map([0, 1, 2, 3, 4].map((statement) => [statement, statement]));
+  const batchIndexOf = new Map([0, 1, 2, 3, 4].map((statement) => [statement, statement]));
   const { conjectures, premises, signs, shares } = pairInputs(
-    { items: pairs, seatOf },
+    { items: pairs, batchIndexOf },
     { capacity: 32, batchNegatives: 0.5, citations },
     seededRandom('any'),
   );

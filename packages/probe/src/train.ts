@@ -2,7 +2,7 @@ import { InputError, type EngineOptions } from '@mathlens/compute';
 import type { Example, Labelled } from './solvers/batches.ts';
 import { probeEngine } from './solvers/engine.ts';
 import { fastSolver } from './solvers/fast-solver.ts';
-import { openJournal } from './solvers/journal.ts';
+import { openCheckpoints } from './solvers/checkpoints.ts';
 import { score, scoreDepths, type DepthScores, type Scores } from './scores/metrics.ts';
 import { objectiveOf, type ObjectiveName } from './objectives/objectives.ts';
 import { diagonalOf, vectorShape, type Probe } from './predict.ts';
@@ -30,7 +30,7 @@ export interface TrainOptions extends EngineOptions {
   fullRank?: boolean;
   /** A longer run saves its state this often, after an epoch, and resumes from it. By default 20 s. */
   saveEveryMs?: number;
-  /** Told the share of the work done. */
+  /** Called with the share of the work done. */
   onProgress?: (share: number) => void;
 }
 
@@ -68,7 +68,7 @@ async function train<S>(
     );
   }
   const training = labelled(examples.train);
-  const journal = openJournal({
+  const checkpoints = openCheckpoints({
     examples: [training, dev],
     shape,
     settings: [settings, Boolean(fullRank)],
@@ -77,7 +77,7 @@ async function train<S>(
   });
   const problem: Problem = {
     train: training,
-    journal,
+    checkpoints,
     shape,
     settings,
     engine,
@@ -98,14 +98,14 @@ async function train<S>(
   try {
     solver = settings.solver === 'fast' ? await fastSolver(problem) : referenceSolver(problem);
     for (const seed of seeds) {
-      const { weights, ...course } = await solver.solve(seed, (share) =>
+      const { weights, ...history } = await solver.solve(seed, (share) =>
         onProgress?.((trained.length + share) / seeds.length),
       );
       trained.push({
         probe: { width: shape.width, rank: shape.rank, weights },
         run: {
           seed,
-          ...course,
+          ...history,
           dev: await evaluate(weights, dev),
           test: await evaluate(weights, test),
         },
@@ -115,7 +115,7 @@ async function train<S>(
     await solver?.release?.();
     await engine.release();
   }
-  await journal.discard();
+  await checkpoints.discard();
   onProgress?.(1);
   return trained;
 }

@@ -38,7 +38,7 @@ test.each(['depth', 'parser'])(
     }));
     const engine = probeEngine({ width, rank, precision: 'float32', objective }, { threads: 1 });
     const zeros = new Float32Array(start.length);
-    let state = { weights: Float32Array.from(start), momentum: zeros, energy: zeros };
+    let state = { weights: Float32Array.from(start), momentum: zeros, secondMoment: zeros };
     for (const [step, rate] of rates.entries()) {
       const predicted = await engine.predict(state.weights, examples);
       if (!targets) expect(loss(predicted, examples)).toBeCloseTo(reference.depth.losses[step], 5);

@@ -8,7 +8,7 @@ import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { probeEngine } from '../src/solvers/engine.ts';
 import { chainBaseline, readProbe, score, trainProbes, writeProbe } from '../src/index.ts';
 import { distanceLoss } from '../src/scores/metrics.ts';
-import { judge } from '../src/solvers/schedule.ts';
+import { scheduleAfter } from '../src/solvers/schedule.ts';
 import { probeSettings } from '../src/settings.ts';
 import { inverseRoot } from '../src/solvers/whitening.ts';
 import { splits, width } from './planted.ts';
@@ -47,7 +47,7 @@ test('losses and Adam steps equal those from PyTorch', async () => {
   }));
   const engine = probeEngine({ width, rank, precision: 'float32' }, { threads: 1 });
   const zeros = new Float32Array(start.length);
-  let state = { weights: Float32Array.from(start), momentum: zeros, energy: zeros };
+  let state = { weights: Float32Array.from(start), momentum: zeros, secondMoment: zeros };
   for (const [step, rate] of rates.entries()) {
     const loss = distanceLoss(
       await engine.predict(state.weights, batch),
@@ -65,8 +65,8 @@ test.each([
   [[3, 4, 3.5, 2], { rateFactor: expect.closeTo(0.01, 9), best: 3, stop: false }],
   [[1, 0.99999, 0.99998, 0.99997, 0.99996], { rateFactor: 1, best: 0, stop: false }],
   [[1, 0.99999, 0.99998, 0.99997, 0.99996, 0.99995], { rateFactor: 1, best: 0, stop: true }],
-])('the schedule after dev losses %j', (losses, verdict) => {
-  expect(judge(losses)).toEqual(verdict);
+])('the schedule after dev losses %j', (losses, schedule) => {
+  expect(scheduleAfter(losses)).toEqual(schedule);
 });
 
 test('the inverse root squares to the inverse', async () => {

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openTensors } from '@mathlens/core/safetensors';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/scratch.ts';
 import { trainProbes } from '../src/index.ts';
@@ -45,6 +46,8 @@ describe.each([
     await cutAt(0.25);
     expect((await resumed({ ...data, dev: dev.slice(1) })).from).toBe(0);
     const path = join(process.env.MATHLENS_CACHE, 'training', saved()[0]);
+    const { tensors } = await openTensors(path);
+    expect([...tensors.keys()].sort()).toEqual(['best', 'energy', 'momentum', 'weights']);
     writeFileSync(path, readFileSync(path).fill(7, 1000, 1004));
     expect((await resumed()).from).toBe(0);
   });

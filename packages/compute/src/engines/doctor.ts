@@ -1,3 +1,4 @@
+// Tries each engine on this machine, and says why one does not work.
 import * as tf from '@tensorflow/tfjs';
 import { engineNames, type EngineName } from './engines.ts';
 import { errorMessage } from '@mathlens/core/errors';
@@ -6,7 +7,7 @@ import { compile, engineVersion } from './program.ts';
 export interface Diagnosis {
   engine: EngineName;
   works: boolean;
-  /** What it runs on, or why it does not. */
+  /** The device that the engine runs on, or why it does not run. */
   detail: string;
 }
 

@@ -1,10 +1,11 @@
+// The engines' names and the types that they share. It loads none of them.
 export const engineNames = ['onnx-cpu', 'onnx-cuda', 'tfjs-gpu'] as const;
 export type EngineName = (typeof engineNames)[number];
 
 export interface EngineOptions {
-  /** `onnx-cpu`, unless said. One that does not work here is an error, and never replaced. */
+  /** By default `onnx-cpu`. An engine that does not work here is an error: there is no fallback. */
   engine?: EngineName;
-  /** All cores, unless said. */
+  /** By default, all cores. */
   threads?: number;
 }
 

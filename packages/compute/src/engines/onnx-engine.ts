@@ -1,3 +1,4 @@
+// Runs a traced graph on ONNX Runtime.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -71,7 +72,7 @@ function openSession(
   });
 }
 
-/** Apart from `onnxProgram`, so that a program does not keep the graph's constants alive. */
+/** Separate from `onnxProgram`, so that a program's closure does not keep the graph's constants in memory. */
 function programOf(session: ort.InferenceSession, inputs: Port[], outputs: Port[]): Program {
   return {
     async run(values) {

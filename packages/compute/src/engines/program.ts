@@ -29,7 +29,7 @@ export async function compile<In extends string, Out extends string>(
   return eagerProgram(definition as Definition, tensorflowBackend) as Program<In, Out>;
 }
 
-/** Names what computes, for the keys of stored results: engines differ in their last digits. */
+/** The engine and its version, for cache keys: engines differ in the last digits of their results. */
 export function engineVersion({
   engine,
   threads = availableParallelism(),

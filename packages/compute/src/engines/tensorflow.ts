@@ -1,3 +1,4 @@
+// Loads native TensorFlow as a backend of tfjs, for the engine `tfjs-gpu`.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';

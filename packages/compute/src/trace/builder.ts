@@ -1,3 +1,4 @@
+// Builds a graph a node at a time, and shares its small constants.
 import type { Attribute, ElementType, Graph, Port } from './graph.ts';
 
 /** A tensor of the graph. `uniform` is set when every element is known to be that number. */
@@ -19,6 +20,11 @@ export interface Builder {
   filled(value: number, type: ElementType, shape: number[]): Value;
   /** A list of the kind that ONNX takes for shapes and axes. */
   integers(values: readonly number[]): string;
+}
+
+function arrayFor(type: ElementType): { of(value: number): ConstantData } {
+  if (type === 'int32') return Int32Array;
+  return type === 'bool' ? Uint8Array : Float32Array;
 }
 
 export function graphBuilder(): Builder {
@@ -49,8 +55,7 @@ export function graphBuilder(): Builder {
       return { name: stored(data, type, shape), type, shape };
     },
     filled(value, type, shape) {
-      const array = type === 'int32' ? Int32Array : type === 'bool' ? Uint8Array : Float32Array;
-      const scalar = stored(array.of(value), type, [], `${type} ${value}`);
+      const scalar = stored(arrayFor(type).of(value), type, [], `${type} ${value}`);
       const name = shape.length
         ? builder.node('Expand', [scalar, builder.integers(shape)])
         : scalar;

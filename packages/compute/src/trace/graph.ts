@@ -1,3 +1,4 @@
+// The graph that tracing yields, and the passes that simplify it.
 /** How a tensor's numbers are held. `float16` exists only at a program's edges. */
 export type ElementType = 'float32' | 'float16' | 'int32' | 'int64' | 'bool';
 

@@ -1,3 +1,4 @@
+// The ONNX nodes that stand for each tfjs kernel.
 import * as tf from '@tensorflow/tfjs';
 import type { Builder, Value } from './builder.ts';
 import type { Attribute, ElementType } from './graph.ts';
@@ -60,9 +61,8 @@ const reduction =
     const axes = tf.util.parseAxisParam(attributes[axisName] as number[], x.shape);
     if (axes.length === 0) return x;
     const keep = Boolean(attributes.keepDims);
-    const shape = x.shape.flatMap((size, axis) =>
-      axes.includes(axis) ? (keep ? [1] : []) : [size],
-    );
+    const reduced = keep ? [1] : [];
+    const shape = x.shape.flatMap((size, axis) => (axes.includes(axis) ? reduced : [size]));
     const name = build.node(operator, [x, build.integers(axes)], { keepdims: Number(keep) });
     return { name, type: x.type, shape };
   };

@@ -1,3 +1,4 @@
+// Encodes a graph in ONNX's protocol buffers.
 import protobuf from 'protobufjs';
 import type { Attribute, ElementType, Graph, Port } from './graph.ts';
 

@@ -1,3 +1,4 @@
+// Turns a tfjs function into a graph, by running it on a backend that records its kernels.
 import * as tf from '@tensorflow/tfjs';
 import { graphBuilder, type Builder, type ConstantData, type Value } from './builder.ts';
 import { sha256 } from '@mathlens/core/files';
@@ -7,7 +8,7 @@ import { encodeOnnx } from './onnx.ts';
 
 export interface InputSpec {
   shape: number[];
-  /** `float32` unless said. A `float16` input reaches the function as `float32`. */
+  /** By default `float32`. A `float16` input reaches the function as `float32`. */
   type?: 'float32' | 'float16' | 'int32';
 }
 

@@ -1,3 +1,4 @@
+// Writes and reads operator trees as CoNLL-U.
 import { TOKEN_KINDS, type Token } from '../lex/lexeme.ts';
 import { tokenize } from '../lex/tokens.ts';
 import { LatexError } from '../errors.ts';
@@ -105,7 +106,7 @@ function checkTree(rows: Row[]): void {
       `the tree has ${roots.length} roots; give just one token the head 0`,
     );
   }
-  // For each token, the climb that first passed it.
+  // Follows the heads up from each token in turn. `climbs` has the token from which each was first reached.
   const climbs = new Int32Array(rows.length).fill(-1);
   rows.forEach((_, climb) => {
     let node = climb;

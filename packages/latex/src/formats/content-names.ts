@@ -1,3 +1,4 @@
+// The Content MathML element for each LaTeX token.
 import { glyphs, meanings } from '../lex/vocabulary.ts';
 import { element, escapeXml } from './xml.ts';
 

@@ -1,3 +1,4 @@
+// Draws operator trees, as text and as SVG.
 import type { OperatorTree } from '../tree.ts';
 import { escapeXml } from './xml.ts';
 
@@ -31,7 +32,8 @@ export function toText({ tokens, heads }: OperatorTree): string {
   const indents = ['', ''];
   for (const { token, depth, isLast } of visits(heads)) {
     const indent = indents[Math.min(depth, DEEPEST_INDENT)]!;
-    const branch = depth === 0 ? '' : isLast ? '└─ ' : '├─ ';
+    const connector = isLast ? '└─ ' : '├─ ';
+    const branch = depth === 0 ? '' : connector;
     const label = depth > DEEPEST_INDENT ? `(depth ${depth}) ` : '';
     lines.push(indent + branch + label + tokens[token]!.text);
     if (depth > 0 && depth < DEEPEST_INDENT) indents[depth + 1] = indent + (isLast ? '   ' : '│  ');

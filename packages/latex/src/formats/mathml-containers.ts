@@ -1,3 +1,4 @@
+// Content MathML for brackets and environments, and for the ranges of big operators.
 import { contentName, csymbol, glyphOf } from './content-names.ts';
 import { itemsOf, nameOf, unbraced, type Print } from './shapes.ts';
 import type { Binding, Expression, Group } from '../tree.ts';

@@ -1,3 +1,4 @@
+// Patterns that the MathML writers look for in a semantic tree.
 import type { Chain, Expression } from '../tree.ts';
 
 export type Print = (node: Expression | null | undefined) => string;

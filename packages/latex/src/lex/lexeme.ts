@@ -1,3 +1,4 @@
+// Tokens as the parser sees them, with their roles and precedence, and ways to step over them.
 export const TOKEN_KINDS = [
   'letter',
   'number',

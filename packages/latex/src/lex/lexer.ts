@@ -1,3 +1,4 @@
+// Splits a formula into its visible tokens, and drops spacing, layout and comments.
 import { LatexError } from '../errors.ts';
 import { lexeme, takesOption, type Lexeme, type Meaning } from './lexeme.ts';
 import {
@@ -21,7 +22,7 @@ interface Lexer {
   lexemes: Lexeme[];
   space: number;
   mode: Mode;
-  /** Arguments still owed to commands, and the mode of the next one. */
+  /** How many arguments the commands so far still expect, and the mode of the next one. */
   owed: number;
   owedMode: Mode | undefined;
   /** What to go back to at the end of each open brace, option or formula inside text. */
@@ -108,11 +109,14 @@ function emit(lexer: Lexer, end: number, meaning: Meaning, text?: string): Lexem
   lexer.space = 0;
   if (lexer.owed > 0) lexer.owed--;
   lexer.owed += meaning.arity;
-  if (meaning.name !== '{') {
-    const isName = meaning.name === '\\operatorname';
-    lexer.owedMode = meaning.role === 'text' ? 'text' : isName ? 'name' : undefined;
-  }
+  if (meaning.name !== '{') lexer.owedMode = argumentMode(meaning);
   return token;
+}
+
+/** The mode in which a command's argument is read, if the command sets one. */
+function argumentMode({ role, name }: Meaning): Mode | undefined {
+  if (role === 'text') return 'text';
+  return name === '\\operatorname' ? 'name' : undefined;
 }
 
 function enter(lexer: Lexer, opener: Lexeme, closer: string): void {
@@ -161,7 +165,8 @@ function nonAscii(lexer: Lexer): boolean {
     const problem = 'a combining mark has no character to stand on; remove it';
     if (!base) throw new LatexError('invalid-character', position, problem);
     base.text += character;
-    base.end = lexer.position += character.length;
+    lexer.position += character.length;
+    base.end = lexer.position;
     return true;
   }
   if (lexer.mode === 'text') return false;
@@ -257,7 +262,7 @@ function sized(lexer: Lexer, size: string, after: number): void {
     (meaning.kind === 'bracket' ||
       /^(?:[.</>]|\\(?:mid|setminus|.*(?:up|down)arrow))$/i.test(meaning.name));
   if (!isDelimiter) {
-    // Before anything but a delimiter, \big is only a wish for a larger size.
+    // Before anything but a delimiter, \big only sets a size.
     if (!strict) return skip(lexer, after, 0);
     const problem = `${size} needs a bracket after it, such as ${size}${size === '\\left' ? '\\{' : '\\}'} or ${size}.`;
     throw new LatexError('missing-delimiter', position, problem);

@@ -1,3 +1,4 @@
+// Reads macro definitions and expands them, keeping each character's place in the source.
 import { LatexError, limits } from '../errors.ts';
 import { commandEnd, commentEnd, groupEnd, isLetter, matchEnd, skipBlanks } from './scanning.ts';
 import { meanings } from './vocabulary.ts';
@@ -131,7 +132,7 @@ function traced(text: string, start: number, end: number): Traced {
   return { text, starts: filled(start), ends: filled(end) };
 }
 
-/** Text being expanded. The last frame is read first, and the earlier ones are what follows it. */
+/** A frame of the expansion stack. The last frame is read first, and the earlier ones are what follows it. */
 interface Frame {
   input: Traced;
   position: number;
@@ -250,15 +251,17 @@ export function expandMacros(latex: string, given?: Macros): Traced | undefined 
       continue;
     }
     if (matchEnd(DEFINER, text, start) > start) {
+      own ??= new Map(given);
       try {
-        frame.position = readDefinition(text, start, (own ??= new Map(given)));
+        frame.position = readDefinition(text, start, own);
       } catch (error) {
         if (!(error instanceof LatexError)) throw error;
         throw new LatexError(error.reason, input.starts[error.position]!, error.problem);
       }
       continue;
     }
-    const end = (frame.position = commandEnd(text, start));
+    const end = commandEnd(text, start);
+    frame.position = end;
     const macro = (own ?? given)?.get(text.slice(start, end));
     if (!macro || text.startsWith(UNEXPANDED, end)) {
       append(output, input, start, end);

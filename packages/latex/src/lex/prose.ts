@@ -1,3 +1,4 @@
+// Finds the formulas in running text.
 /** A formula in prose. `start` and `end` take in its delimiters; `latex` is what they enclose. */
 export interface MathSpan {
   latex: string;
@@ -9,7 +10,7 @@ export interface MathSpan {
 }
 
 export interface MathSpanOptions {
-  /** Told of each opening delimiter that has no partner, and is therefore left as prose. */
+  /** Called for each opening delimiter that has no partner, and is therefore left as prose. */
   onUnclosed?: (position: number, delimiter: string) => void;
 }
 
@@ -49,8 +50,9 @@ function findCloser(prose: string, from: number, closer: string, opener: string)
       if (prose.startsWith(closer, index) && depth-- === 0) return index;
       if (character === '$') continue;
       if (opener.startsWith('\\begin') && prose.startsWith(opener, index)) depth++;
-      index =
-        (startsWith(TEXT, prose, index) ? textEnd(prose, TEXT.lastIndex) : undefined) ?? index + 1;
+      const isText = startsWith(TEXT, prose, index);
+      const closingBrace = isText ? textEnd(prose, TEXT.lastIndex) : undefined;
+      index = closingBrace ?? index + 1;
     }
   }
   return -prose.length;
@@ -80,7 +82,8 @@ export function mathSpans(prose: string, options: MathSpanOptions = {}): MathSpa
       options.onUnclosed?.(start, opener);
       continue;
     }
-    const end = (openers.lastIndex = close + closer.length);
+    const end = close + closer.length;
+    openers.lastIndex = end;
     const whole = environment !== undefined && !WRAPPER.test(environment);
     const latex = whole ? prose.slice(start, end) : prose.slice(inside, close);
     const display = opener !== '$' && opener !== '\\(' && environment !== 'math';

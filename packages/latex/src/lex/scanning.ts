@@ -1,3 +1,4 @@
+// Finds where commands, groups, arguments and comments end in LaTeX source.
 import { LatexError } from '../errors.ts';
 
 export function isLetter(code: number): boolean {
@@ -51,7 +52,7 @@ export function commentEnd(source: string, position: number): number {
     : position;
 }
 
-/** The end of the TeX argument at `position`, owed to the command at `owner`. */
+/** The end of the TeX argument at `position`, which belongs to the command at `owner`. */
 export function groupEnd(source: string, position: number, owner: number): number {
   const start = skipBlanks(source, position);
   if (start >= source.length || source[start] === '}') {

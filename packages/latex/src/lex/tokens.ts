@@ -1,3 +1,4 @@
+// From a formula's source to its tokens: macro expansion, then the lexer.
 import { LatexError, limits } from '../errors.ts';
 import type { Lexeme, Token } from './lexeme.ts';
 import { lex } from './lexer.ts';

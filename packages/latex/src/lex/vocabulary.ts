@@ -1,3 +1,4 @@
+// The known commands and symbols, with the role, precedence and synonyms of each.
 import { Level, type Meaning, type Role, type TokenKind } from './lexeme.ts';
 
 export const meanings = new Map<string, Meaning>();

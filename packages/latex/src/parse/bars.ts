@@ -1,7 +1,8 @@
+// Tells bars and angle signs that are brackets, as in `|x|`, from those that are operators.
 import { pair, unclosed } from './brackets.ts';
 import { at, isSign, Level, skipAtom, startsOperand, type Lexeme } from '../lex/lexeme.ts';
 
-/** A bar or `<` that may open a group. It is `sure` if an operand was due where it stands. */
+/** A bar or `<` that may open a group. It is `sure` if an operand was expected where it stands. */
 interface Candidate {
   index: number;
   sure: boolean;

@@ -1,3 +1,4 @@
+// Pairs brackets before parsing, half-open intervals and bra-kets included.
 import { LatexError, limits, tooDeep } from '../errors.ts';
 import { at, isSign, Level, startsOperand, type Lexeme } from '../lex/lexeme.ts';
 

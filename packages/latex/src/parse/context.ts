@@ -1,3 +1,4 @@
+// A pass before parsing that settles the role of each token that has several.
 import { pairBars } from './bars.ts';
 import {
   at,

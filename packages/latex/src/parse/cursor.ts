@@ -1,8 +1,9 @@
+// The parser's state, and the steps that all its rules share.
 import { limits, tooDeep } from '../errors.ts';
 import { at, type Lexeme } from '../lex/lexeme.ts';
 import type { Application, Atom, Expression, Sequence } from '../tree.ts';
 
-/** The grammar is recursive and its files are not: inner rules reach the outer ones through this. */
+/** The rules that inner rules call back into. Passing them along avoids a cycle of imports. */
 export interface Rules {
   parseRange(cursor: Cursor, start: number, end: number): Expression | null;
   parseExpression(cursor: Cursor, minimum: number): Expression | null;

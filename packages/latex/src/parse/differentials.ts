@@ -1,3 +1,4 @@
+// Recognises an integral's `dx` in its many spellings.
 import type { Cursor } from './cursor.ts';
 import { at, isVariable, Level, skipAtom, startsOperand } from '../lex/lexeme.ts';
 

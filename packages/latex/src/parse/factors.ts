@@ -1,3 +1,4 @@
+// Parses products by juxtaposition, and each factor with its scripts and arguments.
 import { isCall } from './calls.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { LatexError } from '../errors.ts';

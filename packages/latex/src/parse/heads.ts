@@ -1,3 +1,4 @@
+// Turns a semantic tree into a dependency tree over the formula's tokens.
 import type { Token } from '../lex/lexeme.ts';
 import type { Chain, Expression, Scripted } from '../tree.ts';
 

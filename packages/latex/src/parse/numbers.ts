@@ -1,3 +1,4 @@
+// Parses numbers that span several tokens.
 import { extendAtom, peek, takeAtom, type Cursor } from './cursor.ts';
 import type { Lexeme } from '../lex/lexeme.ts';
 import type { Atom } from '../tree.ts';
@@ -13,7 +14,7 @@ function isTriple({ role, text }: Lexeme): boolean {
 function groupsThousands(cursor: Cursor, first: string): boolean {
   if (first.length > 3 || first.includes('.') || first.startsWith('0')) return false;
   const before = peek(cursor, -2);
-  // The middle of a list was judged with its start.
+  // After a number and a comma this is an item of a list: digit groups would have been taken with that number.
   if (
     before.name === ',' &&
     peek(cursor, -3).role === 'number' &&

@@ -1,3 +1,4 @@
+// Parses prefix operators: functions, big operators, integrals and quantifiers.
 import { apply, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { atDifferential, INTEGRALS, skipD, sumEndsInDifferential } from './differentials.ts';
 import {
@@ -89,8 +90,8 @@ function parseDifferential(cursor: Cursor): Expression {
   if (role === 'switch') {
     const style = takeAtom(cursor);
     d = apply('prefix', style, takeAtom(cursor));
-  } else
-    d = name === '{' ? parseGroup(cursor) : arity > 0 ? parseCommand(cursor) : takeAtom(cursor);
+  } else if (name === '{') d = parseGroup(cursor);
+  else d = arity > 0 ? parseCommand(cursor) : takeAtom(cursor);
   if (isWhole) return d;
   d = parseScripts(cursor, d);
   if (!startsOperand(peek(cursor))) return d;

@@ -1,3 +1,4 @@
+// Sets the precedence of commas, colons and wedges, which may join terms or whole statements.
 import {
   at,
   endsOperand,

@@ -1,3 +1,4 @@
+// Figures with intervals for the two tasks: classifying pairs, and ranking the library.
 import type { Progress } from '@mathlens/core/progress';
 import {
   bestThreshold,

@@ -1,3 +1,4 @@
+// Sample conjectures with their suggestions, for the report.
 import type { PremiseRanks } from './evaluation.ts';
 import type { Statement } from '../library/task.ts';
 import { piecesOf, type Piece } from '../library/tokens.ts';

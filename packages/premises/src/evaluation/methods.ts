@@ -19,7 +19,7 @@ import {
   type PairTask,
 } from '../library/task.ts';
 
-/** The one way from a task to its methods' knowledge: the texts, and the train positives. */
+/** All that a method sees of a task: the texts and the train positives. Dev and test cannot leak. */
 export function trainingSpace({ statements, train }: PairTask): Space {
   return librarySpace({ statements, citations: citationsOf(train, statements.length) });
 }

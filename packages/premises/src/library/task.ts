@@ -1,3 +1,4 @@
+// The types of a library and of its labelled pairs, and conversions between them.
 /** A theorem, definition or axiom: prose with LaTeX between dollars. */
 export interface Statement {
   id: string;

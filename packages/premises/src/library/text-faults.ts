@@ -4,7 +4,7 @@ import { expandTemplates } from './wiki.ts';
 /** What JSON makes of `\frac`, `\beta`, `\to` and `\rho` when the backslash is not doubled. */
 const swallowed = /[\b\f][a-z]+|\t(?:imes|heta|au|o|an|ext)\b|\r(?:ho|ight\w*|angle)\b/;
 
-/** The end of a sentence about a text that cannot be read as it was meant, if it cannot. */
+/** What is wrong with the text, if anything, worded to follow "The conjecture" in a message. */
 export function textFault(text: string): string | undefined {
   const expanded = expandTemplates(text);
   let fault: string | undefined;

@@ -1,3 +1,4 @@
+// Splits a statement into words and the tokens of its formulas.
 import { LatexError, mathSpans, proofWikiMacros, tokenize } from '@mathlens/latex';
 import { expandTemplates } from './wiki.ts';
 

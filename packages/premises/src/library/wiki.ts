@@ -1,3 +1,4 @@
+// Expands ProofWiki's templates.
 /** Templates that stand for fixed words. */
 const phrases = new Map([
   ['iff', 'if and only if'],

@@ -28,7 +28,7 @@ export function writeCheckpoint(path: string, { state, best, ...rest }: Snapshot
   return writeParameters(path, checkpointFormat, { values, about: rest });
 }
 
-/** Nothing, when the file is missing or damaged: training then starts over. */
+/** Undefined when the file is missing or damaged: training then starts over. */
 export async function readCheckpoint(path: string): Promise<Snapshot | undefined> {
   try {
     const { values, about } = await readParameters<Omit<Snapshot, 'state' | 'best'>>(

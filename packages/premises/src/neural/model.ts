@@ -27,7 +27,7 @@ export interface PairModel {
   scorer(): Promise<Scorer>;
 }
 
-/** Cross-entropy. `signs` are 1 for a positive pair and −1 for a negative; padding has no share. */
+/** Cross-entropy. `signs` are 1 for a positive pair and −1 for a negative; `shares` weigh the pairs, and are 0 for padding. */
 export function crossEntropy(logits: tf.Tensor, signs: tf.Tensor, shares: tf.Tensor): tf.Tensor {
   return tf.sum(tf.mul(tf.softplus(tf.neg(tf.mul(logits, signs))), shares));
 }

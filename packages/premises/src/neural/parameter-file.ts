@@ -1,3 +1,4 @@
+// Model weights and checkpoints as safetensors files with a checksum.
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
 import { openTensors, writeTensors } from '@mathlens/core/safetensors';

@@ -1,11 +1,14 @@
+// The pairs that a batch is trained on, in-batch negatives included.
 import { shuffled, type Random } from '@mathlens/core/random';
 import type { Citations, LabelledPair, Pair } from '../library/task.ts';
 
 export interface PairInputs {
-  /** The seats of each pair's statements. */
+  /** The batch indices of each pair's statements. */
   conjectures: Int32Array;
   premises: Int32Array;
+  /** 1 for a positive pair, and −1 for a negative one. */
   signs: Float32Array;
+  /** Each pair's weight in the loss. */
   shares: Float32Array;
 }
 
@@ -21,7 +24,7 @@ function crossedPairs(pairs: readonly Pair[], citations: Citations): Pair[] {
 
 /** Lays out a batch's pairs, and fills what is left of `capacity` with negatives from within it. */
 export function pairInputs(
-  { items, seatOf }: { items: readonly LabelledPair[]; seatOf: Map<number, number> },
+  { items, batchIndexOf }: { items: readonly LabelledPair[]; batchIndexOf: Map<number, number> },
   {
     capacity,
     batchNegatives,
@@ -33,8 +36,11 @@ export function pairInputs(
     batchNegatives > 0
       ? shuffled(crossedPairs(items, citations), random).slice(0, capacity - items.length)
       : [];
-  const moved = crossed.length > 0 ? batchNegatives : 0;
   const negatives = items.filter(({ label }) => !label).length;
+  // The in-batch negatives take their weight from the labelled ones, so the classes stay balanced.
+  const inBatchShare = crossed.length > 0 ? batchNegatives : 0;
+  const labelledNegativeWeight = 1 - inBatchShare;
+  const inBatchNegativeWeight = (inBatchShare * negatives) / crossed.length;
   const inputs = {
     conjectures: new Int32Array(capacity),
     premises: new Int32Array(capacity),
@@ -42,12 +48,16 @@ export function pairInputs(
     shares: new Float32Array(capacity),
   };
   [...items, ...crossed].forEach(({ conjecture, premise }, at) => {
-    inputs.conjectures[at] = seatOf.get(conjecture)!;
-    inputs.premises[at] = seatOf.get(premise)!;
-    const label = items[at]?.label;
-    if (label) inputs.signs[at] = 1;
-    const weight = label === undefined ? (moved * negatives) / crossed.length : label || 1 - moved;
-    inputs.shares[at] = weight / items.length;
+    inputs.conjectures[at] = batchIndexOf.get(conjecture)!;
+    inputs.premises[at] = batchIndexOf.get(premise)!;
+    if (at >= items.length) {
+      inputs.shares[at] = inBatchNegativeWeight / items.length;
+    } else if (items[at]!.label) {
+      inputs.signs[at] = 1;
+      inputs.shares[at] = 1 / items.length;
+    } else {
+      inputs.shares[at] = labelledNegativeWeight / items.length;
+    }
   });
   return inputs;
 }

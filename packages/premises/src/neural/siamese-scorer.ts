@@ -3,17 +3,17 @@ import { inBatches } from '@mathlens/compute/packing';
 import { compilePrediction, type Parameters, type Parametrised } from '@mathlens/compute/training';
 import type * as tf from '@tensorflow/tfjs';
 import { statementsOf } from '../library/task.ts';
-import { fillFrames, frameInputs, type Frame } from './frame.ts';
+import { packBatches, layoutInputs, type BatchLayout } from './batch-layout.ts';
 import type { Scorer } from './model.ts';
 import { pairLogits, parameterShapes, statementVectors, type Architecture } from './star.ts';
 import type { Encoded } from './streams.ts';
 
-type Framed = Architecture & { frame: Frame };
+type ModelWithLayout = Architecture & { layout: BatchLayout };
 
-export function vectorsModel(model: Framed): Parametrised<tf.Tensor> {
+export function vectorsModel(model: ModelWithLayout): Parametrised<tf.Tensor> {
   return {
     shapes: parameterShapes(model),
-    inputs: frameInputs(model.frame),
+    inputs: layoutInputs(model.layout),
     compute: (p, batch) => statementVectors(model, p, batch),
   };
 }
@@ -22,11 +22,11 @@ const pairsPerRun = 512;
 
 /** Encodes each statement once for a set of weights, however many pairs it is in. */
 export async function siameseScorer(
-  model: Framed,
+  model: ModelWithLayout,
   encoded: readonly Encoded[],
   options: EngineOptions,
 ): Promise<Scorer> {
-  const { width, frame } = model;
+  const { width, layout } = model;
   const side = { shape: [pairsPerRun, width] };
   const encoder = await compilePrediction(vectorsModel(model), options);
   const classifier = await compilePrediction(
@@ -46,10 +46,10 @@ export async function siameseScorer(
     known.set(weights, vectors);
     const missing = [...new Set(statements.filter((statement) => !vectors.has(statement)))];
     const each = { needs: (statement: number): number[] => [statement], most: Infinity };
-    for (const { batch, seatOf } of fillFrames(frame, encoded, missing, each)) {
+    for (const { batch, batchIndexOf } of packBatches(layout, encoded, missing, each)) {
       const all = await encoder.run(weights, batch.inputs());
-      for (const [statement, seat] of seatOf)
-        vectors.set(statement, all.subarray(seat * width, (seat + 1) * width));
+      for (const [statement, index] of batchIndexOf)
+        vectors.set(statement, all.subarray(index * width, (index + 1) * width));
     }
     return vectors;
   }

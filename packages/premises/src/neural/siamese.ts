@@ -1,3 +1,4 @@
+// Puts a Siamese model together for training: its vocabulary, batches, starting weights and loss.
 import { InputError, type EngineOptions } from '@mathlens/compute';
 import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
@@ -7,7 +8,7 @@ import * as tf from '@tensorflow/tfjs';
 import { citationsOf, type LabelledPair, statementsOf } from '../library/task.ts';
 import type { StatementToken } from '../library/tokens.ts';
 import { dropoutPlan } from './dropout.ts';
-import { fillFrames, frameFor, frameInputs, placesOn } from './frame.ts';
+import { packBatches, layoutFor, layoutInputs, tokensIn } from './batch-layout.ts';
 import { crossEntropy, type PairModel } from './model.ts';
 import { balancedEpoch } from './sampling.ts';
 import type { SiameseModel, SiameseSettings } from './settings.ts';
@@ -57,23 +58,26 @@ export function siameseModel(
   const typical = trial.flatMap((pairs) =>
     [...new Set(pairs.flatMap(statementsOf))].map((at) => encoded[at]!),
   );
-  const frame = frameFor(streams.length, encoded, typical, typical.length / trial.length);
+  const layout = layoutFor(streams.length, encoded, typical, typical.length / trial.length);
   const model = {
     ...settings,
     streams,
-    frame,
+    layout,
     vocabulary: vocabularies.map(({ length }) => length),
   };
 
   const most = 2 * batchSize;
   const capacity = batchNegatives > 0 ? 16 * batchSize : most;
   const citations = citationsOf(train, tokens.length);
-  const maskedRows = frame.streams.map((shelves, stream) => [`stream${stream}`, placesOn(shelves)]);
+  const maskedRows = layout.streams.map((buckets, stream) => [
+    `stream${stream}`,
+    tokensIn(buckets),
+  ]);
   const dropout = dropoutPlan(settings.dropout, width, {
     ...Object.fromEntries(maskedRows),
-    statements: frame.statements,
+    statements: layout.statements,
   });
-  const [seats, numbers] = [{ shape: [capacity], type: 'int32' as const }, { shape: [capacity] }];
+  const [indices, numbers] = [{ shape: [capacity], type: 'int32' as const }, { shape: [capacity] }];
   return {
     vocabularies,
     digest: sha256(JSON.stringify(encoded)),
@@ -82,10 +86,10 @@ export function siameseModel(
     loss: {
       shapes: parameterShapes(model),
       inputs: {
-        ...frameInputs(frame),
+        ...layoutInputs(layout),
         ...dropout.inputs,
-        conjectures: seats,
-        premises: seats,
+        conjectures: indices,
+        premises: indices,
         signs: numbers,
         shares: numbers,
       },
@@ -100,7 +104,7 @@ export function siameseModel(
       },
     },
     *batches(pairs, random) {
-      for (const filled of fillFrames(frame, encoded, pairs, { needs: statementsOf, most })) {
+      for (const filled of packBatches(layout, encoded, pairs, { needs: statementsOf, most })) {
         const labels = pairInputs(filled, { capacity, batchNegatives, citations }, random);
         yield {
           batch: { ...filled.batch.inputs(), ...labels, ...dropout.draw(random) },

@@ -1,7 +1,8 @@
+// The network of STAR and its variants: embeddings, attention, a BiLSTM and the pair classifier.
 import { attention, layerNorm, segmentMask } from '@mathlens/compute';
 import type { Parameters } from '@mathlens/compute/training';
 import * as tf from '@tensorflow/tfjs';
-import { placesOn, type Frame, type Shelf } from './frame.ts';
+import { tokensIn, type BatchLayout, type Bucket } from './batch-layout.ts';
 import type { SiameseSettings } from './settings.ts';
 import type { Stream } from './streams.ts';
 
@@ -27,10 +28,10 @@ export function parameterShapes({
   const linear = (name: string, from: number, to: number): void => {
     Object.assign(shapes, { [`${name}.weight`]: [from, to], [`${name}.bias`]: [to] });
   };
-  streams.forEach(({ name, attends, entry }, stream) => {
+  streams.forEach(({ name, attends, inputMatrix }, stream) => {
     shapes[`${name}.embedding`] = [vocabulary[stream]!, width];
     // For each direction, the input, forget and output gates and the candidate.
-    shapes[entry] = [width, 8 * hidden];
+    shapes[inputMatrix] = [width, 8 * hidden];
     if (!attends) return;
     for (const part of ['query', 'key', 'value', 'mix', 'inner', 'outer'])
       linear(`${name}.${part}`, width, width);
@@ -47,24 +48,24 @@ export function parameterShapes({
 const linear = (p: Tensors, name: string, x: tf.Tensor): tf.Tensor =>
   tf.add(tf.matMul(x, p[`${name}.weight`]!), p[`${name}.bias`]!);
 
-/** Self-attention and a feed-forward layer, each with a residual and a layer norm. [places, width] */
+/** Self-attention and a feed-forward layer, each with a residual and a layer norm. [tokens, width] */
 function attentionBlock(
   p: Tensors,
   name: string,
   x: tf.Tensor,
-  layout: { shelves: Shelf[]; segments: tf.Tensor; heads: number },
+  packing: { buckets: Bucket[]; segments: tf.Tensor; heads: number },
 ): tf.Tensor {
-  const { shelves, heads } = layout;
-  const byShelf = (values: tf.Tensor): tf.Tensor[] =>
+  const { buckets, heads } = packing;
+  const byBucket = (values: tf.Tensor): tf.Tensor[] =>
     tf.split(
       values,
-      shelves.map((shelf) => placesOn([shelf])),
+      buckets.map((bucket) => tokensIn([bucket])),
     );
   const [query, key, value] = ['query', 'key', 'value'].map((part) =>
-    byShelf(linear(p, `${name}.${part}`, x)),
+    byBucket(linear(p, `${name}.${part}`, x)),
   );
-  const mixed = byShelf(layout.segments).map((segments, at) => {
-    const mask = segmentMask(tf.reshape(segments, [shelves[at]!.rows, -1]));
+  const mixed = byBucket(packing.segments).map((segments, at) => {
+    const mask = segmentMask(tf.reshape(segments, [buckets[at]!.rows, -1]));
     return attention({ query: query![at]!, key: key![at]!, value: value![at]! }, mask, heads);
   });
   const normalised = (norm: number, values: tf.Tensor): tf.Tensor =>
@@ -82,56 +83,60 @@ function reordered(rows: tf.Tensor, order: tf.Tensor, inverse: tf.Tensor): tf.Te
   }))(rows);
 }
 
-/** Both directions at once, from a zero state. `carried` is 0 where a lane begins a new statement. */
-function lstm(recurrent: tf.Tensor, entering: tf.Tensor, carried: tf.Tensor): tf.Tensor {
+/** Both directions at once, from a zero state. `carried` is 0 where a row begins a new statement. */
+function lstm(recurrent: tf.Tensor, gateInputs: tf.Tensor, carried: tf.Tensor): tf.Tensor {
   const carry = tf.unstack(carried);
-  const [, , lanes, gates] = entering.shape as [number, number, number, number];
-  let output: tf.Tensor = tf.zeros([2, lanes, gates / 4]);
+  const [, , rows, gates] = gateInputs.shape as [number, number, number, number];
+  let output: tf.Tensor = tf.zeros([2, rows, gates / 4]);
   let cell = output;
-  // [time, direction, lane, hidden]
+  // [time, direction, row, hidden]
   return tf.stack(
-    tf.unstack(entering).map((entry, time) => {
-      const sums = tf.add(entry, tf.matMul(tf.mul(output, carry[time]!), recurrent));
-      const [input, forget, shown, candidate] = tf.split(sums, 4, 2) as [
+    tf.unstack(gateInputs).map((stepInputs, time) => {
+      const sums = tf.add(stepInputs, tf.matMul(tf.mul(output, carry[time]!), recurrent));
+      const [inputGate, forgetGate, outputGate, candidate] = tf.split(sums, 4, 2) as [
         tf.Tensor,
         tf.Tensor,
         tf.Tensor,
         tf.Tensor,
       ];
       cell = tf.add(
-        tf.mul(tf.sigmoid(forget), tf.mul(cell, carry[time]!)),
-        tf.mul(tf.sigmoid(input), tf.tanh(candidate)),
+        tf.mul(tf.sigmoid(forgetGate), tf.mul(cell, carry[time]!)),
+        tf.mul(tf.sigmoid(inputGate), tf.tanh(candidate)),
       );
-      return (output = tf.mul(tf.sigmoid(shown), tf.tanh(cell)));
+      output = tf.mul(tf.sigmoid(outputGate), tf.tanh(cell));
+      return output;
     }),
   );
 }
 
-/** The vector of each statement in a filled frame: [statements, width]. */
+/** The vector of each statement in a batch: [statements, width]. */
 export function statementVectors(
-  { streams, heads, hidden, frame }: Architecture & { frame: Frame },
+  { streams, heads, hidden, layout }: Architecture & { layout: BatchLayout },
   p: Tensors,
   batch: Tensors,
   dropout: Dropout = (x) => x,
 ): tf.Tensor {
-  const entries = streams.map(({ name, attends, entry }, stream) => {
+  const streamInputs = streams.map(({ name, attends, inputMatrix }, stream) => {
     const embedded = dropout(
       tf.gather(p[`${name}.embedding`]!, batch[`ids${stream}`]!),
       `stream${stream}`,
     );
-    const layout = {
-      shelves: frame.streams[stream]!,
+    const packing = {
+      buckets: layout.streams[stream]!,
       segments: batch[`segments${stream}`]!,
       heads,
     };
-    return tf.matMul(attends ? attentionBlock(p, name, embedded, layout) : embedded, p[entry]!);
+    return tf.matMul(
+      attends ? attentionBlock(p, name, embedded, packing) : embedded,
+      p[inputMatrix]!,
+    );
   });
-  // [places × direction, 4 × hidden]
-  const entering = tf.reshape(tf.add(tf.concat(entries), p['lstm.bias']!), [-1, 4 * hidden]);
-  const steps = tf.reshape(reordered(entering, batch.order!, batch.inverse!), [
-    frame.lanes.length,
+  // [tokens × direction, 4 × hidden]
+  const gateInputs = tf.reshape(tf.add(tf.concat(streamInputs), p['lstm.bias']!), [-1, 4 * hidden]);
+  const steps = tf.reshape(reordered(gateInputs, batch.order!, batch.inverse!), [
+    layout.lstm.length,
     2,
-    frame.lanes.rows,
+    layout.lstm.rows,
     -1,
   ]);
   const outputs = tf.reshape(lstm(p['lstm.recurrent']!, steps, batch.carried!), [-1, hidden]);

@@ -1,3 +1,4 @@
+// Which tokens attend to each other in each Siamese model, and their vocabularies.
 import type { StatementToken } from '../library/tokens.ts';
 import type { SiameseModel } from './settings.ts';
 
@@ -5,9 +6,9 @@ import type { SiameseModel } from './settings.ts';
 export interface Stream {
   name: string;
   attends: boolean;
-  /** The LSTM's input matrix for these tokens. */
-  entry: string;
-  /** Tokens with the same number attend to each other. Nothing, for a token of another stream. */
+  /** The name of the LSTM's input matrix for these tokens. */
+  inputMatrix: string;
+  /** Tokens with the same number attend to each other. Undefined for a token of another stream. */
   group(token: StatementToken): number | undefined;
 }
 
@@ -22,16 +23,16 @@ const ofKind =
  */
 export const streamsOf: Record<SiameseModel, Stream[]> = {
   star: [
-    { name: 'word', attends: true, entry: 'word.entry', group: ofKind('word') },
-    { name: 'math', attends: true, entry: 'math.entry', group: ofKind('math') },
+    { name: 'word', attends: true, inputMatrix: 'word.entry', group: ofKind('word') },
+    { name: 'math', attends: true, inputMatrix: 'math.entry', group: ofKind('math') },
   ],
-  'single-attention': [{ name: 'all', attends: true, entry: 'entry', group: () => 0 }],
+  'single-attention': [{ name: 'all', attends: true, inputMatrix: 'entry', group: () => 0 }],
   mathsum: [
-    { name: 'word', attends: false, entry: 'entry', group: ofKind('word') },
+    { name: 'word', attends: false, inputMatrix: 'entry', group: ofKind('word') },
     {
       name: 'math',
       attends: true,
-      entry: 'entry',
+      inputMatrix: 'entry',
       group: ({ kind, formula }) => (kind === 'math' ? formula : undefined),
     },
   ],
@@ -44,6 +45,7 @@ export interface Segment {
   positions: number[];
 }
 
+/** A statement as token ids. */
 export interface Encoded {
   length: number;
   segments: Segment[];

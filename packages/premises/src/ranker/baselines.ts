@@ -1,3 +1,4 @@
+// The methods without training that the ranker is compared with.
 import { without } from './graph.ts';
 import type { Method } from '../names.ts';
 import { cubedVotes, nearestConjectures } from './neighbours.ts';
@@ -20,7 +21,7 @@ export const baselines = {
   'always-yes': ({ citations }) => new Float32Array(citations.length).fill(1),
   'citation-count': ({ graph }, { self }) => without(graph, self).timesCited,
   'tf-idf': tfIdf,
-  // Over the best score, the conjecture's own as a rule, so that one threshold suits all lengths.
+  // Divided by the best score, usually the conjecture's own, so that one threshold suits all lengths.
   bm25: ({ views }, { vectors }) => {
     const scores = bm25(views.text, vectors.text);
     const best = highest(scores) || 1;

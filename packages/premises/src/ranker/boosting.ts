@@ -1,3 +1,4 @@
+// Gradient-boosted decision trees on histograms, with a logistic and a softmax loss.
 import { seededRandom, shuffled } from '@mathlens/core/random';
 
 /** `rows × width` values, a row after a row. */
@@ -20,17 +21,17 @@ export interface BoostingSettings {
   trees: number;
   depth: number;
   rate: number;
-  /** Added to each leaf's summed curvature, which shrinks the leaves that rest on few rows. */
+  /** Added to each leaf's summed hessian, which shrinks the leaves that rest on few rows. */
   ridge: number;
   /** The share of the columns that each tree may split on. */
   columnShare: number;
 }
 
 /** Fills in the loss's first and second derivative for each row, at the present scores. */
-export type Loss = (scores: Float64Array, slopes: Float32Array, curvatures: Float32Array) => void;
+export type Loss = (scores: Float64Array, gradients: Float32Array, hessians: Float32Array) => void;
 
 const binCount = 64;
-const leastCurvature = 1;
+const leastHessian = 1;
 
 interface BinnedColumn {
   /** Bin `b` holds the values above `edges[b - 1]`, up to and including `edges[b]`. */
@@ -38,23 +39,27 @@ interface BinnedColumn {
   bins: Uint8Array;
 }
 
-/** Half of the edges are quantiles of the rows that matter most, which are few and lie in a tail. */
-function binColumn({ width, values }: Table, column: number, marked: number[]): BinnedColumn {
+/** Half of the edges are quantiles of the positive rows, which are few and lie in a tail. */
+function binColumn({ width, values }: Table, column: number, positives: number[]): BinnedColumn {
   const rows = values.length / width;
   const quantiles = (count: number, rowAt: (i: number) => number): number[] => {
+    if (count === 0) return [];
     const step = Math.ceil(count / 20_000);
     const sample = Float32Array.from(
-      { length: count && Math.floor(count / step) },
+      { length: Math.floor(count / step) },
       (_, i) => values[rowAt(i * step) * width + column]!,
     ).sort();
-    const cuts = count && binCount / 2 - 1;
+    const cuts = binCount / 2 - 1;
     return Array.from(
       { length: cuts },
       (_, i) => sample[Math.floor(((i + 1) * sample.length) / (cuts + 1))]!,
     );
   };
   const edges = [
-    ...new Set([...quantiles(rows, (i) => i), ...quantiles(marked.length, (i) => marked[i]!)]),
+    ...new Set([
+      ...quantiles(rows, (i) => i),
+      ...quantiles(positives.length, (i) => positives[i]!),
+    ]),
   ].sort((a, b) => a - b);
   const bins = new Uint8Array(rows);
   for (let row = 0; row < rows; row++) {
@@ -73,21 +78,21 @@ function binColumn({ width, values }: Table, column: number, marked: number[]): 
 interface Growth {
   columns: BinnedColumn[];
   allowed: number[];
-  slopes: Float32Array;
-  curvatures: Float32Array;
+  gradients: Float32Array;
+  hessians: Float32Array;
   settings: BoostingSettings;
 }
 
-/** `allowed columns × bins × (slope, curvature)` sums over `rows`. */
+/** `allowed columns × bins × (gradient, hessian)` sums over `rows`. */
 function histogram(
-  { columns, allowed, slopes, curvatures }: Growth,
+  { columns, allowed, gradients, hessians }: Growth,
   rows: Int32Array,
 ): Float64Array {
   const sums = new Float64Array(allowed.length * binCount * 2);
   const packed = new Float32Array(rows.length * 2);
   for (let i = 0; i < rows.length; i++) {
-    packed[2 * i] = slopes[rows[i]!]!;
-    packed[2 * i + 1] = curvatures[rows[i]!]!;
+    packed[2 * i] = gradients[rows[i]!]!;
+    packed[2 * i + 1] = hessians[rows[i]!]!;
   }
   for (let slot = 0; slot < allowed.length; slot++) {
     const { bins } = columns[allowed[slot]!]!;
@@ -104,21 +109,21 @@ function histogram(
 function bestSplit(
   { allowed, settings: { ridge } }: Growth,
   sums: Float64Array,
-  slope: number,
-  curvature: number,
+  gradient: number,
+  hessian: number,
 ): { column: number; bin: number } | undefined {
   let best;
-  let bestGain = slope ** 2 / (curvature + ridge) + 1e-9;
+  let bestGain = gradient ** 2 / (hessian + ridge) + 1e-9;
   for (let slot = 0; slot < allowed.length; slot++) {
-    let lowSlope = 0;
-    let lowCurvature = 0;
+    let lowGradient = 0;
+    let lowHessian = 0;
     for (let bin = 0; bin < binCount - 1; bin++) {
-      lowSlope += sums[(slot * binCount + bin) * 2]!;
-      lowCurvature += sums[(slot * binCount + bin) * 2 + 1]!;
-      if (lowCurvature < leastCurvature || curvature - lowCurvature < leastCurvature) continue;
+      lowGradient += sums[(slot * binCount + bin) * 2]!;
+      lowHessian += sums[(slot * binCount + bin) * 2 + 1]!;
+      if (lowHessian < leastHessian || hessian - lowHessian < leastHessian) continue;
       const gain =
-        (lowSlope * lowSlope) / (lowCurvature + ridge) +
-        ((slope - lowSlope) * (slope - lowSlope)) / (curvature - lowCurvature + ridge);
+        (lowGradient * lowGradient) / (lowHessian + ridge) +
+        ((gradient - lowGradient) * (gradient - lowGradient)) / (hessian - lowHessian + ridge);
       if (gain <= bestGain) continue;
       bestGain = gain;
       best = { column: allowed[slot]!, bin };
@@ -150,16 +155,16 @@ function growTree(
   const { depth, rate, ridge } = growth.settings;
   const tree: Tree = { column: [], value: [], above: [] };
   const grow = (rows: Int32Array, scored: Int32Array, sums: Float64Array, level: number): void => {
-    let slope = 0;
-    let curvature = 0;
+    let gradient = 0;
+    let hessian = 0;
     for (let i = 0; i < rows.length; i++) {
-      slope += growth.slopes[rows[i]!]!;
-      curvature += growth.curvatures[rows[i]!]!;
+      gradient += growth.gradients[rows[i]!]!;
+      hessian += growth.hessians[rows[i]!]!;
     }
-    const split = level < depth ? bestSplit(growth, sums, slope, curvature) : undefined;
+    const split = level < depth ? bestSplit(growth, sums, gradient, hessian) : undefined;
     const node = tree.above.push(0) - 1;
     if (!split) {
-      const value = Number(((-rate * slope) / (curvature + ridge)).toFixed(6)) + 0;
+      const value = Number(((-rate * gradient) / (hessian + ridge)).toFixed(6)) + 0;
       tree.column.push(-1);
       tree.value.push(value);
       for (let i = 0; i < scored.length; i++) scores[scored[i]!]! += value;
@@ -182,8 +187,8 @@ function growTree(
   return tree;
 }
 
-/** A row whose slope is smaller than this is sampled in proportion to it, and weighted back up. */
-const certainSlope = 0.15;
+/** A row whose gradient is smaller than this is sampled in proportion to it, and weighted back up. */
+const certainGradient = 0.15;
 
 /** Gradient-boosted trees that correct the scores in `start`. Yields a tree at a time. */
 export function* boost(
@@ -196,60 +201,62 @@ export function* boost(
   const columns = Array.from({ length: table.width }, (_, i) => binColumn(table, i, positives));
   const usable = [...columns.keys()].filter((column) => columns[column]!.bins.some(Boolean));
   const scores = Float64Array.from(start);
-  const slopes = new Float32Array(all.length);
-  const curvatures = new Float32Array(all.length);
+  const gradients = new Float32Array(all.length);
+  const hessians = new Float32Array(all.length);
   const sampled = new Int32Array(all.length);
   const random = seededRandom('boosting');
   for (let round = 0; round < settings.trees; round++) {
-    loss(scores, slopes, curvatures);
+    loss(scores, gradients, hessians);
     // Systematic sampling: one draw for each tree, however many rows there are.
     let credit = random();
     let count = 0;
     for (let row = 0; row < all.length; row++) {
-      const chance = Math.min(1, Math.abs(slopes[row]!) / certainSlope);
+      const chance = Math.min(1, Math.abs(gradients[row]!) / certainGradient);
       credit += chance;
       if (credit < 1) continue;
       credit--;
-      slopes[row]! /= chance;
-      curvatures[row]! /= chance;
+      gradients[row]! /= chance;
+      hessians[row]! /= chance;
       sampled[count++] = row;
     }
     const allowed = shuffled(usable, random).slice(
       0,
       Math.ceil(usable.length * settings.columnShare),
     );
-    const growth = { columns, allowed, slopes, curvatures, settings };
+    const growth = { columns, allowed, gradients, hessians, settings };
     yield growTree(growth, sampled.subarray(0, count), all, scores);
   }
 }
 
 export function logisticLoss(labels: Uint8Array): Loss {
-  return (scores, slopes, curvatures) => {
+  return (scores, gradients, hessians) => {
     for (let row = 0; row < labels.length; row++) {
       const chance = 1 / (1 + Math.exp(-scores[row]!));
-      slopes[row] = chance - labels[row]!;
-      curvatures[row] = chance * (1 - chance);
+      gradients[row] = chance - labels[row]!;
+      hessians[row] = chance * (1 - chance);
     }
   };
 }
 
 /** Cross-entropy of a softmax within each group of rows, against its positives in equal shares. */
 export function softmaxLoss(labels: Uint8Array, groupEnds: readonly number[]): Loss {
-  return (scores, slopes, curvatures) => {
+  return (scores, gradients, hessians) => {
     let start = 0;
     for (const end of groupEnds) {
       let total = 0;
       let positives = 0;
       for (let row = start; row < end; row++) {
-        total += slopes[row] = Math.exp(scores[row]!);
+        const odds = Math.exp(scores[row]!);
+        gradients[row] = odds;
+        total += odds;
         positives += labels[row]!;
       }
-      // Between counting each conjecture once and counting each citation once.
+      // The square root lies between weighing all conjectures alike and weighing all citations alike.
       const weight = Math.sqrt(positives);
       for (let row = start; row < end; row++) {
-        const chance = slopes[row]! / total;
-        slopes[row] = weight * (chance - (labels[row] ? 1 / positives : 0));
-        curvatures[row] = weight * chance * (1 - chance);
+        const chance = gradients[row]! / total;
+        gradients[row] = weight * (chance - (labels[row] ? 1 / positives : 0));
+        hessians[row] = weight * chance * (1 - chance);
       }
       start = end;
     }

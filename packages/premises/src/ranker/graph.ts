@@ -1,3 +1,4 @@
+// The citation graph, and sums and walks along its edges.
 import type { Citations } from '../library/task.ts';
 
 /** Citation `e` leads from the conjecture `from[e]` to its premise `to[e]`. */
@@ -86,12 +87,18 @@ export function walk(graph: Graph, seeds: Float32Array, steps: number): Float32A
   const mass = new Float32Array(seeds.length);
   const share = new Float32Array(seeds.length);
   let total = 0;
-  for (let at = 0; at < mass.length; at++) total += mass[at] = seeds[at]! * seeds[at]!;
+  for (let at = 0; at < mass.length; at++) {
+    const square = seeds[at]! * seeds[at]!;
+    mass[at] = square;
+    total += square;
+  }
   for (let step = 0; step <= steps; step++) {
-    const scale = step === 0 ? total || 1 : 1;
+    const scale = step === 0 && total > 0 ? total : 1;
     for (let at = 0; at < mass.length; at++) {
-      mass[at] = share[at] = mass[at]! / (scale * (timesCited[at]! + premiseCounts[at]! + 1));
+      share[at] = mass[at]! / (scale * (timesCited[at]! + premiseCounts[at]! + 1));
     }
+    // A statement keeps one share, and sends one along each of its citations.
+    mass.set(share);
     for (let edge = 0; step < steps && edge < from.length; edge++) {
       mass[to[edge]!]! += share[from[edge]!]!;
       mass[from[edge]!]! += share[to[edge]!]!;

@@ -1,3 +1,4 @@
+// A conjecture's nearest neighbours in the library, and the weights of their votes.
 import { amongConjectures, sumOverCiters, type Graph } from './graph.ts';
 import { vectorOf, type SparseVector, type TermIndex } from './term-index.ts';
 import { top } from './top.ts';

@@ -1,3 +1,4 @@
+// The terms by which formulas are matched: their symbols and their operator subtrees.
 import { LatexError, parse, proofWikiMacros, type Expression } from '@mathlens/latex';
 import { symbolsOf, unsized } from '../library/tokens.ts';
 
@@ -90,7 +91,10 @@ function simplify(expression: Expression | null, names: string[]): Node | undefi
 
 /** Cut off below `depth`, with the variables numbered in order of first use. */
 function print({ label, variable, children }: Node, depth: number, seen: string[]): string {
-  if (variable) return `?${seen.indexOf(label) + 1 || seen.push(label)}`;
+  if (variable) {
+    if (!seen.includes(label)) seen.push(label);
+    return `?${seen.indexOf(label) + 1}`;
+  }
   if (!children.length || depth === 0) return label;
   return `${label}(${children.map((child) => print(child, depth - 1, seen)).join(' ')})`;
 }

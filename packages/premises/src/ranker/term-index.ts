@@ -1,3 +1,4 @@
+// An inverted index of statements' terms, with TF-IDF cosines and BM25.
 /** Which terms each statement holds, and how often. Row `s` runs from `starts[s]` to `starts[s + 1]`. */
 export interface TermCounts {
   terms: string[];

@@ -1,3 +1,4 @@
+// Reads a statement as bags of terms, one for each view of it.
 import { stemmer } from 'stemmer';
 import { formulaTerms, type FormulaTerms } from './subtrees.ts';
 import type { Statement } from '../library/task.ts';
@@ -29,8 +30,8 @@ function withBigrams(items: string[]): string[] {
   return terms;
 }
 
-/** Remembers answers: a library repeats its words and its short formulas thousands of times. */
-function remembering<T>(compute: (key: string) => T): (key: string) => T {
+/** A library repeats its words and its short formulas thousands of times. */
+function memoised<T>(compute: (key: string) => T): (key: string) => T {
   const known = new Map<string, T>();
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
@@ -99,6 +100,6 @@ function readStatement(
  * has operator subtrees; `names` has the stems of the title and of the terms that it defines.
  */
 export function statementTerms(statements: readonly Omit<Statement, 'id'>[]): Views<string[]>[] {
-  const read = { stem: remembering(stemmer), formula: remembering(formulaTerms) };
+  const read = { stem: memoised(stemmer), formula: memoised(formulaTerms) };
   return statements.map((statement) => readStatement(statement, read));
 }

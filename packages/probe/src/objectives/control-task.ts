@@ -2,7 +2,7 @@ import { seededRandom } from '@mathlens/core/random';
 
 /**
  * Trees that say nothing about mathematics, in the manner of Hewitt and Liang's control tasks.
- * Each distinct token draws one rule for good: hang from the formula's first token, from its last,
+ * Each distinct token draws one fixed rule: hang from the formula's first token, from its last,
  * or from the token before. The first is the root, and the last hangs from it.
  * A probe can do well on them only by memorising tokens.
  */

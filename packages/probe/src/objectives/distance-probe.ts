@@ -1,4 +1,6 @@
-import { adamStep, type Definition } from '@mathlens/compute';
+// A probe's predictions and its training step, as functions for an engine to compile.
+import type { Definition } from '@mathlens/compute';
+import { adamStep, type AdamState } from '@mathlens/compute/adam';
 import * as tf from '@tensorflow/tfjs';
 import type { Grid } from '../solvers/batches.ts';
 import { objectiveOf, type ObjectiveName } from './objectives.ts';
@@ -61,7 +63,7 @@ export function distancesDefinition(
   };
 }
 
-export type StateName = 'weights' | 'momentum' | 'energy';
+export type StateName = keyof AdamState;
 
 /** One step of training. `shares` weighs each pair's error, and is 0 for a pair across formulas. */
 export function stepDefinition(
@@ -75,7 +77,7 @@ export function stepDefinition(
       vectors,
       weights,
       momentum: weights,
-      energy: weights,
+      secondMoment: weights,
       gold: pairs,
       shares: pairs,
       scalars: { shape: [2] },

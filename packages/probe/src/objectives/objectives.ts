@@ -1,3 +1,4 @@
+// What a probe may be trained for: tree distances, depths, or the parser's loss.
 import { treeDistances } from '@mathlens/latex';
 import * as tf from '@tensorflow/tfjs';
 import type { Labelled } from '../solvers/batches.ts';
@@ -50,7 +51,7 @@ const depth: Objective = {
 };
 
 /** Keeps the square root's slope finite where two tokens coincide. */
-const leastSquare = 1e-6;
+const epsilon = 1e-6;
 
 /** The structured perceptron of Hall Maudslay et al. (2020): no tree may be shorter than the gold one. */
 const parser: Objective = {
@@ -63,7 +64,7 @@ const parser: Objective = {
     for (const [i, j] of minimumSpanningTree(predicted, size)) signs[i * size + j]!--;
     return signs;
   },
-  errors: (predicted, signs) => tf.mul(tf.sqrt(tf.add(tf.abs(predicted), leastSquare)), signs),
+  errors: (predicted, signs) => tf.mul(tf.sqrt(tf.add(tf.abs(predicted), epsilon)), signs),
   power: 1,
   // The perceptron's own loss falls as the probe shrinks, so epochs are compared on a ratio.
   loss(predicted, examples) {

@@ -1,6 +1,6 @@
 import type { Scores } from './metrics.ts';
 
-/** The layer whose seeds have the best mean on dev, and of equals the lowest. Test has no say. */
+/** The layer whose seeds have the best mean on dev, the lowest on a tie. Test scores are not used. */
 export function bestLayer(
   probed: readonly { layer: number; runs: readonly { dev: Scores }[] }[],
   metric: keyof Scores,

@@ -1,3 +1,4 @@
+// Bootstrap intervals for a probe's scores, and paired tests between probes.
 import { seededRandom } from '@mathlens/core/random';
 import { longestScored, mean, shortestScored } from './metrics.ts';
 import { alsoIn, type Tally } from './tally.ts';
@@ -108,7 +109,7 @@ const byFigure = <T>(figure: (name: FigureName) => T | null): Figures<T> => ({
   apart: figure('apart'),
 });
 
-/** Percentile intervals over resamples of a test set's formulas. All tallies meet the same resamples. */
+/** Percentile intervals over resamples of a test set's formulas. Every tally is scored on the same resamples. */
 export function bootstrap(formulas: number): Bootstrap {
   const draws = drawsOf(formulas);
   const known = new WeakMap<Tally, Replicates>();

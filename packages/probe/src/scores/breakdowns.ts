@@ -17,7 +17,7 @@ interface Tree {
   kinds?: readonly string[];
 }
 
-/** The last length and depth of each group but the open one. */
+/** The upper bounds of the groups by length and by depth. The last group has none. */
 const limits = { length: [5, 10, 15, 20, 30, 50], depth: [1, 2, 3, 4, 5, 6, 8, 12] };
 
 function rangeOf(value: number, lasts: number[]): string {

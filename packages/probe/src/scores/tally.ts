@@ -1,3 +1,4 @@
+// Scores kept for each formula, from which intervals and breakdowns are made.
 import { treeDistances } from '@mathlens/latex';
 import { mean, rowCorrelation } from './metrics.ts';
 import { chainOf, dependentIn, minimumSpanningTree } from './trees.ts';
@@ -14,13 +15,13 @@ export interface Outcome {
 /** An outcome for each test formula, or `null` where the model could not read it. */
 export type Tally = (Outcome | null)[];
 
-/** `readings` holds each probe's n × n distances. */
+/** `predictions` holds each probe's n × n distances. */
 export function outcomeOf(
   heads: readonly number[],
-  readings: readonly ArrayLike<number>[],
+  predictions: readonly ArrayLike<number>[],
 ): Outcome {
   const counts = heads.map(() => 0);
-  for (const distances of readings) {
+  for (const distances of predictions) {
     for (const edge of minimumSpanningTree(distances, heads.length)) {
       const token = dependentIn(heads, edge);
       if (token >= 0) counts[token]!++;
@@ -28,8 +29,8 @@ export function outcomeOf(
   }
   return {
     heads,
-    found: counts.map((count) => count / readings.length),
-    correlation: mean(readings.map((distances) => rowCorrelation({ heads, distances }))),
+    found: counts.map((count) => count / predictions.length),
+    correlation: mean(predictions.map((distances) => rowCorrelation({ heads, distances }))),
   };
 }
 

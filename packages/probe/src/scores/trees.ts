@@ -1,3 +1,4 @@
+// Trees as heads and as edges, and decoding a tree from distances.
 /** Two tokens, counted from 0, the earlier first. */
 export type Edge = [number, number];
 
@@ -27,7 +28,8 @@ export function edgesOf(heads: readonly number[]): Edge[] {
 
 /** The token whose gold edge this is, or −1 if the tree lacks the edge. */
 export function dependentIn(heads: readonly number[], [i, j]: Edge): number {
-  return heads[i] === j + 1 ? i : heads[j] === i + 1 ? j : -1;
+  if (heads[i] === j + 1) return i;
+  return heads[j] === i + 1 ? j : -1;
 }
 
 /** The heads of the minimum spanning tree when it hangs from the token `root`. */
@@ -38,7 +40,8 @@ export function directedTree(distances: ArrayLike<number>, root: number): number
   const reached = new Set([root]);
   for (const token of reached) {
     for (const [i, j] of edges) {
-      const other = i === token ? j : j === token ? i : token;
+      if (i !== token && j !== token) continue;
+      const other = i === token ? j : i;
       if (!reached.has(other)) heads[other] = token + 1;
       reached.add(other);
     }

@@ -1,3 +1,4 @@
+// Packs one batch of formulas into rows, for prediction and for the reference solver.
 import { packRows } from '@mathlens/compute/packing';
 
 /** A formula's tree, with its tokens' vectors in one layer. */

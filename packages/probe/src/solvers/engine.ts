@@ -1,4 +1,6 @@
-import { compileOnDemand, type AdamState, type EngineOptions } from '@mathlens/compute';
+// Runs a probe's training step and predictions on batches of formulas.
+import { compileOnDemand, type EngineOptions } from '@mathlens/compute';
+import type { AdamState } from '@mathlens/compute/adam';
 import { inBatches } from '@mathlens/compute/packing';
 import {
   arrange,
@@ -22,7 +24,7 @@ export function freshState(weights: Float32Array): ProbeState {
   return {
     weights,
     momentum: new Float32Array(weights.length),
-    energy: new Float32Array(weights.length),
+    secondMoment: new Float32Array(weights.length),
   };
 }
 

@@ -1,4 +1,5 @@
-import { adamScalars, adamStep, compileOnDemand, sameAs, type Definition } from '@mathlens/compute';
+import { compileOnDemand, sameAs, type Definition } from '@mathlens/compute';
+import { adamScalars, adamStep } from '@mathlens/compute/adam';
 import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom, shuffled, uniformValues, type Random } from '@mathlens/core/random';
 import * as tf from '@tensorflow/tfjs';
@@ -28,7 +29,7 @@ function whitenedStep(
       ...rowInputs(grid, shape),
       weights,
       momentum: weights,
-      energy: weights,
+      secondMoment: weights,
       scalars: { shape: [2] },
       whitener: { shape: [shape.width, shape.width] },
     },
@@ -76,7 +77,7 @@ export async function fastSolver({
   devLoss,
   relabel,
   fullRank,
-  journal,
+  checkpoints,
 }: Problem): Promise<Solver> {
   const { width } = shape;
   const { rows, length } = inRows(train);
@@ -122,11 +123,11 @@ export async function fastSolver({
       uniformValues(width * rank, weightSize(width, rank) / 2, random),
     );
     let [step, adamSteps] = [0, 0];
-    const saved = await journal.read(seed);
+    const saved = await checkpoints.read(seed);
     const devLosses = [...(saved?.devLosses ?? [])];
     let best = saved?.best ?? state.weights;
     for (let epoch = 0; epoch < epochs; epoch++) {
-      // An epoch that is done is gone through without computing, to draw the same random numbers.
+      // A resumed run replays its finished epochs without training, to draw the same random numbers.
       const replay = epoch < devLosses.length;
       if (saved && epoch === saved.devLosses.length) state = saved;
       if (!replay) onProgress(epoch / epochs);
@@ -157,7 +158,7 @@ export async function fastSolver({
       const loss = await devLoss(projection);
       if (devLosses.every((earlier) => loss < earlier)) best = projection;
       devLosses.push(loss);
-      await journal.note(seed, { ...state, best, devLosses: [...devLosses] });
+      await checkpoints.record(seed, { ...state, best, devLosses: [...devLosses] });
     }
     const bestEpoch = devLosses.indexOf(Math.min(...devLosses)) + 1;
     return { weights: widened(best, width, shape.rank, 0, random), devLosses, bestEpoch };

@@ -1,3 +1,4 @@
+// Packs the whole training set into rows once, for the fast solver.
 import type { InputSpec } from '@mathlens/compute';
 import { packRows } from '@mathlens/compute/packing';
 import { rowLength, type Labelled, type Grid } from './batches.ts';
@@ -30,7 +31,7 @@ export function rowInputs(
   };
 }
 
-/** Lays out batch after batch in the same arrays. What remains of an earlier batch has no share. */
+/** Lays out batch after batch in the same arrays. What remains of an earlier batch has weight 0 in the loss. */
 export function rowFiller(
   { rows, length }: Grid,
   { width, precision }: Omit<ProbeShape, 'rank'>,

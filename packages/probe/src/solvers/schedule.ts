@@ -1,5 +1,5 @@
-/** What the reference protocol makes of the dev losses of the epochs so far. */
-export interface Verdict {
+/** The reference protocol's learning-rate decay and early stopping, after the epochs so far. */
+export interface Schedule {
   /** The factor on the first learning rate, for the next epoch. */
   rateFactor: number;
   /** The epoch whose weights are kept, counted from 0. */
@@ -10,7 +10,7 @@ export interface Verdict {
 const leastGain = 0.0001;
 const patience = 5;
 
-export function judge(devLosses: readonly number[]): Verdict {
+export function scheduleAfter(devLosses: readonly number[]): Schedule {
   let [rateFactor, best, lowest] = [1, 0, Infinity];
   devLosses.forEach((loss, epoch) => {
     if (loss >= lowest) rateFactor *= 0.1;

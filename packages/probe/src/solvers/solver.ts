@@ -1,8 +1,9 @@
+// What a solver is given, and what it returns.
 import type { EngineOptions } from '@mathlens/compute';
 import type { Labelled } from './batches.ts';
 import type { ProbeShape } from '../objectives/distance-probe.ts';
 import type { ProbeEngine } from './engine.ts';
-import type { Journal } from './journal.ts';
+import type { Checkpoints } from './checkpoints.ts';
 import type { ProbeSettings } from '../settings.ts';
 
 /** What all seeds of one layer share. */
@@ -17,7 +18,7 @@ export interface Problem {
   /** Gives a batch its targets under a projection, if the objective's depend on that. */
   relabel?(weights: Float32Array, batch: readonly Labelled[]): Promise<Labelled[]>;
   fullRank?: boolean;
-  journal: Journal;
+  checkpoints: Checkpoints;
 }
 
 export interface Solution {

@@ -1,3 +1,4 @@
+// The fast solver's preconditioner: the inverse square root of the vectors' covariance.
 import { compile, InputError, sameAs, type EngineOptions } from '@mathlens/compute';
 import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom, shuffled } from '@mathlens/core/random';
@@ -103,7 +104,7 @@ export async function whitening(
     throw new InputError("The probe's loss is not a number. Check the vectors.");
   // The median passes over the few huge dimensions that some encoders have.
   const typical = Math.max(variances[width >> 1]!, largest / 1e4) || 1;
-  // A metric has width²/2 free numbers. This is how many of them each token has to settle.
+  // A metric has width²/2 parameters. The damping is their number for each training token.
   const damping = Math.max(leastDamping, width ** 2 / 2 / (rows.length * length));
   return inverseRoot(matrix, typical * damping, options);
 }

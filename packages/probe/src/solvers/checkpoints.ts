@@ -19,14 +19,14 @@ export interface Snapshot extends ProbeState {
 }
 
 /** Lets a run that was cut short go on from its last saved epoch, to the same result. */
-export interface Journal {
+export interface Checkpoints {
   read(seed: number): Promise<Snapshot | undefined>;
   /** Saves this and the other seeds' last snapshots, if the last save is long enough ago. */
-  note(seed: number, snapshot: Snapshot): Promise<void>;
+  record(seed: number, snapshot: Snapshot): Promise<void>;
   discard(): Promise<void>;
 }
 
-export interface Subject {
+export interface TrainingRun {
   examples: readonly (readonly Labelled[])[];
   shape: ProbeShape;
   /** All else that decides the course of training. */
@@ -36,10 +36,14 @@ export interface Subject {
 }
 
 const format: StoredFormat = { format: 'mathlens-probe-checkpoint', version: 1 };
-const tensorNames = ['weights', 'momentum', 'energy', 'best'] as const;
+const tensorNames = ['weights', 'momentum', 'secondMoment', 'best'] as const;
+
+/** The format has the second moment under the key `energy`. */
+const storedName = (name: (typeof tensorNames)[number]): string =>
+  name === 'secondMoment' ? 'energy' : name;
 
 /** A hash of all that the run depends on, its code too, so that no other resumes from it. */
-function keyOf({ examples, shape, settings, options }: Subject): string {
+function keyOf({ examples, shape, settings, options }: TrainingRun): string {
   const hash = createHash('sha256');
   const graph = graphDigest(stepDefinition({ rows: 1, length: 32 }, shape));
   const sizes = examples.map((split) => split.map(({ heads }) => heads.length));
@@ -62,11 +66,13 @@ async function readSnapshot(path: string): Promise<Snapshot | undefined> {
   try {
     const { metadata, floats } = await openTensors(path);
     checkFormat(path, metadata, format);
-    const [weights, momentum, energy, best] = await Promise.all(tensorNames.map(floats));
+    const [weights, momentum, secondMoment, best] = await Promise.all(
+      tensorNames.map((name) => floats(storedName(name))),
+    );
     const snapshot = {
       weights,
       momentum,
-      energy,
+      secondMoment,
       best,
       devLosses: String(metadata.devLosses).split(',').map(Number),
     } as Snapshot;
@@ -79,7 +85,7 @@ async function readSnapshot(path: string): Promise<Snapshot | undefined> {
 
 function writeSnapshot(path: string, snapshot: Snapshot): Promise<void> {
   const tensors = tensorNames.map((name) => [
-    name,
+    storedName(name),
     { dtype: 'F32', shape: [snapshot[name].length] },
   ]);
   const metadata = {
@@ -89,23 +95,28 @@ function writeSnapshot(path: string, snapshot: Snapshot): Promise<void> {
     sha256: digestOf(snapshot),
   };
   return writeTensors(path, { tensors: Object.fromEntries(tensors), metadata }, async (put) => {
-    for (const name of tensorNames) await put(name, 0, snapshot[name]);
+    for (const name of tensorNames) await put(storedName(name), 0, snapshot[name]);
   });
 }
 
-/** Hashing every vector takes seconds, so it waits for a save, or for a file that may be this run's. */
-export function openJournal(subject: Subject): Journal {
+/**
+ * A file's name has a quick hash of a few examples, then the full key. The key takes seconds, so it
+ * is computed only to save, or when a file with the same quick hash exists.
+ */
+export function openCheckpoints(run: TrainingRun): Checkpoints {
   const folder = join(cacheRoot(), 'training');
-  const glimpse = subject.examples[0]!.slice(0, 50).map(({ heads, vectors }) => [
+  const sample = run.examples[0]!.slice(0, 50).map(({ heads, vectors }) => [
     heads,
     vectors[0],
     vectors.at(-1),
   ]);
-  const prefix = `probe-${sha256(JSON.stringify([subject.shape, subject.settings, glimpse])).slice(0, 16)}`;
+  const prefix = `probe-${sha256(JSON.stringify([run.shape, run.settings, sample])).slice(0, 16)}`;
   const seen = existsSync(folder) && readdirSync(folder).some((file) => file.startsWith(prefix));
   let key: string | undefined;
-  const pathOf = (seed: number): string =>
-    join(folder, `${prefix}-${(key ??= keyOf(subject))}-${seed}.safetensors`);
+  function pathOf(seed: number): string {
+    key ??= keyOf(run);
+    return join(folder, `${prefix}-${key}-${seed}.safetensors`);
+  }
   const [unsaved, seeds] = [new Map<number, Snapshot>(), new Set<number>()];
   let savedAt = Date.now();
   return {
@@ -113,9 +124,9 @@ export function openJournal(subject: Subject): Journal {
       seeds.add(seed);
       return seen ? readSnapshot(pathOf(seed)) : undefined;
     },
-    async note(seed, snapshot) {
+    async record(seed, snapshot) {
       unsaved.set(seed, snapshot);
-      if (Date.now() - savedAt < subject.saveEveryMs) return;
+      if (Date.now() - savedAt < run.saveEveryMs) return;
       for (const [of, last] of unsaved) await writeSnapshot(pathOf(of), last);
       unsaved.clear();
       savedAt = Date.now();
