@@ -14,7 +14,7 @@ type Files = Map<string, string | Buffer>;
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const fromRoot = (path: string): string => relative(root, path).replaceAll('\\', '/');
-const unshipped = /^packages\/[^/]+\/(test|bench|node_modules)$|\/\.[^/]*$/;
+const unshipped = /^packages\/[^/]+\/(test|bench|node_modules|tsconfig\.json)$|\/\.[^/]*$/;
 
 function filesUnder(path: string): string[] {
   if (unshipped.test(path)) return [];

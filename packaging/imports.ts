@@ -3,7 +3,8 @@ import ts from 'typescript';
 import { builtName, tfjs } from './manifest.ts';
 
 function isSpecifier({ parent }: ts.StringLiteral): boolean {
-  if (ts.isCallExpression(parent)) return parent.expression.kind === ts.SyntaxKind.ImportKeyword;
+  if (ts.isCallExpression(parent))
+    return ['import', 'import.meta.resolve'].includes(parent.expression.getText());
   if (ts.isLiteralTypeNode(parent)) return ts.isImportTypeNode(parent.parent);
   return ts.isImportDeclaration(parent) || ts.isExportDeclaration(parent);
 }

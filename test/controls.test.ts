@@ -102,7 +102,7 @@ keepEmbeddings: false
     const first = nx('own');
     expect(first.status).toBe(1);
     expect(first.log).toMatch(/1 of its 3 models failed:\s+lab\/absent: lab\/absent is not in/);
-    expect(first.log.indexOf('own:drop-one')).toBeLessThan(first.log.indexOf('own:embed-two'));
+    expect(first.log.indexOf('own/drop-one')).toBeLessThan(first.log.indexOf('own/embed-two'));
     expect(first.ran).toEqual(expect.arrayContaining(['drop-one', 'drop-two']));
     expect(readdirSync(join(folder, '.store/embeddings'), { recursive: true })).toEqual([]);
 

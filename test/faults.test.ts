@@ -1,4 +1,6 @@
 import {
+  cpSync,
+  existsSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -8,13 +10,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from './scratch.ts';
 import { copyWorkspace, mathlens, quickStart } from './workspace.ts';
 
 /** Its 1,100 formulas make two parts in the store, of two layers each. */
-function checkout() {
-  const workspace = copyWorkspace(afterAll);
+function checkout(atEnd) {
+  const workspace = copyWorkspace(atEnd);
   workspace.write(
     'pipelines/own/experiment.yaml',
     `version: 1
@@ -32,65 +34,68 @@ premises:
   return { ...workspace, results: () => workspace.read('pipelines/own/out/results.json') };
 }
 
-const [one, two, faulty] = [checkout(), checkout(), checkout()];
-const store = join(faulty.folder, '.store');
+const [one, two] = [checkout(afterAll), checkout(afterAll)];
+const cleanStore = scratchFolder(afterAll);
 const filesIn = (folder, pattern) =>
   readdirSync(folder, { recursive: true })
     .filter((path) => pattern.test(path))
     .map((path) => join(folder, path))
     .sort();
-const shards = () => filesIn(store, /layer-\d\.safetensors$/);
+const shardsIn = (store) => filesIn(store, /layer-\d\.safetensors$/);
 const writtenAt = (paths) => paths.map((path) => statSync(path).mtimeMs);
 const age = (paths) => paths.forEach((path) => utimesSync(path, 0, 0));
-const cache = (...args) => mathlens(faulty.folder, 'cache', ...args);
 
-async function runInto(fault, after = 0) {
-  const result = await faulty.launch('own', {
-    NODE_OPTIONS: `--import ${new URL('fault.js', import.meta.url)}`,
-    ...quickStart,
-    NX_PARALLEL: '1',
-    TEST_FAULT: fault,
-    TEST_FAULT_AFTER: String(after),
+beforeAll(async () => {
+  const shared = { ...quickStart, MATHLENS_CACHE: cleanStore };
+  const runs = await Promise.all([one, two].map(({ launch }) => launch('own', shared)));
+  for (const { status, log } of runs) expect(status, log).toBe(0);
+}, 400_000);
+
+test('two clean runs in different folders, at once on one store, give the same bytes', () => {
+  expect(one.results()).toBe(two.results());
+  const { probing, premises, versions } = JSON.parse(one.results());
+  for (const digest of [
+    probing.corpus.sha256,
+    probing.models[0].model.revision,
+    premises.library.sha256,
+  ])
+    expect(digest).toMatch(/^[\da-f]{64}$/);
+  expect(versions).toMatchObject({
+    mathlens: expect.any(String),
+    'onnxruntime-node': expect.any(String),
   });
-  // A dead run's lock is taken over after 30 s, which the tests do not wait for.
-  age(filesIn(store, /\.busy$/));
-  return result;
-}
-async function killAt(file, after) {
-  const { signal, log } = await runInto(`kill:${file}`, after);
-  expect(signal, log).toBe('SIGKILL');
-}
+});
 
-// Each test goes on from the state that the one before it left.
-describe('through Nx', { timeout: 400_000 }, () => {
-  test('two clean runs in different folders, at once on one store, give the same bytes', async () => {
-    const shared = { MATHLENS_CACHE: scratchFolder() };
-    for (const { status, log } of await Promise.all(
-      [one, two].map(({ launch }) => launch('own', shared)),
-    ))
-      expect(status, log).toBe(0);
-    expect(one.results()).toBe(two.results());
-    const { probing, premises, versions } = JSON.parse(one.results());
-    for (const digest of [
-      probing.corpus.sha256,
-      probing.models[0].model.revision,
-      premises.library.sha256,
-    ])
-      expect(digest).toMatch(/^[\da-f]{64}$/);
-    expect(versions).toMatchObject({
-      mathlens: expect.any(String),
-      'onnxruntime-node': expect.any(String),
-    });
-  });
+test(
+  'a run that meets a fault at every stage ends as a clean one does',
+  { timeout: 600_000 },
+  async () => {
+    const { folder, read, launch } = checkout();
+    const store = join(folder, '.store');
+    const shards = () => shardsIn(store);
+    async function runInto(fault, after = 0, target = 'report') {
+      const env = {
+        NODE_OPTIONS: `--import ${new URL('fault.js', import.meta.url)}`,
+        ...quickStart,
+        NX_PARALLEL: '1',
+        TEST_FAULT: fault,
+        TEST_FAULT_AFTER: String(after),
+      };
+      const result = await launch('own', env, target);
+      // A dead run's lock is taken over after 30 s, which the test does not wait for.
+      if (existsSync(store)) age(filesIn(store, /\.busy$/));
+      return result;
+    }
+    async function killAt(file, after, target) {
+      const { signal, log } = await runInto(`kill:${file}`, after, target);
+      expect(signal, log).toBe('SIGKILL');
+    }
 
-  test('a run is killed while it writes the sample, and then the trees', async () => {
-    faulty.write('.store/embeddings/notes.txt', 'Not ours.');
     await killAt('sample.json');
     await killAt('trees.json');
-  });
 
-  test('a full disk is named, and a killed embedding goes on at the shard', async () => {
-    const { status, log } = await runInto('full:embeddings.*layer-', 2);
+    // A full disk is named, and a killed embedding goes on at the shard.
+    const { status, log } = await runInto('full:embeddings.*layer-', 2, 'embed');
     expect([status, log]).toEqual([
       1,
       expect.stringMatching(/mathlens: There is no room on the disk for .*layer-\d/),
@@ -98,45 +103,48 @@ describe('through Nx', { timeout: 400_000 }, () => {
     const first = shards();
     const times = writtenAt(first);
     expect(first).toHaveLength(2);
-    await killAt('embeddings.*layer-');
-    await killAt('seed-1');
+    await killAt('embeddings.*layer-', 0, 'embed');
+    await killAt('seed-1', 0, 'probe');
     expect([shards().length, writtenAt(first)]).toEqual([4, times]);
-  });
 
-  test('cache verify finds a truncated shard, and a run makes it and a deleted one again', async () => {
+    // cache verify finds a truncated shard, and the next run makes it and a deleted one again.
     const [cut, gone] = shards().filter((path) => path.endsWith('layer-1.safetensors'));
     const whole = [cut, gone].map((path) => readFileSync(path));
     truncateSync(cut, 5000);
     rmSync(gone);
-    expect(cache('verify')).toMatchObject({
+    expect(mathlens(folder, 'cache', 'verify')).toMatchObject({
       status: 1,
       stdout: expect.stringContaining(`Damaged: ${cut}`),
     });
+
+    // Only the third epoch is left to save. A run that began again would be killed at its second.
+    await killAt('training', 2, 'train');
+    expect((await runInto('kill:training', 1, 'train')).status).toBe(0);
+
     await killAt('results.json');
     expect([cut, gone].map((path, at) => readFileSync(path).equals(whole[at]))).toEqual([
       true,
       true,
     ]);
-  });
-
-  test('a killed training goes on at the epoch', async () => {
-    faulty.comment('premises/src/neural/train.ts');
-    await killAt('training', 2);
-    // Only the third epoch is left to save. A run that began again would be killed at its second.
-    const { signal, log } = await runInto('kill:training', 1);
-    expect([signal, faulty.results()], log).toEqual([null, one.results()]);
-  });
-
-  test('after a kill in the report too, the outputs are those of a clean run', async () => {
-    faulty.comment('report/src/html.ts');
-    await killAt('report.html');
-    expect((await faulty.launch('own')).ran).toEqual(['report']);
+    await killAt('figures');
+    expect((await launch('own', quickStart)).ran).toEqual(['report']);
+    const outputs = (from) =>
+      readdirSync(join(from, 'pipelines/own/out'), { recursive: true }).sort();
+    expect(outputs(folder)).toEqual(outputs(one.folder));
     for (const file of ['results.json', 'report.html', 'runs.csv'])
-      expect(faulty.read(`pipelines/own/out/${file}`)).toBe(one.read(`pipelines/own/out/${file}`));
-  });
-});
+      expect(read(`pipelines/own/out/${file}`)).toBe(one.read(`pipelines/own/out/${file}`));
+  },
+);
 
 test('cache lists the store, and prunes only what it is told to', () => {
+  const folder = scratchFolder();
+  const store = join(folder, '.store');
+  const shards = () => shardsIn(store);
+  const cache = (...args) => mathlens(folder, 'cache', ...args);
+  cpSync(cleanStore, store, { recursive: true });
+  writeFileSync(join(store, 'embeddings/notes.txt'), 'Not ours.');
+  writeFileSync(`${shards()[0]}.${crypto.randomUUID()}.tmp`, 'Half');
+
   expect(cache('list').stdout).toMatch(/embeddings +untrained +2 [^]*leftover/);
   const [first] = shards();
   age([...filesIn(store, /\.tmp$/)]);

@@ -107,7 +107,7 @@ describe.each(Object.keys(sources))('installed from %s', { timeout: 300_000 }, (
   test('it holds every asset of the packages and the data sets', () => {
     const assets = run(root, 'git', 'ls-files', 'packages', 'datasets')
       .split('\n')
-      .filter((path) => path && !/\.ts$|\/(test|bench)\//.test(path));
+      .filter((path) => path && !/\.ts$|tsconfig|\/(test|bench)\//.test(path));
     expect(assets).toContain('datasets/sample/formulas.txt');
     expect(assets.filter((path) => !existsSync(join(installed, 'dist', path)))).toEqual([]);
   });
@@ -149,7 +149,7 @@ test('a new workspace runs, is cached, and reruns after an upgrade', { timeout: 
   /** The tasks that did not come from the cache. */
   function nx() {
     const log = run(workspace, 'npx', 'nx', 'run-many', '-t', 'report', '--output-style=static');
-    const tasks = [...log.matchAll(/^> nx run first:(\S+)(.*)$/gm)];
+    const tasks = [...log.matchAll(/^> nx run first\/(\S+):run(.*)$/gm)];
     expect(tasks.map(([, name]) => name)).toContain('report');
     return tasks.flatMap(([, name, note]) => (note.includes('cache') ? [] : [name])).sort();
   }
@@ -176,7 +176,7 @@ test('a new workspace runs, is cached, and reruns after an upgrade', { timeout: 
   cpSync(join(root, 'datasets/sample/formulas.txt'), formulas);
   writeFileSync(experiment, original.replace('dataset: sample', 'formulas: [../../formulas.txt]'));
   const sample = () => run(workspace, 'npx', 'nx', 'run', 'first:sample', '--output-style=static');
-  const cached = /^> nx run first:sample.*cache/m;
+  const cached = /^> nx run first\/sample:run.*cache/m;
   expect(sample()).not.toMatch(cached);
   expect(sample()).toMatch(cached);
   appendFileSync(formulas, 'q+r=s+1\n');

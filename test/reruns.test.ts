@@ -1,53 +1,27 @@
-import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serveHub } from './loopback.ts';
-import { fixture, scratchFolder } from './scratch.ts';
+import { fixture } from './scratch.ts';
 import { copyWorkspace, quickStart, sampleFormulas as formulas } from './workspace.ts';
-
-const { folder, read, write, comment, launch } = copyWorkspace(afterAll);
-const elsewhere = join(scratchFolder(afterAll), 'formulas.txt');
-const [before, after] = ['a', 'b'].map((digit) => digit.repeat(40));
-let main = before;
-const hub = await serveHub(
-  { [before]: fixture('tiny-bert'), [after]: fixture('tiny-bert-uncased') },
-  () => main,
-);
 
 const premises = `premises:
   library: library.jsonl
   ranking: false
   models: [bm25, { model: star, width: 8, hidden: 4, maxTokens: 8, epochs: 1 }]`;
-const describeExperiment = ({ models = './model', layers = '1', rest = '' }) =>
-  write(
-    'pipelines/own/experiment.yaml',
-    `version: 1
-data: { formulas: [formulas.txt, ${JSON.stringify(elsewhere)}] }
+const experiment = ({ models = './model', layers = '1', rank = 4, rest = '' }) => `version: 1
+data: { formulas: [formulas.txt, ../../../elsewhere.txt] }
 models: [${models}]
 layers: [${layers}]
 seeds: [1]
 controls: false
-probe: { rank: 4, maxEpochs: 1 }
-${rest}`,
-  );
-const run = () => launch('own', { ...quickStart, HF_ENDPOINT: hub, HF_HUB_OFFLINE: '0' });
-async function expectRun(...tasks) {
-  const { status, log, ran } = await run();
-  expect(status, log).toBe(0);
-  expect(ran).toEqual(tasks.flat().sort());
-}
-const results = () => read('pipelines/own/out/results.json');
+probe: { rank: ${rank}, maxEpochs: 1 }
+${rest}`;
 
-const [parsing, summary] = [
-  ['sample', 'parse'],
-  ['aggregate', 'report'],
-];
-const [embed, probe, star, baseline] = [
-  'embed-model',
-  'probe-model-layer-1',
-  'train-star-random-1',
-  'train-bm25-pairs',
-];
+const parsing = ['sample', 'parse'];
+const summary = ['aggregate', 'report'];
+const [embed, probe] = ['embed-model', 'probe-model-layer-1'];
+const [star, baseline] = ['train-star-random-1', 'train-bm25-pairs'];
 const aroundTraining = [
   'pairs-library',
   'pairs-random-1',
@@ -56,81 +30,92 @@ const aroundTraining = [
   'evaluate-star',
 ];
 
-// Each test goes on from the state that the one before it left.
+function withRuns(workspace) {
+  const run = (env) => workspace.launch('own', { ...quickStart, ...env });
+  async function expectRun(tasks, env) {
+    const { status, log, ran } = await run(env);
+    expect(status, log).toBe(0);
+    expect(ran).toEqual(tasks.flat().sort());
+    expect(log).not.toMatch(/deprecat/i);
+  }
+  const change = (settings) =>
+    workspace.write('pipelines/own/experiment.yaml', experiment(settings));
+  const results = () => workspace.read('pipelines/own/out/results.json');
+  return { ...workspace, run, expectRun, change, results };
+}
+
+const original = withRuns(copyWorkspace(afterAll));
+/** A workspace of the test's own, in which the experiment has run once. */
+const afterOneRun = () => withRuns(original.fork());
+
+beforeAll(async () => {
+  const { folder, write, change, expectRun } = original;
+  // Nx does not look at ignored files by itself.
+  appendFileSync(join(folder, '.gitignore'), '*.txt\npipelines/own/*.jsonl\npipelines/own/model\n');
+  cpSync(fixture('tiny-bert'), join(folder, 'pipelines/own/model'), { recursive: true });
+  write('pipelines/own/formulas.txt', formulas.slice(0, 50).join('\n'));
+  write('../elsewhere.txt', formulas.slice(50, 70).join('\n'));
+  write('pipelines/own/library.jsonl', readFileSync('datasets/sample-library/library.jsonl'));
+  change({ rest: premises });
+  await expectRun([parsing, embed, probe, aroundTraining, star, baseline, summary]);
+}, 400_000);
+
 describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
-  test('at first, all', async () => {
-    // Nx does not look at ignored files by itself.
-    appendFileSync(
-      join(folder, '.gitignore'),
-      'pipelines/own/*.txt\npipelines/own/*.jsonl\npipelines/own/model\n',
-    );
-    cpSync(fixture('tiny-bert'), join(folder, 'pipelines/own/model'), { recursive: true });
-    write('pipelines/own/formulas.txt', formulas.slice(0, 50).join('\n'));
-    writeFileSync(elsewhere, formulas.slice(50, 70).join('\n'));
-    write('pipelines/own/library.jsonl', readFileSync('datasets/sample-library/library.jsonl'));
-    describeExperiment({ rest: premises });
-    await expectRun(parsing, embed, probe, aroundTraining, star, baseline, summary);
-  });
-
-  test('after an edit to a test or a doc, none, and deleted outputs come back', async () => {
-    const first = results();
+  test('after comments, types, unused code, tests and docs, none, and deleted outputs come back', async () => {
+    const { folder, write, expectRun, results } = afterOneRun();
     rmSync(join(folder, 'pipelines/own/out'), { recursive: true });
-    comment('probe/test/probe.test.ts');
+    const addition = '// An edit.\ntype Added = 1;\nfunction unused() {}\n';
+    for (const path of readdirSync(join(folder, 'packages'), { recursive: true }))
+      if (/^[\w-]+\/(src|test)\/.*\.ts$/.test(path))
+        appendFileSync(join(folder, 'packages', path), addition);
     write('docs/probing.md', 'An edit.');
-    await expectRun();
-    expect(results()).toBe(first);
+    await expectRun([]);
+    expect(results()).toBe(original.results());
   });
 
-  test('after an edit to report, aggregation and the report', async () => {
-    comment('report/src/html.ts');
-    await expectRun(summary);
+  test('when Node prints warnings, none', async () => {
+    const NODE_OPTIONS = '--import=data:text/javascript,process.emitWarning(String(process.pid))';
+    await afterOneRun().expectRun([], { NODE_OPTIONS, NODE_EXTRA_CA_CERTS: 'absent.pem' });
   });
 
-  test('after an edit to probe, no embedding and no STAR', async () => {
-    comment('probe/src/train.ts');
-    await expectRun(probe);
-  });
-
-  test('after an edit to the neural models, no baseline', async () => {
-    comment('premises/src/neural/star.ts');
-    await expectRun(star);
-  });
-
-  test('after an edit to premises, no probing', async () => {
-    comment('premises/src/ranker.ts');
-    await expectRun(aroundTraining, baseline);
-  });
-
-  test('after comments in latex, parsing but no embedding or training', async () => {
-    comment('latex/src/lexer.ts');
-    comment('latex/src/distances.ts');
-    await expectRun(parsing, aroundTraining, summary);
-  });
-
-  test('after new code in latex, also the training that runs it', async () => {
-    appendFileSync(join(folder, 'packages/latex/src/distances.ts'), 'export const added = 1;\n');
-    await expectRun(parsing, aroundTraining, summary, probe, baseline);
+  test.for([
+    ["the report's script, only the report", 'report/src/probing/browser/explorer.ts', ['report']],
+    ['a solver, no embedding and no STAR', 'probe/src/solvers/fast-solver.ts', [probe]],
+    ['STAR, no baseline', 'premises/src/neural/star.ts', [star]],
+    ['the baselines, no STAR and no probe', 'premises/src/ranker/baselines.ts', [baseline]],
+    [
+      'the parser, no embedding and no neural model',
+      'latex/src/parse/factors.ts',
+      [parsing, baseline],
+    ],
+    ['a reader of weights, no probe of the same vectors', 'encoder/src/weights/pickle.ts', [embed]],
+  ])('after an edit to %s', async ([, path, tasks]) => {
+    const { edit, expectRun } = afterOneRun();
+    edit(path);
+    await expectRun(tasks);
   });
 
   test('after a new version of the runtime, all that runs on it', async () => {
+    const { read, write, expectRun } = afterOneRun();
     const lock = JSON.parse(read('package-lock.json'));
     Object.assign(lock.packages['node_modules/onnxruntime-node'], {
       version: '1.99.0',
       integrity: 'sha512-AAAA',
     });
     write('package-lock.json', JSON.stringify(lock));
-    await expectRun(embed, probe, star, 'aggregate');
+    await expectRun([embed, probe, star]);
   });
 
   test('with another engine, all that runs on it, whether it works here or not', async () => {
-    describeExperiment({ rest: `${premises}\nengine: onnx-cuda` });
+    const { change, run } = afterOneRun();
+    change({ rest: `${premises}\nengine: onnx-cuda` });
     const { ran } = await run();
     expect(ran).toEqual(expect.arrayContaining([embed, star]));
     expect(ran.filter((task) => [...parsing, 'tokenize', baseline].includes(task))).toEqual([]);
   });
 
   test('after an edit to an ignored library, its reading', async () => {
-    describeExperiment({ rest: premises });
+    const { folder, run } = afterOneRun();
     appendFileSync(
       join(folder, 'pipelines/own/library.jsonl'),
       '{"id": "open", "text": "Let $x be a set."}\n',
@@ -138,42 +123,74 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
     expect((await run()).log).toMatch(/mathlens: .*library.jsonl, line 205: .*unclosed \$/);
   });
 
-  test('after a change to how weights are read, embedding and its probes, past the store', async () => {
-    describeExperiment({});
-    const path = 'packages/encoder/src/weights/readers-version.ts';
-    const source = read(path);
-    write(path, source.replace(/(?<=readersVersion: number = )\d+/, '99'));
-    await expectRun(embed, probe, summary);
-    write(path, source);
+  test("with one more layer, only its probe, and a title's braces stay text", async () => {
+    const { change, expectRun, results } = afterOneRun();
+    const title = '{projectName} in {workspaceRoot}, {args.x} and {env.HOME}';
+    change({ layers: '1, 2', rest: `title: '${title}'` });
+    await expectRun(['probe-model-layer-2', summary]);
+    expect(JSON.parse(results()).title).toBe(title);
   });
 
-  test('with one more layer, only its probe', async () => {
-    describeExperiment({ layers: '1, 2' });
-    await expectRun('probe-model-layer-2', summary);
+  test('with another rank its probe, and with the first rank again none', async () => {
+    const { change, expectRun, results } = afterOneRun();
+    change({ rank: 2 });
+    await expectRun([probe, summary]);
+    change({ rest: premises });
+    await expectRun([]);
+    expect(results()).toBe(original.results());
   });
 
-  test('with one more model, only its tasks', async () => {
-    describeExperiment({ models: './model, lab/tiny' });
-    await expectRun('embed-lab-tiny', 'probe-lab-tiny-layer-1', summary);
-  });
-
-  test("after the hub's main has moved, that model's tasks", async () => {
+  test("with one more model, and after its hub's main has moved, that model's tasks", async () => {
+    const { change, expectRun, results } = afterOneRun();
+    const [before, after] = ['a', 'b'].map((digit) => digit.repeat(40));
+    let main = before;
+    const commits = { [before]: fixture('tiny-bert'), [after]: fixture('tiny-bert-uncased') };
+    const hub = { HF_ENDPOINT: await serveHub(commits, () => main), HF_HUB_OFFLINE: '0' };
+    const tasks = ['embed-lab-tiny', 'probe-lab-tiny-layer-1', summary];
+    change({ models: './model, lab/tiny' });
+    await expectRun(tasks, hub);
     main = after;
-    await expectRun('embed-lab-tiny', 'probe-lab-tiny-layer-1', summary);
+    await expectRun(tasks, hub);
     expect(results()).toContain(after);
   });
 
   test("after a change to a local checkpoint, that model's tasks", async () => {
-    describeExperiment({});
+    const { folder, change, expectRun } = afterOneRun();
+    change({});
     cpSync(fixture('tiny-roberta'), join(folder, 'pipelines/own/model'), { recursive: true });
-    await expectRun(embed, probe, summary);
+    await expectRun([embed, probe, summary]);
   });
 
-  test.for([
-    ['that git ignores', join(folder, 'pipelines/own/formulas.txt'), 80],
-    ['outside the workspace', elsewhere, 90],
-  ])('after a change to a data file %s, all', async ([, path, from]) => {
-    appendFileSync(path, `\n${formulas.slice(from, from + 7).join('\n')}`);
-    await expectRun(parsing, embed, probe, summary);
+  test('after a change to a data file outside the workspace, all', async () => {
+    const { folder, change, expectRun } = afterOneRun();
+    change({});
+    appendFileSync(join(folder, '../elsewhere.txt'), `\n${formulas.slice(80, 87).join('\n')}`);
+    await expectRun([parsing, embed, probe, summary]);
   });
+});
+
+test('a programming error in taking a fingerprint fails the run, and shows', async () => {
+  const { read, write, run } = afterOneRun();
+  const faulty = 'packages/nx-plugin/src/fingerprint.ts';
+  write(faulty, read(faulty).replace("if ('engine' in input)", 'if (input.absent.engine)'));
+  const { status, log } = await run();
+  expect([status, log]).toEqual([
+    1,
+    expect.stringMatching(/Cannot read properties of undefined[^]*fingerprint/),
+  ]);
+});
+
+test('a task does not cache the temporary file of a killed one', async () => {
+  const { folder, write, edit, expectRun } = afterOneRun();
+  const out = join(folder, 'pipelines/own/out');
+  const leftovers = () =>
+    readdirSync(out, { recursive: true }).filter((path) => path.endsWith('.tmp'));
+  for (const path of ['probes/model/layer-1/seed-1.safetensors', 'figures/layers.svg'])
+    write(`pipelines/own/out/${path}.${crypto.randomUUID()}.tmp`, 'Half');
+  edit('experiment/src/stages/probe.ts');
+  edit('experiment/src/stages/report.ts');
+  await expectRun([probe, 'report']);
+  rmSync(out, { recursive: true });
+  await expectRun([]);
+  expect(leftovers()).toEqual([]);
 });

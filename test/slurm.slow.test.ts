@@ -147,7 +147,7 @@ test('Slurm runs an experiment past a killed job', { timeout: 1_200_000 }, async
 });
 
 test('a job whose inputs have changed is never adopted', { timeout: 1_200_000 }, async () => {
-  const { folder, base, env, write, nx, has, receipts } = workspaceWith(
+  const { folder, base, env, write, edit, nx, has, receipts } = workspaceWith(
     experiment('[{ folder: ./model, layers: [1] }]'),
   );
   async function job(task, meanwhile) {
@@ -164,7 +164,6 @@ test('a job whose inputs have changed is never adopted', { timeout: 1_200_000 },
   }
   const data = (from) =>
     write('pipelines/own/formulas.txt', formulas.slice(from, from + 70).join('\n'));
-  const comment = (path) => appendFileSync(join(folder, 'packages', path), '// An edit.\n');
   const adopted = () => {
     const { status, log } = nx('own');
     expect(status, log).toBe(0);
@@ -175,8 +174,8 @@ test('a job whose inputs have changed is never adopted', { timeout: 1_200_000 },
   expect(await job('sample', undone)).toContain('changed while sample ran');
   expect(await job('parse')).toContain('parse needs sample, which is out of date');
   expect(await job('sample')).toBe('done');
-  const edit = () => comment('nx-plugin/src/stages/parse.ts');
-  expect(await job('parse', edit)).toContain('changed while parse ran');
+  const editSource = () => edit('experiment/src/stages/parse.ts');
+  expect(await job('parse', editSource)).toContain('changed while parse ran');
   expect(receipts()).toEqual(['sample']);
 
   for (const task of ['parse', 'embed-model', probes[1]]) expect(await job(task)).toBe('done');

@@ -1,6 +1,8 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { copyWorkspace, sampleFormulas as formulas } from './workspace.ts';
 
 const experiment = `version: 1
@@ -31,4 +33,38 @@ test('without the hub, start says so and runs offline, and a broken experiment f
   expect(broken.log.match(/mathlens: .*/g)).toEqual([
     'mathlens: pipelines/broken/experiment.yaml, line 5: unknown key "seds". Did you mean "seeds"?',
   ]);
+});
+
+/** One that has ended is listed as a zombie, until it is reaped. */
+const isRunning = (pid) =>
+  /^[^Z]/.test(
+    spawnSync('ps', ['-o', 'stat=', '-p', String(pid)])
+      .stdout.toString()
+      .trim(),
+  );
+
+test.for(['SIGTERM', 'SIGKILL'])('no process outlives a start that gets %s', async (signal) => {
+  const { folder, command, env, read, write } = copyWorkspace();
+  write('pipelines/own/experiment.yaml', experiment);
+  write('pipelines/own/formulas.txt', formulas.slice(0, 70).join('\n'));
+  // A task that is busy for ever, and tells its own and Nx's process ids.
+  write(
+    'packages/experiment/src/stages/sample.ts',
+    `import { writeFileSync } from 'node:fs';
+export function run() {
+  writeFileSync('pids.json', JSON.stringify([process.pid, process.ppid]));
+  for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+}`,
+  );
+  const start = spawn(process.execPath, [command, 'start', 'own'], {
+    cwd: folder,
+    env: env(),
+    stdio: 'ignore',
+  });
+  const pids = await vi.waitFor(() => JSON.parse(read('pids.json')), { timeout: 100_000 });
+  onTestFinished(() => pids.filter(isRunning).forEach((pid) => process.kill(pid, 'SIGKILL')));
+  start.kill(signal);
+  const [status] = await once(start, 'exit');
+  expect(status).toBe(signal === 'SIGTERM' ? 143 : null);
+  await vi.waitFor(() => expect(pids.filter(isRunning)).toEqual([]), { timeout: 15_000 });
 });

@@ -45,7 +45,9 @@ test('the workflow runs the quick experiments that a change touches', { timeout:
     commit();
     const command = `${step('Run the quick ones among them')} --graph=stdout`;
     const { tasks } = JSON.parse(shell(command, { HOME, NX_BASE: 'HEAD~1' })).tasks;
-    return [...new Set(Object.values(tasks).map(({ target }) => target.project))].sort();
+    return [
+      ...new Set(Object.values(tasks).map(({ target }) => target.project.split('/')[0])),
+    ].sort();
   }
   expect(selected('packages/probe/src/train.ts')).toEqual(['offline', 'starter']);
   expect(selected('pipelines/starter/experiment.yaml')).toEqual(['starter']);
@@ -63,7 +65,7 @@ test('the folder that the workflow keeps is all that Nx needs', { timeout: 600_0
   // Nx does not use a home that lies under /tmp.
   const [first, second] = [1, 2].map(() => scratchFolder(onTestFinished, '/var/tmp'));
   const run = (HOME) => shell(`${step('Run the experiment')} --output-style=static`, { HOME });
-  const computed = (log) => log.match(/^.*> .*nx run starter:(?!.*cache).*$/gm) ?? [];
+  const computed = (log) => log.match(/^.*> .*nx run starter\/(?!.*cache).*$/gm) ?? [];
   expect(computed(run(first))).not.toEqual([]);
 
   const { path } = steps.find(({ name }) => name === "Keep Nx's cache").with;

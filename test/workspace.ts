@@ -19,7 +19,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** A store and a hub cache of the folder's own. */
 function environment(folder, extra = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN)/.test(name),
+    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN|FORCE_COLOR)/.test(name),
   );
   const own = { MATHLENS_CACHE: join(folder, '.store'), HF_HOME: join(folder, '.hub') };
   return { ...Object.fromEntries(inherited), ...own, ...extra };
@@ -34,19 +34,14 @@ function node(folder, args) {
   return { status, stdout, stderr, log: stripVTControlCharacters(stdout + stderr) };
 }
 
-const nxArguments = (project) => [
+const nxArguments = (project, target = 'report') => [
   join(root, 'node_modules/.bin/nx'),
-  'run-many',
-  '-t',
-  'report',
-  '-p',
-  project,
-  '--output-style=static',
+  ...['run-many', '-t', target, '-p', project, '--output-style=static'],
 ];
 
 /** The tasks that did not come from a cache. */
-const tasksRun = (log) =>
-  [...log.matchAll(/^> nx run [\w-]+:(\S+)(.*)$/gm)]
+export const tasksRun = (log) =>
+  [...log.matchAll(/^> nx run [^/\n]+\/(\S+):run(.*)$/gm)]
     .filter(([, , note]) => !note.includes('cache'))
     .map(([, name]) => name)
     .sort();
@@ -61,41 +56,48 @@ export const sampleFormulas = readFileSync(join(root, 'datasets/sample/formulas.
   .split('\n')
   .filter((line) => line.length < 50);
 
+function linkLibraries(folder) {
+  mkdirSync(join(folder, 'node_modules/@mathlens'), { recursive: true });
+  for (const name of readdirSync(join(root, 'node_modules')))
+    if (name !== '@mathlens')
+      symlinkSync(join(root, 'node_modules', name), join(folder, 'node_modules', name));
+  for (const name of readdirSync(join(folder, 'packages')))
+    symlinkSync(join(folder, 'packages', name), join(folder, 'node_modules/@mathlens', name));
+}
+
+/** Its name is no plain word, as those of users' folders are not. What lies beside it is outside. */
+const newFolder = (atEnd) => join(scratchFolder(atEnd), 'my study (2)');
+
 /** A copy of the workspace without its experiments, whose source a test may edit. */
 export function copyWorkspace(atEnd) {
-  const folder = scratchFolder(atEnd);
-  for (const path of [
-    'packages',
-    'datasets',
+  const folder = newFolder(atEnd);
+  const settings = [
     'nx.json',
     'package.json',
     'package-lock.json',
+    'tsconfig.base.json',
     '.gitignore',
-  ]) {
+  ];
+  for (const path of ['packages', 'datasets', ...settings])
     cpSync(join(root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
-  }
-  mkdirSync(join(folder, 'node_modules/@mathlens'), { recursive: true });
-  for (const name of readdirSync(join(root, 'node_modules')).filter(
-    (name) => name !== '@mathlens',
-  )) {
-    symlinkSync(join(root, 'node_modules', name), join(folder, 'node_modules', name));
-  }
-  for (const name of readdirSync(join(folder, 'packages'))) {
-    symlinkSync(join(folder, 'packages', name), join(folder, 'node_modules/@mathlens', name));
-  }
+  writeFileSync(join(folder, '.nxignore'), '.store\n.hub\n');
+  return workspaceIn(folder);
+}
+
+function workspaceIn(folder) {
+  linkLibraries(folder);
   function write(path, content) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);
   }
-  write('.nxignore', '.store\n.hub\n');
 
   function nx(project) {
     const result = node(folder, nxArguments(project));
     return { ...result, ran: tasksRun(result.log) };
   }
   /** Runs Nx in a process group of its own, and leaves this process free to serve it. */
-  async function launch(project, env) {
-    const child = spawn(process.execPath, nxArguments(project), {
+  async function launch(project, env, target) {
+    const child = spawn(process.execPath, nxArguments(project, target), {
       cwd: folder,
       env: environment(folder, env),
       detached: true,
@@ -108,8 +110,28 @@ export function copyWorkspace(atEnd) {
     return { status, signal, log, ran: tasksRun(log) };
   }
   const read = (path) => readFileSync(join(folder, path), 'utf8');
-  const comment = (path) => appendFileSync(join(folder, 'packages', path), '// An edit.\n');
-  const start = (...args) =>
-    node(folder, [join(folder, 'packages/cli/bin/mathlens.js'), 'start', ...args]);
-  return { folder, read, write, comment, nx, launch, start };
+  /** Adds a statement to a source file, which changes its code but no result. */
+  const edit = (path) =>
+    appendFileSync(join(folder, 'packages', path), 'globalThis.edited = true;\n');
+  const command = join(folder, 'packages/cli/bin/mathlens.js');
+  const start = (...args) => node(folder, [command, 'start', ...args]);
+  /** A copy as it stands, with its cache and its store, that lasts as long as the running test. */
+  function fork() {
+    const copy = newFolder();
+    const filter = (path) => path !== join(folder, 'node_modules');
+    cpSync(dirname(folder), dirname(copy), { recursive: true, verbatimSymlinks: true, filter });
+    return workspaceIn(copy);
+  }
+  return {
+    folder,
+    command,
+    env: (extra) => environment(folder, extra),
+    read,
+    write,
+    edit,
+    nx,
+    launch,
+    start,
+    fork,
+  };
 }

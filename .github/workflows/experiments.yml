@@ -21,15 +21,23 @@ jobs:
   code:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
+    env:
+      # Nx names its cache's database after the machine, and each runner is another machine.
+      NX_DB_NAME: ci
+      HF_HUB_OFFLINE: '1'
     steps:
       - uses: actions/checkout@v5
         with: { persist-credentials: false }
       - uses: actions/setup-node@v5
         with: { node-version: 22, cache: npm }
       - run: npm ci
-      - run: npm run lint
-      - run: npm run typecheck
-      - run: npm test
+      - uses: actions/cache@v4
+        with:
+          path: ~/.nx
+          key: checks-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}
+          restore-keys: checks-${{ runner.os }}-${{ runner.arch }}-
+      # The checks of a package that the change does not reach come from the cache.
+      - run: npx nx run-many -t lint,typecheck,test
 
   experiment:
     runs-on: ubuntu-24.04
@@ -42,9 +50,6 @@ jobs:
       # Nx names its cache's database after the machine, and each runner is another machine.
       NX_DB_NAME: ci
       NX_MAX_CACHE_SIZE: 1GB
-      # Nx's selection by task counts every task with a hasher of its own as affected, which
-      # all of ours have. Its selection by project follows their inputs.
-      NX_LEGACY_AFFECTED: 'true'
     steps:
       - uses: actions/checkout@v5
         with: { fetch-depth: 0, persist-credentials: false }
@@ -64,7 +69,7 @@ jobs:
         uses: actions/cache@v4
         with:
           path: ~/.cache/mathlens
-          key: store-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('package-lock.json', 'packages/compute/src/**', 'packages/encoder/src/**', 'packages/latex/src/**', 'packages/corpus/src/**', 'datasets/sample/*', format('pipelines/{0}/experiment.yaml', env.EXPERIMENT)) }}
+          key: store-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('package-lock.json', 'packages/core/src/**', 'packages/compute/src/**', 'packages/encoder/src/**', 'packages/latex/src/**', 'packages/corpus/src/**', 'datasets/sample/*', format('pipelines/{0}/experiment.yaml', env.EXPERIMENT)) }}
       - name: Keep the hub's models
         uses: actions/cache@v4
         with:

@@ -10,8 +10,8 @@ async function start(
   { without = [], dryRun }: { without?: string[]; dryRun?: boolean },
 ): Promise<void> {
   const name = given && basename(given);
-  const { describeCost, fetchModels, leaveOut, runThroughNx } =
-    await import('@mathlens/nx-plugin/start');
+  const { describeCost, fetchModels, leaveOut } = await import('@mathlens/experiment/preparation');
+  const { runThroughNx } = await import('@mathlens/nx-plugin/run-nx');
   const folder = folderOf(name ?? 'starter');
   await leaveOut(folder, without);
   if (dryRun) return printLine(await describeCost(folder));

@@ -32,7 +32,7 @@ async function submit(
   { without = [], dryRun, ...resources }: ResourceFlags & { without?: string[]; dryRun?: boolean },
 ): Promise<void> {
   const name = basename(given);
-  const { leaveOut } = await import('@mathlens/nx-plugin/start');
+  const { leaveOut } = await import('@mathlens/experiment/preparation');
   const { submitExperiment } = await import('@mathlens/nx-plugin/cluster');
   await leaveOut(join('pipelines', name), without);
   const result = await submitExperiment(name, { resources, dryRun });

@@ -1,5 +1,4 @@
 import { availableParallelism, totalmem } from 'node:os';
-import { parseArgs } from 'node:util';
 
 export interface Machine {
   cores: number;
@@ -18,14 +17,6 @@ const mostTasks = 16;
 /** Tasks scale better than threads, so cores go to tasks as far as the memory allows. */
 export function tasksAtOnce({ cores, bytes }: Machine): number {
   return Math.max(1, Math.min(cores, mostTasks, Math.round(bytes / bytesPerTask)));
-}
-
-/** What `--parallel` says on a command line of Nx's, as `NX_PARALLEL` would say it. */
-export function parallelFlag(args: string[]): string | undefined {
-  const options = { parallel: { type: 'string' } } as const;
-  const { parallel } = parseArgs({ args, options, strict: false }).values;
-  if (parallel === 'false') return '1';
-  return typeof parallel === 'string' && /^\d+%?$/.test(parallel) ? parallel : undefined;
 }
 
 /**

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parallelFlag, tasksAtOnce, threadsFor } from '../src/cores.ts';
+import { tasksAtOnce, threadsFor } from '../src/cores.ts';
 
 const sweep = [
   'sample',
@@ -26,14 +26,4 @@ test('a task that trains alone gets all the cores', () => {
 test('a percentage counts cores, and more tasks than cores get one thread each', () => {
   expect(threadsFor('25%', sweep, 16)).toBe(4);
   expect(threadsFor('8', sweep, 2)).toBe(1);
-});
-
-test.for([
-  ['nx run-many -t report --parallel=8', '8'],
-  ['nx run-many --parallel 50% -t report', '50%'],
-  ['nx run-many --parallel=false', '1'],
-  ['nx run-many --parallel -t report', undefined],
-  ['nx run-many -t report', undefined],
-])('%s asks for %s', ([command, parallel]) => {
-  expect(parallelFlag(command.split(' '))).toBe(parallel);
 });

@@ -1,5 +1,6 @@
 import { load } from './load.js';
 
-export const execute = async (options, context) =>
-  (await load('executor')).execute(options, context);
-export const hashTask = async (task, context) => (await load('hasher')).hashTask(task, context);
+export async function execute(options, context) {
+  await import('./end-with-parent.js');
+  return (await load('executor')).execute(options, context);
+}

@@ -10,9 +10,7 @@ const tell = (notices) =>
   new Promise((done) => process.stderr.write(notices.map((text) => `${text}\n\n`).join(''), done));
 
 export async function preTasksExecution(_, context) {
-  // Nx does not tell a task how many run beside it, which decides its share of the cores.
-  const parallel = (await load('cores')).parallelFlag(context.argv);
-  if (parallel) process.env.NX_PARALLEL = parallel;
+  (await load('parallel')).passOnParallel(context.argv);
   await tell(await (await load('notices')).beforeRun(context));
 }
 

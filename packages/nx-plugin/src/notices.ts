@@ -6,6 +6,7 @@ import { estimateProbing, estimateText, sampleSizes } from '@mathlens/experiment
 import { readExperimentIn } from '@mathlens/experiment/file';
 import { modelsInUse } from '@mathlens/experiment/models';
 import type { Experiment } from '@mathlens/experiment/schema';
+import { splitProject, taskProject } from './names.ts';
 
 /** A run with fewer formulas, summed over its models, starts without an estimate. */
 const largeRun = 20_000;
@@ -60,10 +61,11 @@ async function failedModels(
   failures: Map<string, string>,
 ): Promise<string | undefined> {
   const { models, without } = modelsInUse(await readExperimentIn(folder), folder);
-  const failed = models.filter(({ slug }) => failures.has(`${project}:embed-${slug}`));
+  const embedding = (slug: string): string => taskProject(project, `embed-${slug}`);
+  const failed = models.filter(({ slug }) => failures.has(embedding(slug)));
   if (failed.length === 0) return undefined;
   const causes = failed.map(({ name, slug }) => {
-    const cause = /mathlens: (.*)/.exec(failures.get(`${project}:embed-${slug}`)!)?.[1];
+    const cause = /mathlens: (.*)/.exec(failures.get(embedding(slug))!)?.[1];
     return `  ${name}: ${cause?.trim() ?? 'see its log above.'}`;
   });
   const slugs = [...without, ...failed].map(({ slug }) => slug).join(',');
@@ -85,9 +87,9 @@ export async function afterRun({
 }: PostTasksExecutionContext): Promise<string[]> {
   const failed = Object.values(taskResults).filter(({ status }) => status === 'failure');
   const failures = new Map(
-    failed.map(({ task, terminalOutput }) => [task.id, terminalOutput ?? '']),
+    failed.map(({ task, terminalOutput }) => [task.target.project, terminalOutput ?? '']),
   );
-  const projects = [...new Set(failed.map(({ task }) => task.target.project))];
+  const projects = [...new Set([...failures.keys()].map((name) => splitProject(name).experiment))];
   const notices = projects.map((project) =>
     ifSound(() => failedModels(join(workspaceRoot, 'pipelines', project), project, failures)),
   );

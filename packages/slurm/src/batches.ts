@@ -1,6 +1,6 @@
 import { sha256 } from '@mathlens/core/files';
 import type { Stage, Work } from '@mathlens/experiment/task';
-import type { SurveyedTask } from '../../nx-plugin/src/cluster/surveyed.ts';
+import type { TaskStatus } from './task-status.ts';
 
 /** A job in Slurm's queue. One that is `doomed` is being stopped, or can never start. */
 export interface LiveJob {
@@ -16,7 +16,7 @@ export interface LiveJob {
 export interface Batch {
   stage: Stage;
   engine: Work['engine'];
-  tasks: SurveyedTask[];
+  tasks: TaskStatus[];
   /** The tasks that must succeed first, less those that are done. */
   after: string[];
   /** Outdated jobs that must be gone first, because they write the same files. */
@@ -33,7 +33,7 @@ export interface Submission {
 }
 
 /** Changes with a task's settings and its place in the graph. */
-export const definitionOf = ({ work, dependsOn }: SurveyedTask): string =>
+export const definitionOf = ({ work, dependsOn }: TaskStatus): string =>
   sha256(JSON.stringify([work, [...dependsOn].sort()]));
 
 /**
@@ -42,7 +42,7 @@ export const definitionOf = ({ work, dependsOn }: SurveyedTask): string =>
  * nothing but what needs it.
  */
 export function planSubmission(
-  tasks: readonly SurveyedTask[],
+  tasks: readonly TaskStatus[],
   live: readonly LiveJob[],
   maxArraySize: number,
 ): Submission {

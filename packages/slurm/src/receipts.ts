@@ -30,25 +30,25 @@ export function writeReceipt(base: string, task: string, receipt: Receipt): Prom
 export const removeReceipt = (base: string, task: string): Promise<void> =>
   rm(receiptPath(base, task), { force: true });
 
-/** The files that Nx would cache for these outputs. */
-export async function digestsOf(root: string, outputs: string[]): Promise<Digests> {
-  const { getFilesForOutputsBatch } = (await import('nx/src/native')).default;
+export const hasReceipt = (base: string, task: string): boolean =>
+  existsSync(receiptPath(base, task));
+
+export async function digestsOf(root: string, files: readonly string[]): Promise<Digests> {
   const digests: Digests = {};
-  for (const file of getFilesForOutputsBatch(root, [outputs])[0]!.sort())
-    digests[file] = await sha256OfFile(join(root, file));
+  for (const file of files) digests[file] = await sha256OfFile(join(root, file));
   return digests;
 }
 
-/** A task's receipt, if it is for this hash and the outputs are still those that it names. */
+/** A task's receipt, if it is for this hash and the output files are still those that it names. */
 export async function validReceipt(
   { root, base }: { root: string; base: string },
-  { name, hash, outputs }: { name: string; hash: string; outputs: string[] },
+  { name, hash, files }: { name: string; hash: string; files: readonly string[] },
 ): Promise<Receipt | undefined> {
-  if (!existsSync(receiptPath(base, name))) return undefined;
+  if (!hasReceipt(base, name)) return undefined;
   try {
     const receipt = await readStored<Receipt>(receiptPath(base, name), receiptFormat);
     const holds =
-      receipt.hash === hash && isDeepStrictEqual(receipt.files, await digestsOf(root, outputs));
+      receipt.hash === hash && isDeepStrictEqual(receipt.files, await digestsOf(root, files));
     return holds ? receipt : undefined;
   } catch (error) {
     // A damaged receipt or a vanished file only means that the task runs again.

@@ -17,13 +17,7 @@ import {
 } from './resources.ts';
 import { jobScript, sbatchOptions } from './script.ts';
 import { arrayLimit, cancel, NoSlurm, readQueue, sbatch, usualArraySize } from './commands.ts';
-import {
-  clusterEntry,
-  surveyTasks,
-  type SurveyedTask,
-} from '../../nx-plugin/src/cluster/surveyed.ts';
-
-export type { ResourceFlags };
+import type { TaskSource, TaskStatus } from './task-status.ts';
 
 export interface SubmitOptions {
   /** The workspace. By default the working directory. */
@@ -54,6 +48,7 @@ interface Request {
   base: string;
   settings: ResourceSettings[];
   dryRun: boolean;
+  source: TaskSource;
 }
 
 async function plan({
@@ -61,14 +56,15 @@ async function plan({
   project,
   base,
   dryRun,
-}: Request): Promise<Submission & { tasks: SurveyedTask[] }> {
+  source,
+}: Request): Promise<Submission & { tasks: TaskStatus[] }> {
   // The queue is read first, so that a job that ends meanwhile is seen there or by its receipt.
   const [queue, limit] = await Promise.all([readQueue(), arrayLimit()]).catch((error: unknown) => {
     if (dryRun && error instanceof NoSlurm) return [[], usualArraySize] as const;
     throw error;
   });
   const live = await liveJobs(base, queue);
-  const tasks = await surveyTasks(root, { project, target: 'report' });
+  const tasks = await source.inspectTasks(root, { project, target: 'report' });
   return { tasks, ...planSubmission(tasks, live, limit) };
 }
 
@@ -88,7 +84,7 @@ async function submitMissing(request: Request): Promise<Submitted> {
   }
   const job = {
     root,
-    command: [process.execPath, clusterEntry, 'job', project],
+    command: [process.execPath, request.source.entry, 'job', project],
     env: { MATHLENS_CACHE: cacheRoot(), MATHLENS_WITHOUT: process.env.MATHLENS_WITHOUT ?? '' },
   };
   const ids = new Map(queued);
@@ -123,8 +119,9 @@ async function submitMissing(request: Request): Promise<Submitted> {
 }
 
 /** Hands Slurm those tasks of `pipelines/PROJECT` that are neither done nor in its queue. */
-export async function submitExperiment(
+export async function submitTasks(
   project: string,
+  source: TaskSource,
   { root = '.', resources = {}, dryRun = false }: SubmitOptions = {},
 ): Promise<Submitted> {
   const folder = join(root, 'pipelines', project);
@@ -133,7 +130,7 @@ export async function submitExperiment(
       `${project} uses the engine tfjs-gpu, whose tasks hash differently on hosts with and without a GPU. Give it onnx-cuda or onnx-cpu for a cluster.`,
     );
   const settings = [await readResources(folder), resourcesOfFlags(resources)];
-  const request = { root: resolve(root), project, base: resolve(folder), settings, dryRun };
+  const request = { root: resolve(root), project, base: resolve(folder), settings, dryRun, source };
   if (dryRun) return submitMissing(request);
   // Two submissions at once would each find the same tasks missing.
   return withLock(join(slurmFolder(request.base), 'submit'), () => submitMissing(request));

@@ -176,12 +176,12 @@ test('a receipt holds for its own hash and files only', async () => {
   const root = scratchFolder();
   const base = join(root, 'own');
   const write = (path, text) => writeFileSync(join(base, 'out', path), text);
-  const task = { name: 'probe', hash: '1', outputs: ['own/out/layer-*'] };
+  const task = { name: 'probe', hash: '1', files: ['own/out/layer-0/seed-1'] };
   const holds = async (hash = '1') =>
     Boolean(await validReceipt({ root, base }, { ...task, hash }));
   mkdirSync(join(base, 'out/layer-0'), { recursive: true });
   write('layer-0/seed-1', 'weights');
-  await writeReceipt(base, 'probe', { hash: '1', files: await digestsOf(root, task.outputs) });
+  await writeReceipt(base, 'probe', { hash: '1', files: await digestsOf(root, task.files) });
   expect([await holds(), await holds('2')]).toEqual([true, false]);
   write('layer-0/seed-1', 'WEIGHTS');
   expect(await holds()).toBe(false);

@@ -1,16 +1,17 @@
 import { join } from 'node:path';
 import { errorMessage, isUsersFault } from '@mathlens/core/errors';
-import type { SurveyAnswer } from './surveyed.ts';
+import { nxTasks, type StatusAnswer } from './inspect.ts';
 
 /** The processes of `mathlens submit` and its jobs. Each starts in the workspace's root. */
 const steps: Record<string, (...args: string[]) => Promise<number>> = {
   async job(project, task) {
-    return (await import('../../../slurm/src/job.ts')).runJob(process.cwd(), project, task);
+    const { runJob } = await import('@mathlens/slurm');
+    return runJob(process.cwd(), { project, target: task }, nxTasks);
   },
 
-  async survey(request) {
-    const { survey } = await import('./survey.ts');
-    const answer: SurveyAnswer = await survey(JSON.parse(request)).then(
+  async inspect(request) {
+    const { taskStatuses } = await import('./task-status.ts');
+    const answer: StatusAnswer = await taskStatuses(JSON.parse(request)).then(
       (tasks) => ({ tasks }),
       (error: unknown) =>
         isUsersFault(error) ? { fault: errorMessage(error) } : Promise.reject(error),

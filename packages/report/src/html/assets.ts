@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, extname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
@@ -11,18 +10,17 @@ function once(make: () => string): () => string {
 
 /** KaTeX's style sheet with its fonts inside it. */
 export const mathStyle = once(() => {
-  const sheet = createRequire(import.meta.url).resolve('katex/dist/katex.min.css');
+  const sheet = fileURLToPath(import.meta.resolve('katex/dist/katex.min.css'));
   return readFileSync(sheet, 'utf8').replace(/src:url\(([^)]+\.woff2)\)[^;}]*/g, (_, font) => {
     const bytes = readFileSync(join(dirname(sheet), font), 'base64');
     return `src:url(data:font/woff2;base64,${bytes}) format("woff2")`;
   });
 });
 
-/** The explorer with all that it imports. Its source is TypeScript or JavaScript, as this file is. */
+/** The explorer with all that it imports. */
 export const explorerScript = once(() => {
-  const here = fileURLToPath(import.meta.url);
   const { outputFiles } = buildSync({
-    entryPoints: [join(dirname(here), '../probing/browser', `explorer${extname(here)}`)],
+    entryPoints: [fileURLToPath(import.meta.resolve('../probing/browser/explorer.ts'))],
     bundle: true,
     minify: true,
     write: false,

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import { sha256, writeAtomically } from '@mathlens/core/files';
-import { mathlensFolder } from './installation.ts';
+import { mathlensFolder } from '../installation.ts';
 import { workspaceFiles } from './workspace-files.ts';
 
 export interface NewWorkspace {

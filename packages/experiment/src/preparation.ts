@@ -1,0 +1,43 @@
+// What comes before a run: downloads, the choice of models and the estimate.
+import { basename } from 'node:path';
+import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
+import type { Progress } from '@mathlens/core/progress';
+import { openCheckpoint } from '@mathlens/encoder/model';
+import { estimateProbing, estimateText } from './plan/estimate.ts';
+import { namedModels } from './plan/models.ts';
+import { slugOf } from './plan/task.ts';
+import { readExperimentIn } from './schema/experiment.ts';
+
+/** Downloads an experiment's hub models. Returns why that failed, if it did. */
+export async function fetchModels(
+  folder: string,
+  progress?: Progress,
+): Promise<string | undefined> {
+  const models = namedModels(await readExperimentIn(folder), folder);
+  try {
+    for (const { source } of models) {
+      if ('id' in source) await (await openCheckpoint(source, progress)).fetch();
+    }
+  } catch (error) {
+    if (!isUsersFault(error)) throw error;
+    return errorMessage(error);
+  }
+}
+
+/** Checks an experiment, and has this process and those that it starts leave some of its models out. */
+export async function leaveOut(folder: string, names: readonly string[]): Promise<void> {
+  const models = namedModels(await readExperimentIn(folder), folder);
+  const unknown = names.find((name) => !models.some(({ slug }) => slug === slugOf(name)));
+  if (unknown !== undefined) {
+    const known = models.map(({ name }) => name).join(', ') || 'none';
+    throw new InputError(`${basename(folder)} probes no model ${unknown}. Its models: ${known}.`);
+  }
+  if (names.length > 0) process.env.MATHLENS_WITHOUT = names.map(slugOf).join(',');
+}
+
+/** The disk and the work that an experiment's probing needs. */
+export async function describeCost(folder: string): Promise<string> {
+  const experiment = await readExperimentIn(folder);
+  if (!experiment.data) return `${basename(folder)} probes no model, and needs little disk.`;
+  return estimateText(basename(folder), await estimateProbing(experiment, folder));
+}
