@@ -14,7 +14,9 @@ test('probe reports the controls and the other probes, and tree reads a formula 
   const probed = mathlens(
     folder,
     ...'probe --model model --formulas formulas.txt --out out --rank 8 --max-epochs 4'.split(' '),
-    ...'--layers 1-2 --seeds 4,5 --input written --depth --parser --ranks 1,4'.split(' '),
+    ...'--layers 1-2 --seeds 4,5 --input written --depth --parser --ranks 1,4 --threads 1'.split(
+      ' ',
+    ),
   );
   expect(probed.status, probed.log).toBe(0);
   expect(probed.stdout).toContain('model could not read 1 of the formulas');
@@ -33,9 +35,10 @@ test('probe reports the controls and the other probes, and tree reads a formula 
     dspr: { value: expect.closeTo(chain.test.dspr, 12) },
     apart: { high: 0 },
   });
-  // Five controls and the model: no two may be the same measurement under another name.
+  // Of the controls and the model, no two may be the same measurement under another name.
   const dsprs = [controls, ...controls.against].map(({ scores }) => scores.dspr.value);
-  expect(new Set(dsprs).size).toBe(6);
+  expect(dsprs.length).toBeGreaterThan(5);
+  expect(new Set(dsprs).size).toBe(dsprs.length);
   expect(against.controlTask.margin.uuas.value).toBeCloseTo(
     best.uuas.mean - against.controlTask.scores.uuas.value,
     12,

@@ -8,6 +8,7 @@ import { build } from 'esbuild';
 import { parseHTML } from 'linkedom';
 import Papa from 'papaparse';
 import { afterAll, expect, test } from 'vitest';
+import { studySlug } from '../packages/experiment/src/plan/slugs.ts';
 import { fixture } from './scratch.ts';
 import { copyWorkspace, sampleFormulas } from './workspace.ts';
 
@@ -37,7 +38,7 @@ const terminal = node(
 );
 const results = await readResults(join(folder, 'out/results.json'));
 const [{ model, controls, extraProbes, layers }] = results.probing.models;
-const mirrored = controls.against.at(-1);
+const mirrored = controls.against.find(({ name }) => name === 'mirrored');
 const records = (file) =>
   Papa.parse(read(`out/${file}`).trim(), { header: true, dynamicTyping: true }).data;
 
@@ -96,8 +97,7 @@ test('the files that the plan declares are the ones that are written', () => {
 test('results.json and the CSV files hold what they found', () => {
   expect(mirrored).toMatchObject({ name: 'mirrored', layer: 1 });
   expect(mirrored.scores.dspr.value).not.toBe(controls.scores.dspr.value);
-  expect(records('controls.csv').at(-1)).toMatchObject({
-    condition: 'mirrored',
+  expect(records('controls.csv').find(({ condition }) => condition === 'mirrored')).toMatchObject({
     margin_uuas: controls.scores.uuas.value - mirrored.scores.uuas.value,
   });
   const { uuas, loss } = extraProbes.fewShot.run.test;
@@ -150,6 +150,22 @@ test('no stage before aggregation imports a study', async () => {
   const files = Object.keys(await importsOf(...stages.map((stage) => `stages/${stage}.ts`)));
   expect(files).toContainEqual(expect.stringContaining('stages/subject.ts'));
   expect(files.filter((file) => file.includes('src/studies/'))).toEqual([]);
+});
+
+test("a study's `run` reaches neither its flag nor its words", async () => {
+  const ran = results.probing.studies.filter(({ name }) => name !== 'chain');
+  expect(ran.length).toBeGreaterThan(6);
+  for (const { name, explanation } of ran) {
+    const { outputFiles } = await build({
+      stdin: {
+        contents: `export { run } from './${studySlug(name)}.ts';`,
+        resolveDir: join(folder, studies),
+      },
+      ...{ bundle: true, packages: 'external', format: 'esm', charset: 'utf8', write: false },
+    });
+    expect(outputFiles[0].text).not.toContain('flag:');
+    if (explanation) expect(outputFiles[0].text).not.toContain(explanation.slice(0, 30));
+  }
 });
 
 test('the table of studies loads no other package', async () => {

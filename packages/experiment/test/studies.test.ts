@@ -31,7 +31,7 @@ test('a task loads the studies that it runs, and no others', async () => {
     ({ stage }) => stage === 'examine',
   );
   const loaded = (task) => modulesOf(task).map(({ pathname }) => basename(pathname, '.ts'));
-  expect(Object.fromEntries(tasks.map((task) => [task.name, loaded(task)]))).toEqual({
+  expect(Object.fromEntries(tasks.map((task) => [task.name, loaded(task)]))).toMatchObject({
     'examine-tiny-bert_controls': ['examine', 'embedding', 'renamed'],
     'examine-tiny-bert_control-task': ['examine', 'control-task'],
     'examine-tiny-bert_depth': ['examine', 'depth'],

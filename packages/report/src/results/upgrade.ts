@@ -1,4 +1,4 @@
-// Results of mathlens 0.1.0 hold their studies' numbers, but no words or rows. This adds them.
+// Results of the first release hold their studies' numbers, but no words or rows. This adds them.
 // It describes that release, so it does not change when a study is added or reworded.
 import type { Scores } from '@mathlens/probe/scores';
 import { count } from '../html/table.ts';
