@@ -23,7 +23,8 @@ export default defineConfig({
           name: 'offline',
           include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
           exclude: [real, slow],
-          env: { HF_HUB_OFFLINE: '1' },
+          // The tests' servers are on this machine, where a developer's proxy cannot reach them.
+          env: { HF_HUB_OFFLINE: '1', no_proxy: '127.0.0.1,localhost' },
           // By default one core is left idle, which is half of a small machine.
           maxWorkers: Math.min(availableParallelism(), 8),
           testTimeout: 120_000,

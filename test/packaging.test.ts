@@ -62,7 +62,7 @@ describe('init', () => {
     const folder = scratchFolder();
     writeFileSync(join(folder, 'm.tgz'), 'the package');
     const { status, stdout } = mathlens(folder, 'init', "Ada's study", '--from', 'm.tgz');
-    expect([status, stdout]).toEqual([0, expect.stringContaining("cd 'Ada'\\''s study'")]);
+    expect([status, stdout]).toEqual([0, expect.stringContaining(`cd 'Ada'"'"'s study'`)]);
     const made = join(folder, "Ada's study");
     const { dependencies } = JSON.parse(read(made, 'package.json'));
     expect(read(made, dependencies.mathlens.replace('file:', ''))).toBe('the package');

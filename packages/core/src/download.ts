@@ -1,11 +1,16 @@
+// Checked downloads. They go on from a partial file, even one that another process left.
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { open, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, errorMessage, InputError } from './errors.ts';
+import type { Response } from 'undici';
+import { errorCode, InputError } from './errors.ts';
 import { sha256OfFile, withLock } from './files.ts';
+import { askedPauseMs, get, isTransient, networkFault } from './http.ts';
 import type { Progress } from './progress.ts';
+
+export { askedPauseMs };
 
 export interface Download {
   url: string;
@@ -94,50 +99,35 @@ function validatorOf(response: Response): string {
   return tag && !tag.startsWith('W/') ? tag : (response.headers.get('last-modified') ?? '');
 }
 
-/** The pause in `Retry-After`, or else the time until a spent `RateLimit` is renewed. */
-export function askedPauseMs({ status, headers }: Response): number | undefined {
-  const renewal = status === 429 ? /;\s*t=(\d+)/.exec(headers.get('ratelimit') ?? '') : null;
-  const after = headers.get('retry-after') ?? renewal?.[1] ?? '';
-  const pauseMs = /^\d+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
-  return pauseMs > 0 ? pauseMs : undefined;
-}
-
 function refusal(response: Response): Failure {
   const { status, statusText } = response;
   return {
     cause: `the server answered ${status} ${statusText}`.trim(),
-    retry: status === 408 || status === 429 || status >= 500,
+    retry: isTransient(response),
     pauseMs: askedPauseMs(response),
   };
 }
 
-/** `fetch` wraps what went wrong on the network in a TypeError. */
-function networkFailure(error: TypeError, connectedBefore: boolean): Failure {
-  const inner = error.cause ?? error;
-  const code = errorCode(inner) ?? '';
-  const unreachable = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E(NET|HOST)UNREACH)$|CONNECT_TIMEOUT/;
-  const broken = /^(ECONNRESET|EPIPE|ETIMEDOUT|UND_ERR_|HPE_|Z_)/;
-  return {
-    cause: errorMessage(inner) || code,
-    // A machine that is simply offline should hear so at once.
-    retry: unreachable.test(code) ? connectedBefore : broken.test(code),
-  };
+function networkFailure(error: TypeError, stallMs: number, connectedBefore: boolean): Failure {
+  const { kind, cause } = networkFault(error);
+  if (kind === 'silent')
+    return { cause: `the server sent nothing for ${stallMs / 1000} s`, retry: true };
+  // A machine that is simply offline should hear so at once.
+  return { cause, retry: kind === 'unreachable' ? connectedBefore : kind === 'broken' };
 }
 
-/** Sends one request and adds what it brings to the partial file. `alive` is told of each part. */
+/** Sends one request and adds what it brings to the partial file. */
 async function transfer(
   request: Download,
+  stallMs: number,
   signal: AbortSignal,
-  alive: () => void,
 ): Promise<Failure | undefined> {
   const { offset, validator } = await resumePoint(request);
   if (offset > 0 && offset >= (request.bytes ?? Infinity)) return undefined;
-  const headers = new Headers(request.headers);
-  headers.set('accept-encoding', 'identity');
-  if (offset > 0) headers.set('range', `bytes=${offset}-`);
-  if (offset > 0 && validator) headers.set('if-range', validator);
-  const response = await fetch(request.url, { headers, signal });
-  alive();
+  const headers = { ...request.headers };
+  if (offset > 0) headers.range = `bytes=${offset}-`;
+  if (offset > 0 && validator) headers['if-range'] = validator;
+  const response = await get(request.url, { headers, stallMs, signal });
 
   // `fetch` decodes an encoded body, so the server's lengths and ranges count other bytes.
   const encoded = (response.headers.get('content-encoding') ?? 'identity') !== 'identity';
@@ -159,7 +149,6 @@ async function transfer(
     if (!resumed) await writeFile(validatorPath(request), encoded ? '' : validatorOf(response));
     for await (const chunk of response.body ?? []) {
       await file.appendFile(chunk);
-      alive();
       done += chunk.length;
       if (done > (request.bytes ?? Infinity)) {
         await discardPartial(request);
@@ -175,23 +164,18 @@ async function transfer(
   return { cause: `the transfer ended after ${done} of ${total} bytes`, retry: true };
 }
 
-async function watchedTransfer(
+async function attempt(
   request: Download,
   stallMs: number,
   connectedBefore: boolean,
 ): Promise<Failure | undefined> {
   const controller = new AbortController();
-  const watchdog = setTimeout(() => controller.abort(), stallMs);
   try {
-    return await transfer(request, controller.signal, () => watchdog.refresh());
+    return await transfer(request, stallMs, controller.signal);
   } catch (error) {
-    if (controller.signal.aborted) {
-      return { cause: `the server sent nothing for ${stallMs / 1000} s`, retry: true };
-    }
-    if (error instanceof TypeError) return networkFailure(error, connectedBefore);
+    if (error instanceof TypeError) return networkFailure(error, stallMs, connectedBefore);
     throw error;
   } finally {
-    clearTimeout(watchdog);
     // Frees the connection of a response whose body was not read.
     controller.abort();
   }
@@ -202,7 +186,7 @@ async function completePartial(request: Download, patience: Patience): Promise<v
   let furthest = initial;
   let fruitless = 0;
   for (let tries = 1; ; tries++) {
-    let failure = await watchedTransfer(request, patience.stallMs, tries > 1);
+    let failure = await attempt(request, patience.stallMs, tries > 1);
     if (!failure) {
       const cause = await mismatch(partialPath(request), request);
       if (!cause) return;

@@ -51,7 +51,10 @@ export async function readRange(path: string, start: number, length: number): Pr
 
 let halfValues: Float32Array | undefined;
 
-/** Turns the bits of `float16` numbers into `float32` numbers. */
+/**
+ * Turns the bits of `float16` numbers into `float32` numbers. Node 20 has no Float16Array, and its
+ * polyfill is many times slower than this table.
+ */
 export function fromHalf(bits: Uint16Array): Float32Array {
   const table = (halfValues ??= Float32Array.from({ length: 1 << 16 }, (_, half) => {
     const [sign, exponent, fraction] = [half >> 15 ? -1 : 1, (half >> 10) & 31, half & 1023];

@@ -1,3 +1,4 @@
+import { quote } from 'shlex';
+
 /** A text as one word of a POSIX shell. */
-export const shellWord = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+export const shellWord = (text: string): string => quote(text);

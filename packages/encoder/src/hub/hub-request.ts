@@ -1,10 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { errorCode, errorMessage, InputError } from '@mathlens/core/errors';
+import { InputError } from '@mathlens/core/errors';
 import { userCacheFolder } from '@mathlens/core/files';
-import { askedPauseMs } from '@mathlens/core/download';
+import {
+  askedPauseMs,
+  head,
+  isTransient,
+  type Answer,
+  type NetworkFault,
+} from '@mathlens/core/http';
 
 /** What was asked for is not in the cache, and the hub cannot be asked. */
 export class HubUnreachable extends InputError {}
@@ -28,7 +33,7 @@ async function findToken(): Promise<{ token: string; place: string }> {
   const given = process.env.HF_TOKEN?.trim();
   const place = given ? 'HF_TOKEN' : pathVariable('HF_TOKEN_PATH') || join(hubHome(), 'token');
   const token = given || (await readFile(place, 'utf8').catch(() => '')).trim();
-  // `fetch` would refuse such a header with a message that shows the token.
+  // A request would refuse such a header with a message that shows the token.
   if (/[^!-~]/.test(token)) throw new InputError(`${place} should hold a token and nothing else.`);
   return { token, place };
 }
@@ -38,44 +43,31 @@ export async function credentials(): Promise<Record<string, string>> {
   return token ? { authorization: `Bearer ${token}` } : {};
 }
 
-async function head(id: string, url: string): Promise<Response> {
+function pauseMs(outcome: Answer | NetworkFault, tries: number): number | undefined {
+  if (tries >= 4) return undefined;
+  // A broken connection deserves another try. A machine that is offline should hear so at once.
+  if ('kind' in outcome) return outcome.kind === 'broken' ? 0 : undefined;
+  if (!isTransient(outcome)) return undefined;
+  const pause = askedPauseMs(outcome) ?? 250 * 2 ** tries;
+  if (pause > longestPauseMs) return undefined;
+  if (pause > 5000) console.error(`The hub asks for a pause of ${Math.ceil(pause / 1000)} s.`);
+  return pause;
+}
+
+async function ask(id: string, url: string): Promise<Answer> {
   const unreachable = (cause: string): HubUnreachable =>
     new HubUnreachable(`${id} is not in the Hugging Face cache, and ${cause}.`);
   if (/^(1|true|yes|on)$/i.test(process.env.HF_HUB_OFFLINE ?? '')) {
     throw unreachable('HF_HUB_OFFLINE is set');
   }
-  const headers = { ...(await credentials()), 'accept-encoding': 'identity' };
-  for (let tries = 1; ; tries++) {
-    const signal = AbortSignal.timeout(20_000);
-    let response: Response;
-    try {
-      response = await fetch(url, { method: 'HEAD', redirect: 'manual', headers, signal });
-    } catch (error) {
-      const inner = (error as Error).cause ?? error;
-      // A broken connection deserves another try. A machine that is offline should hear so at once.
-      if (tries < 4 && /^(ECONNRESET|UND_ERR_SOCKET)$/.test(errorCode(inner) ?? '')) continue;
-      throw unreachable(
-        `${endpoint()} cannot be reached (${errorMessage(inner) || errorCode(inner)})`,
-      );
-    }
-    const { status } = response;
-    if (status !== 408 && status !== 429 && status < 500) return response;
-    const pauseMs = askedPauseMs(response) ?? 250 * 2 ** tries;
-    if (tries === 4 || pauseMs > longestPauseMs) {
-      const advice = status === 429 ? ', too many requests. Try later, or set HF_TOKEN' : '';
-      throw unreachable(`${endpoint()} answers with status ${status}${advice}`);
-    }
-    if (pauseMs > 5000)
-      console.error(`The hub asks for a pause of ${Math.ceil(pauseMs / 1000)} s.`);
-    await sleep(pauseMs);
-  }
+  const answer = await head(url, { headers: await credentials(), stallMs: 20_000, pauseMs });
+  if ('kind' in answer) throw unreachable(`${endpoint()} cannot be reached (${answer.cause})`);
+  if (!isTransient(answer)) return answer;
+  const advice = answer.status === 429 ? ', too many requests. Try later, or set HF_TOKEN' : '';
+  throw unreachable(`${endpoint()} answers with status ${answer.status}${advice}`);
 }
 
-async function refusal(
-  id: string,
-  revision: string,
-  { status, headers }: Response,
-): Promise<string> {
+async function refusal(id: string, revision: string, { status, headers }: Answer): Promise<string> {
   const [code, message] = [headers.get('x-error-code'), headers.get('x-error-message') ?? ''];
   if (code === 'RevisionNotFound') return `${id} has no revision ${revision}.`;
   if (code === 'GatedRepo') return `${id} is gated. Accept its terms on the hub, and set HF_TOKEN.`;
@@ -95,10 +87,10 @@ export async function describe(
   id: string,
   revision: string,
   file: string,
-): Promise<{ exists: boolean; headers: Headers }> {
+): Promise<{ exists: boolean; headers: Answer['headers'] }> {
   let url = new URL(fileUrl(id, revision, file));
   for (let hops = 0; hops < 10; hops++) {
-    const response = await head(id, url.href);
+    const response = await ask(id, url.href);
     const { status, headers } = response;
     const location = headers.get('location');
     const next = location && status >= 300 && status < 400 ? new URL(location, url) : undefined;
