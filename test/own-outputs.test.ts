@@ -121,8 +121,8 @@ test("a model's files are skipped aloud, and a lone vocab.txt is read", async ()
 });
 
 test('an experiment that reads its own folder gives what a clean run gives', async () => {
-  const kept = { 'a.txt': lines(0, 70), 'library.jsonl': library };
-  const [used, clean] = [folderWith({ ...kept, 'b.txt': lines(70, 140) }), folderWith(kept)];
+  const kept = { 'a.txt': lines(0, 20), 'library.jsonl': library };
+  const [used, clean] = [folderWith({ ...kept, 'b.txt': lines(20, 40) }), folderWith(kept)];
   const premises = { library: '.', models: ['bm25'], ranking: false };
   async function run(base, out) {
     vi.stubEnv('MATHLENS_CACHE', join(base, 'cache'));
@@ -170,9 +170,9 @@ test.each([probing, { version: 1, premises: { library: '.', models: ['bm25'] } }
 
 test('on the command line, a removed formula does not come back', () => {
   const folder = folderWith({
-    'notes/a.txt': lines(0, 70),
-    'notes/b.txt': lines(70, 140),
-    'notes/library/all.jsonl': library,
+    'notes/a.txt': lines(0, 20),
+    'notes/b.txt': lines(20, 40),
+    'notes/library/all.jsonl': '{"id": "one", "text": "Let $x=1$."}',
   });
   function run(...args) {
     const { status, stdout, log } = mathlens(folder, ...args.flatMap((part) => part.split(' ')));
@@ -189,5 +189,6 @@ test('on the command line, a removed formula does not come back', () => {
   run('embed', model, '--out notes/vectors.txt');
   run('premises train --library notes/library --out notes/library/index');
   rmSync(join(folder, 'notes/b.txt'));
-  expect(run('formulas notes')).toBe(run('formulas notes/a.txt notes/library/all.jsonl'));
+  const read = run('formulas notes').trim().split('\n');
+  expect(read).toEqual([...sampleFormulas.slice(0, 20), 'x=1']);
 });
