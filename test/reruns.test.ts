@@ -80,7 +80,11 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
 
   test.for([
     ["the report's script, only the report", 'report/src/probing/browser/explorer.ts', ['report']],
-    ['a solver, no embedding and no STAR', 'probe/src/solvers/fast-solver.ts', [probe]],
+    [
+      'a solver, no embedding and no STAR',
+      'probe/src/solvers/fast-solver.ts',
+      [probe, 'aggregate'],
+    ],
     ['STAR, no baseline', 'premises/src/neural/star.ts', [star]],
     ['the baselines, no STAR and no probe', 'premises/src/ranker/baselines.ts', [baseline]],
     [
@@ -103,7 +107,7 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
       integrity: 'sha512-AAAA',
     });
     write('package-lock.json', JSON.stringify(lock));
-    await expectRun([embed, probe, star]);
+    await expectRun([embed, probe, star, 'aggregate']);
   });
 
   test('with another engine, all that runs on it, whether it works here or not', async () => {

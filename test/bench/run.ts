@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [report] [cached] [--rounds N] [--layers 1,6,12]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [report] [cached] [--rounds N] [--layers 1,6,12] [--against CHECKOUT]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,7 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
     layers: { type: 'string', default: '1,6,12' },
+    against: { type: 'string' },
   },
   allowPositionals: true,
 });
@@ -26,7 +27,7 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   star: benchStar,
   scale: benchScale,
   report: benchReport,
-  cached: benchCached,
+  cached: (bench) => benchCached(bench, values.against),
 };
 const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
 if (unknown)

@@ -91,7 +91,9 @@ export async function execute(
       console.error(`Warning: this task will not be a cache hit. ${fault}`);
     return { success: true };
   } catch (error) {
-    if (!isUsersFault(error)) throw error;
-    return refuse(errorMessage(error));
+    if (isUsersFault(error)) return refuse(errorMessage(error));
+    // Nx would print the message without its stack.
+    console.error(error);
+    return { success: false };
   }
 }

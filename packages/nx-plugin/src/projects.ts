@@ -77,7 +77,7 @@ function namedTargets({
 /** These decide what `nx affected` selects, which cannot see through a task's digest of its source. */
 function experimentInputs({ workspaceRoot, tasks }: PlannedExperiment): Inputs {
   const files = new Set(tasks.flatMap(({ source }) => source.files));
-  const planner = buildDigest ? [] : ['experiment/src/{plan,schema,studies}/**/*'];
+  const planner = buildDigest ? [] : ['experiment/src/**/*'];
   return [
     '{projectRoot}/**/*',
     ...[...files, ...planner].map(
