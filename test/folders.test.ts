@@ -26,7 +26,7 @@ test('a name that Nx would read as a pattern is refused', { timeout: 400_000 }, 
 });
 
 test('under any other name, a hit restores the outputs', { timeout: 400_000 }, async () => {
-  const { folder, read, write, launch } = copyWorkspace();
+  const { read, write, launch } = copyWorkspace();
   const names = ['lr=1e-3, run #2!', "@Gödel's $HOME+a|b", 'tag:v1.2 & 50%~"x"'];
   const samples = () => names.map((name) => read(`pipelines/${name}/out/stages/sample.json`));
   for (const name of names) write(`pipelines/${name}/experiment.yaml`, small);
