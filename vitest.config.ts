@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const [real, slow] = ['**/*.real.test.ts', '**/*.slow.test.ts'];
+// Set by each Nx target. A filter would not do, since every package's tests lie in a `test/` too.
+const folders = process.env.TEST_FOLDER ?? '{packages/*/test,test}';
 
 /** Tests that run one file at a time, and may take long. */
 const patient = (name, pattern) => ({
@@ -21,7 +23,7 @@ export default defineConfig({
       {
         test: {
           name: 'offline',
-          include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+          include: [`${folders}/**/*.test.ts`],
           exclude: [real, slow],
           // The tests' servers are on this machine, where a developer's proxy cannot reach them.
           env: { HF_HUB_OFFLINE: '1', no_proxy: '127.0.0.1,localhost' },
