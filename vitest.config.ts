@@ -2,6 +2,9 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const [real, slow] = ['**/*.real.test.ts', '**/*.slow.test.ts'];
+// Nx sets it, and beside NO_COLOR it would make each process that a test starts print a warning.
+delete process.env.FORCE_COLOR;
+
 // Set by each Nx target. A filter would not do, since every package's tests lie in a `test/` too.
 const folders = process.env.TEST_FOLDER ?? '{packages/*/test,test}';
 

@@ -23,7 +23,7 @@ function filesUnder(path: string): string[] {
 }
 
 function compile(sources: string[]): Files {
-  const { config } = ts.readConfigFile(join(root, 'tsconfig.base.json'), ts.sys.readFile);
+  const { config } = ts.readConfigFile(join(root, 'tsconfig.options.json'), ts.sys.readFile);
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, root);
   // Checking is the job of `npm run typecheck`, and would slow down every install from git.
   const emitting = { noEmit: false, noCheck: true, declaration: true };

@@ -4,7 +4,7 @@ import { readResults } from '@mathlens/report';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { fixture, scratchFolder } from './scratch.ts';
-import { copyWorkspace, mathlens, sampleFormulas as formulas } from './workspace.ts';
+import { copyWorkspace, mathlens, sampleFormulas as formulas, tasksRun } from './workspace.ts';
 
 test('probe reports the controls and the other probes, and tree reads a formula with them', async () => {
   const folder = scratchFolder();
@@ -112,7 +112,8 @@ keepEmbeddings: false
     const second = start(.../npx mathlens start (own .*)/.exec(first.log)[1].split(' '));
     expect(second.status, second.log).toBe(0);
     expect(second.stdout).toContain('This run left out lab/absent.');
-    expect(second.log).not.toMatch(/nx run own:(embed|probe|examine)\S*\s*$/m);
+    expect(tasksRun(second.log)).toContain('report');
+    expect(tasksRun(second.log).join()).not.toMatch(/embed|probe|examine/);
     const { comparisons } = (await readResults(join(folder, 'pipelines/own/out/results.json')))
       .probing;
     expect(comparisons).toMatchObject([{ first: 'one', second: 'two', formulas: 10 }]);

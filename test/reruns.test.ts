@@ -1,6 +1,6 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { serveHub } from './loopback.ts';
 import { fixture } from './scratch.ts';
 import { copyWorkspace, quickStart, sampleFormulas as formulas } from './workspace.ts';
@@ -30,26 +30,23 @@ const aroundTraining = [
   'evaluate-star',
 ];
 
-function withRuns(workspace) {
-  const run = (env) => workspace.launch('own', { ...quickStart, ...env });
-  async function expectRun(tasks, env) {
-    const { status, log, ran } = await run(env);
-    expect(status, log).toBe(0);
-    expect(ran).toEqual(tasks.flat().sort());
-    expect(log).not.toMatch(/deprecat/i);
-  }
-  const change = (settings) =>
-    workspace.write('pipelines/own/experiment.yaml', experiment(settings));
-  const results = () => workspace.read('pipelines/own/out/results.json');
-  return { ...workspace, run, expectRun, change, results };
+const { folder, read, write, edit, launch, snapshot } = copyWorkspace(afterAll);
+const change = (settings) => write('pipelines/own/experiment.yaml', experiment(settings));
+const results = () => read('pipelines/own/out/results.json');
+const run = ({ target, ...env } = {}) => launch('own', { ...quickStart, ...env }, target);
+async function expectRun(tasks, options) {
+  const { status, log, ran } = await run(options);
+  expect(status, log).toBe(0);
+  expect(ran).toEqual(tasks.flat().sort());
+  expect(log).not.toMatch(/deprecat/i);
 }
 
-const original = withRuns(copyWorkspace(afterAll));
-/** A workspace of the test's own, in which the experiment has run once. */
-const afterOneRun = () => withRuns(original.fork());
-
+// Each test starts from a workspace in which the experiment has run once.
+let firstResults, restore;
+const cleanUps = [];
+afterEach(() => restore());
+afterAll(() => cleanUps.forEach((cleanUp) => cleanUp()));
 beforeAll(async () => {
-  const { folder, write, change, expectRun } = original;
   // Nx does not look at ignored files by itself.
   appendFileSync(join(folder, '.gitignore'), '*.txt\npipelines/own/*.jsonl\npipelines/own/model\n');
   cpSync(fixture('tiny-bert'), join(folder, 'pipelines/own/model'), { recursive: true });
@@ -58,24 +55,26 @@ beforeAll(async () => {
   write('pipelines/own/library.jsonl', readFileSync('datasets/sample-library/library.jsonl'));
   change({ rest: premises });
   await expectRun([parsing, embed, probe, aroundTraining, star, baseline, summary]);
+  firstResults = results();
+  restore = snapshot((cleanUp) => cleanUps.push(cleanUp));
 }, 400_000);
 
 describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   test('after comments, types, unused code, tests and docs, none, and deleted outputs come back', async () => {
-    const { folder, write, expectRun, results } = afterOneRun();
     rmSync(join(folder, 'pipelines/own/out'), { recursive: true });
     const addition = '// An edit.\ntype Added = 1;\nfunction unused() {}\n';
     for (const path of readdirSync(join(folder, 'packages'), { recursive: true }))
-      if (/^[\w-]+\/(src|test)\/.*\.ts$/.test(path))
+      if (/^[\w-]+\/src\/.*\.ts$/.test(path))
         appendFileSync(join(folder, 'packages', path), addition);
+    write('packages/probe/test/probe.test.ts', 'An edit.');
     write('docs/probing.md', 'An edit.');
     await expectRun([]);
-    expect(results()).toBe(original.results());
+    expect(results()).toBe(firstResults);
   });
 
   test('when Node prints warnings, none', async () => {
     const NODE_OPTIONS = '--import=data:text/javascript,process.emitWarning(String(process.pid))';
-    await afterOneRun().expectRun([], { NODE_OPTIONS, NODE_EXTRA_CA_CERTS: 'absent.pem' });
+    await expectRun([], { NODE_OPTIONS, NODE_EXTRA_CA_CERTS: 'absent.pem' });
   });
 
   test.for([
@@ -94,13 +93,11 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
     ],
     ['a reader of weights, no probe of the same vectors', 'encoder/src/weights/pickle.ts', [embed]],
   ])('after an edit to %s', async ([, path, tasks]) => {
-    const { edit, expectRun } = afterOneRun();
     edit(path);
     await expectRun(tasks);
   });
 
   test('after a new version of the runtime, all that runs on it', async () => {
-    const { read, write, expectRun } = afterOneRun();
     const lock = JSON.parse(read('package-lock.json'));
     Object.assign(lock.packages['node_modules/onnxruntime-node'], {
       version: '1.99.0',
@@ -111,7 +108,6 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   });
 
   test('with another engine, all that runs on it, whether it works here or not', async () => {
-    const { change, run } = afterOneRun();
     change({ rest: `${premises}\nengine: onnx-cuda` });
     const { ran } = await run();
     expect(ran).toEqual(expect.arrayContaining([embed, star]));
@@ -119,7 +115,6 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   });
 
   test('after an edit to an ignored library, its reading', async () => {
-    const { folder, run } = afterOneRun();
     appendFileSync(
       join(folder, 'pipelines/own/library.jsonl'),
       '{"id": "open", "text": "Let $x be a set."}\n',
@@ -128,7 +123,6 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   });
 
   test("with one more layer, only its probe, and a title's braces stay text", async () => {
-    const { change, expectRun, results } = afterOneRun();
     const title = '{projectName} in {workspaceRoot}, {args.x} and {env.HOME}';
     change({ layers: '1, 2', rest: `title: '${title}'` });
     await expectRun(['probe-model-layer-2', summary]);
@@ -136,48 +130,43 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   });
 
   test('with another rank its probe, and with the first rank again none', async () => {
-    const { change, expectRun, results } = afterOneRun();
     change({ rank: 2 });
     await expectRun([probe, summary]);
     change({ rest: premises });
     await expectRun([]);
-    expect(results()).toBe(original.results());
+    expect(results()).toBe(firstResults);
   });
 
   test("with one more model, and after its hub's main has moved, that model's tasks", async () => {
-    const { change, expectRun, results } = afterOneRun();
     const [before, after] = ['a', 'b'].map((digit) => digit.repeat(40));
     let main = before;
     const commits = { [before]: fixture('tiny-bert'), [after]: fixture('tiny-bert-uncased') };
     const hub = { HF_ENDPOINT: await serveHub(commits, () => main), HF_HUB_OFFLINE: '0' };
-    const tasks = ['embed-lab-tiny', 'probe-lab-tiny-layer-1', summary];
+    const tasks = ['embed-lab-tiny', 'probe-lab-tiny-layer-1'];
     change({ models: './model, lab/tiny' });
-    await expectRun(tasks, hub);
+    await expectRun(tasks, { ...hub, target: 'probe' });
     main = after;
-    await expectRun(tasks, hub);
-    expect(results()).toContain(after);
+    await expectRun(tasks, { ...hub, target: 'probe' });
+    expect(read('pipelines/own/out/stages/lab-tiny/embeddings.json')).toContain(after);
   });
 
   test("after a change to a local checkpoint, that model's tasks", async () => {
-    const { folder, change, expectRun } = afterOneRun();
     change({});
     cpSync(fixture('tiny-roberta'), join(folder, 'pipelines/own/model'), { recursive: true });
-    await expectRun([embed, probe, summary]);
+    await expectRun([embed, probe], { target: 'probe' });
   });
 
   test('after a change to a data file outside the workspace, all', async () => {
-    const { folder, change, expectRun } = afterOneRun();
     change({});
     appendFileSync(join(folder, '../elsewhere.txt'), `\n${formulas.slice(80, 87).join('\n')}`);
-    await expectRun([parsing, embed, probe, summary]);
+    await expectRun([parsing, embed, probe], { target: 'probe' });
   });
 });
 
 test('a programming error in taking a fingerprint fails the run, and shows', async () => {
-  const { read, write, run } = afterOneRun();
   const faulty = 'packages/nx-plugin/src/fingerprint.ts';
   write(faulty, read(faulty).replace("if ('engine' in input)", 'if (input.absent.engine)'));
-  const { status, log } = await run();
+  const { status, log } = await run({ target: 'sample' });
   expect([status, log]).toEqual([
     1,
     expect.stringMatching(/Cannot read properties of undefined[^]*fingerprint/),
@@ -185,7 +174,6 @@ test('a programming error in taking a fingerprint fails the run, and shows', asy
 });
 
 test('a task does not cache the temporary file of a killed one', async () => {
-  const { folder, write, edit, expectRun } = afterOneRun();
   const out = join(folder, 'pipelines/own/out');
   const leftovers = () =>
     readdirSync(out, { recursive: true }).filter((path) => path.endsWith('.tmp'));

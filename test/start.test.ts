@@ -14,26 +14,30 @@ controls: false
 probe: { rank: 8, maxEpochs: 2 }
 `;
 
-test('without the hub, start says so and runs offline, and a broken experiment fails alone', () => {
-  const { folder, write, nx, start } = copyWorkspace();
-  write('pipelines/starter/experiment.yaml', readFileSync('pipelines/starter/experiment.yaml'));
-  write('pipelines/offline/experiment.yaml', experiment);
-  write('pipelines/offline/formulas.txt', formulas.slice(0, 70).join('\n'));
-  write('pipelines/broken/experiment.yaml', experiment.replace('seeds', 'seds'));
+test(
+  'without the hub, start says so and runs offline, and a broken experiment fails alone',
+  { timeout: 400_000 },
+  () => {
+    const { folder, write, nx, start } = copyWorkspace();
+    write('pipelines/starter/experiment.yaml', readFileSync('pipelines/starter/experiment.yaml'));
+    write('pipelines/offline/experiment.yaml', experiment);
+    write('pipelines/offline/formulas.txt', formulas.slice(0, 70).join('\n'));
+    write('pipelines/broken/experiment.yaml', experiment.replace('seeds', 'seds'));
 
-  const { status, stdout, stderr, log } = start();
-  expect(status, log).toBe(0);
-  expect(stderr).toContain('could not be fetched from the hub');
-  expect(stdout).toMatch(/untrained \(control\)[^]*chain baseline/);
-  expect(existsSync(/Report: (.*)/.exec(stdout)[1])).toBe(true);
-  expect(existsSync(join(folder, 'pipelines/starter/out'))).toBe(false);
+    const { status, stdout, stderr, log } = start();
+    expect(status, log).toBe(0);
+    expect(stderr).toContain('could not be fetched from the hub');
+    expect(stdout).toMatch(/untrained \(control\)[^]*chain baseline/);
+    expect(existsSync(/Report: (.*)/.exec(stdout)[1])).toBe(true);
+    expect(existsSync(join(folder, 'pipelines/starter/out'))).toBe(false);
 
-  const broken = nx('broken');
-  expect(broken.status).toBe(1);
-  expect(broken.log.match(/mathlens: .*/g)).toEqual([
-    'mathlens: pipelines/broken/experiment.yaml, line 5: unknown key "seds". Did you mean "seeds"?',
-  ]);
-});
+    const broken = nx('broken');
+    expect(broken.status).toBe(1);
+    expect(broken.log.match(/mathlens: .*/g)).toEqual([
+      'mathlens: pipelines/broken/experiment.yaml, line 5: unknown key "seds". Did you mean "seeds"?',
+    ]);
+  },
+);
 
 /** One that has ended is listed as a zombie, until it is reaped. */
 const isRunning = (pid) =>

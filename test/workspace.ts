@@ -6,6 +6,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -19,16 +20,16 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** A store and a hub cache of the folder's own. */
 function environment(folder, extra = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN|FORCE_COLOR)/.test(name),
+    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN)/.test(name),
   );
   const own = { MATHLENS_CACHE: join(folder, '.store'), HF_HOME: join(folder, '.hub') };
   return { ...Object.fromEntries(inherited), ...own, ...extra };
 }
 
-function node(folder, args) {
+function node(folder, args, env) {
   const { status, stdout, stderr } = spawnSync(process.execPath, args, {
     cwd: folder,
-    env: environment(folder),
+    env: environment(folder, env),
     encoding: 'utf8',
   });
   return { status, stdout, stderr, log: stripVTControlCharacters(stdout + stderr) };
@@ -71,20 +72,15 @@ const newFolder = (atEnd) => join(scratchFolder(atEnd), 'my study (2)');
 /** A copy of the workspace without its experiments, whose source a test may edit. */
 export function copyWorkspace(atEnd) {
   const folder = newFolder(atEnd);
-  const settings = [
-    'nx.json',
-    'package.json',
-    'package-lock.json',
-    'tsconfig.base.json',
-    '.gitignore',
-  ];
+  const settings = ['nx.json', 'package.json', 'package-lock.json', '.gitignore'];
+  const filter = (path) => !/packages\/[^/]+\/(test|bench)$/.test(path);
   for (const path of ['packages', 'datasets', ...settings])
-    cpSync(join(root, path), join(folder, path), { recursive: true, verbatimSymlinks: true });
+    cpSync(join(root, path), join(folder, path), {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter,
+    });
   writeFileSync(join(folder, '.nxignore'), '.store\n.hub\n');
-  return workspaceIn(folder);
-}
-
-function workspaceIn(folder) {
   linkLibraries(folder);
   function write(path, content) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
@@ -92,7 +88,7 @@ function workspaceIn(folder) {
   }
 
   function nx(project) {
-    const result = node(folder, nxArguments(project));
+    const result = node(folder, nxArguments(project), quickStart);
     return { ...result, ran: tasksRun(result.log) };
   }
   /** Runs Nx in a process group of its own, and leaves this process free to serve it. */
@@ -115,12 +111,20 @@ function workspaceIn(folder) {
     appendFileSync(join(folder, 'packages', path), 'globalThis.edited = true;\n');
   const command = join(folder, 'packages/cli/bin/mathlens.js');
   const start = (...args) => node(folder, [command, 'start', ...args]);
-  /** A copy as it stands, with its cache and its store, that lasts as long as the running test. */
-  function fork() {
-    const copy = newFolder();
-    const filter = (path) => path !== join(folder, 'node_modules');
-    cpSync(dirname(folder), dirname(copy), { recursive: true, verbatimSymlinks: true, filter });
-    return workspaceIn(copy);
+  /** Returns a function that puts all back as it stands, with Nx's cache and the store. */
+  function snapshot(atEnd) {
+    const [whole, saved] = [dirname(folder), scratchFolder(atEnd)];
+    const libraries = join(folder, 'node_modules');
+    cpSync(whole, saved, {
+      recursive: true,
+      verbatimSymlinks: true,
+      filter: (path) => path !== libraries,
+    });
+    return () => {
+      rmSync(whole, { recursive: true });
+      cpSync(saved, whole, { recursive: true, verbatimSymlinks: true });
+      linkLibraries(folder);
+    };
   }
   return {
     folder,
@@ -132,6 +136,6 @@ function workspaceIn(folder) {
     nx,
     launch,
     start,
-    fork,
+    snapshot,
   };
 }

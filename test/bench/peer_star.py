@@ -90,11 +90,11 @@ def batched():
         distinct = sorted(distinct, key=lambda at: len(statements[at][0]))
         step = -(-len(distinct) // BUCKETS)
         vectors = torch.cat([model.bucket(distinct[at : at + step]) for at in range(0, len(distinct), step)])
-        seat = {statement: at for at, statement in enumerate(distinct)}
+        batch_index = {statement: at for at, statement in enumerate(distinct)}
         # As many negatives from within the batch as mathlens adds.
         crossed = torch.randint(len(distinct), (2, 16 * sizes["batchSize"] - size))
-        seats = torch.tensor([[seat[pair[role]] for pair in batch] for role in ("conjecture", "premise")])
-        a, b = (vectors.index_select(0, side) for side in torch.cat([seats, crossed], 1))
+        indices = torch.tensor([[batch_index[pair[role]] for pair in batch] for role in ("conjecture", "premise")])
+        a, b = (vectors.index_select(0, side) for side in torch.cat([indices, crossed], 1))
         yield model.loss(a, b, torch.tensor([float(pair["label"]) for pair in batch] + [0.0] * crossed.shape[1]))
 
 

@@ -111,9 +111,10 @@ describe('the choice of a format', () => {
     expect(await read(as === 'xml' ? 'a.csv' : 'a.xml', content, as)).toEqual(three);
   });
 
-  it('follows the extension, whatever the content', async () => {
-    expect(await read('a.tex', three.join('\n'))).toEqual([]);
-    await expect(read('a.csv', files['problems.jsonl'])).rejects.toThrow('no column of formulas');
+  it('reads bare formulas named .tex and JSON named .csv, unless `as` says otherwise', async () => {
+    expect(await read('a.tex', three.join('\n'))).toEqual(three);
+    expect(await read('a.tex', three.join('\n'), 'tex')).toEqual([]);
+    expect(await read('a.csv', files['problems.jsonl'])).toEqual(three);
   });
 
   it('lets `as` say whether a text is running text', async () => {
@@ -136,6 +137,7 @@ describe('Markdown', () => {
   it.each([
     ['indented code', 'Type\n\n    cp $from/$to .\n\nfor $n$.', ['n']],
     ['a fence that opens an item', '- ```sh\n  cp $a/$b\n\n  ```\n- $n$', ['n']],
+    ['an indented display formula', 'So\n\n    $$a+b$$\n\nfor $n$.', ['a+b', 'n']],
     ['an indented paragraph of an item', '1.  First\n\n    $n$', ['n']],
     ['an admonition', '!!! note\n\n    $n$\n\n    ```\n    $a/$b\n    ```', ['n']],
     ['an indent within a formula', '$$\n\n    a+b\n\n$$', ['a+b']],

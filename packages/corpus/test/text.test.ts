@@ -43,6 +43,14 @@ describe('readText', () => {
     expect(read.slice(2_000_000)).toBe('90° × 2\n');
   });
 
+  it('refuses late bytes of another encoding, but not a replacement character as such', async () => {
+    const late = `${'x + y = z\n'.repeat(20_000)}90° × 2\n`;
+    await expect(readText(fileWith('a', Buffer.from(late, 'latin1')))).rejects.toThrow(
+      'a holds bytes that do not fit',
+    );
+    expect(await readText(fileWith('a', `${late}\uFFFD`))).toBe(`${late}\uFFFD`);
+  });
+
   it('reads a stream as it reads a file', async () => {
     const bytes = Readable.from([saved['UTF-16 LE']]);
     expect(await readText({ name: 'standard input', bytes })).toBe(text);

@@ -13,13 +13,6 @@ export type Inputs = NonNullable<TargetConfiguration['inputs']>;
 export const pathFrom = (workspaceRoot: string, path: string): string =>
   relative(workspaceRoot, path).replaceAll('\\', '/');
 
-function datasetOf(task: Task): string | undefined {
-  if (task.stage !== 'sample' && task.stage !== 'pairs') return undefined;
-  if (!('source' in task.settings)) return 'proofwiki-topics';
-  const { source } = task.settings;
-  return 'dataset' in source ? source.dataset : undefined;
-}
-
 /** Whether the task's settings already say all about it. */
 function isPinned(input: ExternalInput): boolean {
   if ('engine' in input) return input.engine === 'onnx-cpu';
@@ -57,7 +50,7 @@ export function inputsOf(
   // Without this list, Nx would count every installed library.
   const inputs: Inputs = [{ externalDependencies: libraries }];
   if (task.reads) inputs.push({ dependentTasksOutputFiles: `**/${task.reads}` });
-  const dataset = datasetOf(task);
+  const { dataset } = task;
   // A manifest holds the checksums of data that lies elsewhere.
   if (dataset && !buildDigest)
     inputs.push(`{workspaceRoot}/${pathFrom(workspaceRoot, datasetFolder(dataset))}/*`);

@@ -1,5 +1,5 @@
 // Bytes to lines of text, for every file that a user gives.
-import { pipeline, Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import type { Bytes } from './bytes.ts';
@@ -7,13 +7,26 @@ import type { Bytes } from './bytes.ts';
 /** Text in pieces that hold whole lines, each ended by `\n` except perhaps the very last. */
 export type TextChunks = AsyncIterable<string>;
 
+/** A decoder puts this for bytes that it cannot read. Scraped text may also hold it as it is. */
+const replacement = '\uFFFD';
 const longestLine = 256 * 2 ** 20;
 
 async function* textOf(bytes: Bytes, name: string): AsyncGenerator<string> {
   const decoder = new AutoDetectDecoderStream({ consumeSize: 2 ** 16 });
+  let holdsReplacement = false;
+  async function* watched(): AsyncGenerator<Buffer> {
+    for await (const chunk of bytes) {
+      holdsReplacement ||= chunk.includes(replacement);
+      yield chunk;
+    }
+  }
   try {
-    // A failure of either stream surfaces in the iteration.
-    yield* pipeline(Readable.from(bytes), decoder, () => {});
+    // A failure of any stream surfaces in the iteration.
+    for await (const text of pipeline(watched(), decoder, () => {})) {
+      if (text.includes(replacement) && !holdsReplacement)
+        throw new InputError(`${name} holds bytes that do not fit its encoding. Save it in UTF-8.`);
+      yield text;
+    }
   } catch (error) {
     if (!errorMessage(error).startsWith('Encoding not recognized')) throw error;
     throw new InputError(`${name} is in an encoding that cannot be read. Save it in UTF-8.`);
@@ -25,7 +38,7 @@ async function* wholeLines(chunks: AsyncIterable<string>, name: string): AsyncGe
   for await (const chunk of chunks) {
     if (chunk.includes('\0')) {
       throw new InputError(
-        `${name} is not a text file: it holds a NUL byte. Save it as text in UTF-8.`,
+        `${name} is not a text file, or is UTF-16 without a byte-order mark. Save it as text in UTF-8.`,
       );
     }
     // A carriage return at the very end may be half of a line end.

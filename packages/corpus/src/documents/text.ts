@@ -12,7 +12,7 @@ export function readChunks(source: TextSource): TextChunks {
 }
 
 /**
- * A file's text, however it was saved: gzipped or not, in UTF-8, UTF-16, UTF-32 or Windows-1252.
+ * A file's text, however it was saved: gzipped or not, in the encoding that its start suggests.
  * It comes without a byte-order mark and with `\n` for every kind of line end.
  */
 export function readText(source: TextSource): Promise<string> {

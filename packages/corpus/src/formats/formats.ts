@@ -6,7 +6,7 @@ import { knownFields, noKnownField } from './fields.ts';
 import { extensionOf } from '../documents/folders.ts';
 import { addCell, nothingFound, NotFormulas, type Found } from './found.ts';
 import { goldFormulas } from './gold.ts';
-import { guessFormat, isProse } from './guessing.ts';
+import { correctedFormat, guessFormat, isProse } from './guessing.ts';
 import { addHtml } from './html.ts';
 import { formulaFormats, namedFormat, type FormulaFormat, type TextFormat } from './names.ts';
 import { jsonFormulas, jsonLinesFormulas, tableFormulas } from './structured.ts';
@@ -110,6 +110,7 @@ export async function* formulasOf(document: Document, as?: FormulaFormat): Async
   // The same length whatever the chunks were, so that packing a file cannot change its format.
   const start = head.join('').slice(0, headLength);
   if (!start.trim() && start.length < headLength) return;
-  const read = await readerOf(format ?? guessFormat(start), start);
+  const named = format && (as ? format : correctedFormat(format, start));
+  const read = await readerOf(named ?? guessFormat(start), start);
   yield* read(whole, name);
 }

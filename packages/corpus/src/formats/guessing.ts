@@ -1,4 +1,4 @@
-// What the start of a text says of its format, for standard input and files whose name says nothing.
+// What the start of a text says of its format, where the file's name does not settle it.
 import { formulaFields, knownFields } from './fields.ts';
 import type { TextFormat } from './names.ts';
 import { findHeader } from './table.ts';
@@ -36,10 +36,22 @@ function tableFormat(head: string): 'csv' | 'tsv' | undefined {
   return line === 1 ? 'csv' : undefined;
 }
 
+const isJsonText = (head: string): boolean => /^\s*(\[\s*\{|[[{])\s*"/.test(head);
+
+/** Lists of bare formulas are often saved as .tex, and exports of JSON as .csv. */
+export function correctedFormat(byExtension: TextFormat, head: string): TextFormat {
+  if (byExtension === 'csv' || byExtension === 'tsv')
+    return isJsonText(head) ? 'json' : byExtension;
+  if (byExtension !== 'tex') return byExtension;
+  const isDocument =
+    /(?<!\\)(\$|\\[([])|\\(begin|section|input|usepackage|document(class|style))\b/;
+  return isDocument.test(head) || isProse(head) ? 'tex' : 'lines';
+}
+
 export function guessFormat(head: string): TextFormat {
   if (/^\s*<(!doctype html|html)/i.test(head)) return 'html';
   if (/^\s*<(\?xml|posts>|topics>|comments>)/i.test(head)) return 'xml';
-  if (/^\s*(\[\s*\{|[[{])\s*"/.test(head)) return 'json';
+  if (isJsonText(head)) return 'json';
   const firstRow = filledLines(head).find((line) => !line.startsWith('#')) ?? '';
   if (/^1(-\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}$/.test(firstRow)) return 'conllu';
   if (/^\s*\\(documentclass|documentstyle|begin\{document\})/m.test(head)) return 'tex';

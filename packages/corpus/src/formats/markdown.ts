@@ -57,6 +57,9 @@ function addMarkdown(found: Found, text: string, parser: BlockParser): void {
       addCell(found, content);
     } else if (type === 'code_block' && opensIndentedText.test(blocks[index - 2]?.content ?? '')) {
       addMarkdown(found, content, parser);
+    } else if (type === 'code_block' && /^\s*(\$\$|\\\[|\\begin\{)/.test(content)) {
+      // Authors indent a display formula to set it off, and not to make it code.
+      addProse(found, content);
     } else if (type === 'blockquote_open') {
       for (let at = start; at < end; at++) lines[at] = lines[at]!.replace(/^(\s*>)+ ?/, '');
     } else if (type === 'tr_open') {

@@ -64,6 +64,7 @@ function dataTasks(
   const source: LibrarySource = dataset ? { dataset } : { paths: [library].flat(), as };
   const reading = {
     stage: 'pairs' as const,
+    dataset,
     dependsOn: [],
     external: 'paths' in source ? { paths: source.paths } : undefined,
   };
@@ -92,6 +93,7 @@ function dataTasks(
       description: "Look up each statement's topic",
       settings: { part: 'topics' },
       outputs: [outputs.topics],
+      dataset: 'proofwiki-topics',
     },
     models.some(({ definition }) => 'training' in definition) && {
       ...fromLibrary,

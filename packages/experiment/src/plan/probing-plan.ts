@@ -44,6 +44,7 @@ async function dataTasks(
       },
       dependsOn: [],
       outputs: [outputs.sample],
+      dataset,
       external: unchecked.length ? { paths: unchecked } : undefined,
     },
     {

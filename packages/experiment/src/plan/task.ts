@@ -145,6 +145,8 @@ export type Task = Work & {
   /** Relative to the output folder. */
   outputs: string[];
   external?: ExternalInput;
+  /** The built-in data set that it reads. */
+  dataset?: string;
 };
 
 export interface TaskContext extends EngineOptions {
