@@ -59,13 +59,16 @@ export interface Subject {
   save(probe: Probe): Promise<void>;
 }
 
+/** It has a name of its own, by which the declarations of a study can refer to it. */
+export type Zod = Omit<typeof z, 'z'>;
+
 /** A study's key in experiment files, and its flag of `mathlens probe`. It is off by default. */
 export interface StudyOption {
   /** Such as `--depth`. A value `<n>` is read as a whole number, and `<list>` as a list of them. */
   flag: string;
   help: string;
   /** Zod is handed in, because loading it would slow down the start of every command. */
-  schema(zod: typeof z): z.ZodType;
+  schema(zod: Zod): z.ZodType;
 }
 
 /** The task `examine-MODEL_NAME` that calls a study's `run`. */
