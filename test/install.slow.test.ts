@@ -84,15 +84,18 @@ export const wrongProbe = () => trainProbes({ train: 'x' });
 const sources = { tarball, git: gitUrl };
 const projectOf = (source) => join(scratch, source);
 
+beforeAll(() => {
+  for (const [source, packageOf] of Object.entries(sources)) {
+    const project = projectOf(source);
+    mkdirSync(project);
+    writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
+    run(project, 'npm', 'install', ...packageOf());
+  }
+}, 1_800_000);
+
 describe.each(Object.keys(sources))('installed from %s', { timeout: 300_000 }, (source) => {
   const project = projectOf(source);
   const installed = join(project, 'node_modules/mathlens');
-
-  beforeAll(() => {
-    mkdirSync(project);
-    writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
-    run(project, 'npm', 'install', ...sources[source]());
-  }, 900_000);
 
   test('it brings no loader, no second runtime and no GPU library', () => {
     const libraries = Object.keys(readJson(project, 'package-lock.json').packages);

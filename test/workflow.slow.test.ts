@@ -52,7 +52,7 @@ test('the workflow runs the quick experiments that a change touches', { timeout:
   expect(selected('packages/probe/src/train.ts')).toEqual(['offline', 'starter']);
   expect(selected('pipelines/starter/experiment.yaml')).toEqual(['starter']);
   expect(selected('pipelines/star/experiment.yaml')).toEqual([]);
-  expect(selected('packages/latex/test/prose.test.ts')).toEqual([]);
+  expect(selected('packages/latex/src/formats/notes.md')).toEqual([]);
 });
 
 test('the folder that the workflow keeps is all that Nx needs', { timeout: 600_000 }, () => {
