@@ -16,9 +16,9 @@ const rejectionsShown = 5;
 async function embed(options: ModelOptions & { dtype: Precision }): Promise<void> {
   const { readOperatorTrees, tokenTree } = await import('@mathlens/corpus');
   const { exportEmbeddings, openCheckpoint } = await import('@mathlens/encoder');
-  const { formulaOf } = await import('@mathlens/experiment/formula-input');
+  const { formulaOf, withInput } = await import('@mathlens/experiment/formula-input');
   const progress = stderrProgress();
-  const checkpoint = await openCheckpoint(await sourceOf(options), progress);
+  const checkpoint = await openCheckpoint(withInput(await sourceOf(options), options), progress);
   const { trees, rejected } = await readOperatorTrees(options.formulas, {
     as: options.as,
     macros: options.macros,

@@ -1,7 +1,7 @@
 import { engineNames, type EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
-import type { ModelSource } from '@mathlens/encoder';
+import type { ModelSource, Pooling } from '@mathlens/encoder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { asOption } from './format-option.ts';
 
@@ -12,7 +12,8 @@ export interface ModelOptions extends EngineOptions {
   tokenizer?: string;
   lowercase?: boolean;
   markers?: string[];
-  input?: 'spaced' | 'written';
+  input?: 'spaced' | 'written' | 'repeated';
+  pooling?: Pooling;
   formulas: string[];
   as?: FormulaFormat;
   macros?: string;
@@ -46,8 +47,14 @@ export function withModelOptions(command: Command): Command {
     .addOption(
       new Option(
         '--input <form>',
-        'feed tokens joined by spaces, or the LaTeX (default: spaced)',
-      ).choices(['spaced', 'written']),
+        'feed tokens joined by spaces, the LaTeX, or the tokens twice (default: spaced)',
+      ).choices(['spaced', 'written', 'repeated']),
+    )
+    .addOption(
+      new Option(
+        '--pooling <kind>',
+        "a token's vector is the mean of its pieces, or the last (default: mean)",
+      ).choices(['mean', 'last']),
     );
   return withEngineOptions(command);
 }

@@ -63,6 +63,7 @@ async function probe(options: ProbeOptions): Promise<void> {
       data: { formulas, as: options.as, macros, train, dev, test, minTokens, maxTokens },
       models: [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }],
       input: options.input,
+      pooling: options.pooling,
       controls: options.controls,
       ...studyKeys(options),
       layers,

@@ -28,12 +28,15 @@ export async function exportEmbeddings(
     shape: [rows.reduce((total, tokens) => total + tokens.length, 0), model.width],
   };
   const names = Array.from({ length: model.blocks + 1 }, (_, layer) => `layer.${layer}`);
+  const { repeated, pooling } = await checkpoint.tokenizerFiles();
   const metadata = {
     format: 'mathlens-embeddings',
     version: '1',
     model: JSON.stringify(model),
     tokens: JSON.stringify(rows),
     reading: JSON.stringify(counts),
+    ...(repeated && { input: 'repeated' }),
+    ...(pooling === 'last' && { pooling }),
   };
   // Readers of safetensors refuse a header of over 100 MB.
   if (Buffer.byteLength(JSON.stringify(metadata)) > 99e6) {

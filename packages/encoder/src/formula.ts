@@ -13,6 +13,9 @@ export interface WrittenFormula {
 /** The model reads bare tokens joined by spaces. */
 export type Formula = readonly string[] | WrittenFormula;
 
+/** Whether a token's vector is the mean of its pieces' states, or the last of them. */
+export type Pooling = 'mean' | 'last';
+
 export const tokensOf = (formula: Formula): readonly string[] =>
   'text' in formula ? formula.tokens : formula;
 

@@ -1,7 +1,7 @@
 export type { Reading } from './compat.ts';
 export { embed, type EmbedOptions, type Precision } from './encoder.ts';
 export { exportEmbeddings } from './export.ts';
-export type { Formula, WrittenFormula } from './formula.ts';
+export type { Formula, Pooling, WrittenFormula } from './formula.ts';
 export {
   checkpointFingerprint,
   HubUnreachable,

@@ -12,6 +12,7 @@ import {
   untrainedWeights,
   type UntrainedSettings,
 } from './architectures/untrained-bert.ts';
+import type { Pooling } from './formula.ts';
 import { locationName, openFiles, type Location, type ModelFiles } from './hub/model-files.ts';
 import { randomRevision, randomWeights } from './weights/random-weights.ts';
 import {
@@ -32,6 +33,10 @@ export interface ModelSettings {
   lowercase?: boolean;
   /** Put around each formula, a space apart from it. Their pieces belong to no token. */
   markers?: [before: string, after: string];
+  /** The model reads each formula twice, a space apart, and the vectors are the second copy's. */
+  repeated?: boolean;
+  /** By default `mean`. */
+  pooling?: Pooling;
   /** A seed. The model keeps its shape and tokenizer, and gets the weights of one never trained. */
   randomWeights?: number;
 }
@@ -165,7 +170,9 @@ export async function openCheckpoint(
     const files = vocabulary
       ? await readTokenizerFiles(vocabulary)
       : { definition: characterTokenizer, settings: {} };
-    return { ...files, lowercase: source.lowercase, markers: source.markers };
+    const { lowercase, markers, repeated, pooling } = source;
+    const decoder = config.causal && { startPiece: config.startPiece };
+    return { ...files, lowercase, markers, repeated, pooling, decoder };
   }
   let info: Promise<ModelInfo> | undefined;
   return {
@@ -185,7 +192,11 @@ export async function openCheckpoint(
 export async function checkpointFingerprint(source: ModelSource): Promise<string> {
   const { network, vocabulary } = await openParts(source);
   const revisions = [await network.revision(), vocabulary && (await tokenizerRevision(vocabulary))];
-  return sha256(JSON.stringify([revisions, source.lowercase, source.markers]));
+  // A folder may name its start piece in a file that its revision leaves out.
+  const inFolder = network.config.causal && 'folder' in (source.tokenizer ?? source);
+  const start = inFolder ? (await readTokenizerFiles(vocabulary!)).startPiece : undefined;
+  const { lowercase, markers, repeated = false, pooling = 'mean' } = source;
+  return sha256(JSON.stringify([revisions, lowercase, markers, repeated, pooling, start]));
 }
 
 /** The layers to work on: all of them, or those asked for once they are known to exist. */

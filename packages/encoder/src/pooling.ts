@@ -8,8 +8,9 @@ const before = (places: tf.Tensor, bounds: tf.Tensor): tf.Tensor =>
   tf.cast(tf.less(tf.expandDims(places, -2), tf.expandDims(bounds, -1)), 'float32');
 
 /**
- * A token's vector is the mean of its pieces' states. `slots` and `ends` are those of `PackedRows`,
- * as [rows, length] for each length bucket. Each layer is [places, width], before and after.
+ * A token's vector is the mean of its pieces' states, and a piece of no token has no part in any.
+ * `slots` and `ends` are those of `PackedRows`, as [rows, length] for each length bucket. Each layer
+ * is [places, width], before and after.
  */
 export function tokenVectors(
   layers: tf.Tensor[],

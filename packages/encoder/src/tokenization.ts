@@ -7,7 +7,7 @@ import { loadTokenizer } from './tokenizer/tokenizer.ts';
 
 /** How well a model's tokenizer coped with a list of formulas. */
 export interface TokenizationCounts {
-  /** In the formulas that were embedded, without special pieces and markers. */
+  /** In the formulas that were embedded, without special pieces, markers and repeats. */
   pieces: number;
   unknownPieces: number;
   formulasWithUnknown: number;
@@ -54,14 +54,14 @@ export async function tokenizeFormulas(
   function tokenize(formula: Formula): Pieces {
     let alignment: Alignment;
     try {
-      alignment = align(formula, tokenizer, { model: name, markers: files.markers });
+      alignment = align(formula, tokenizer, { ...files, model: name });
     } catch (error) {
       if (error instanceof Unaligned) return skipped('unaligned', error);
       throw error;
     }
     const { pieces, own } = alignment;
     if (pieces.ids.length > limit) {
-      const message = `The formula "${textOf(formula).slice(0, 60)}…" has ${tokensOf(formula).length} tokens in ${pieces.ids.length} pieces, and ${name} reads at most ${limit} pieces. Leave it out, or lower the limit on tokens.`;
+      const message = `The formula "${textOf(formula).slice(0, 60)}…" has ${tokensOf(formula).length} tokens in ${pieces.ids.length} pieces${files.repeated ? ' when it is repeated' : ''}, and ${name} reads at most ${limit} pieces. Leave it out, or lower the limit on tokens.`;
       return skipped('overLong', new InputError(message));
     }
     if (!pieces.ids.every((id) => id < config.vocabulary)) {

@@ -136,7 +136,7 @@ export async function openTreeReader(
 
   const depthFile = join(dirname(file), '../best-layer/depth.safetensors');
   const beside = existsSync(depthFile) ? (await openTensors(depthFile)).metadata : {};
-  const fits = ['model', 'layer', 'input'].every((key) => beside[key] === about[key]);
+  const fits = ['model', 'layer', 'input', 'pooling'].every((key) => beside[key] === about[key]);
   const depthProbe = fits ? await readProbe(depthFile) : undefined;
   const engine = { engine: options.engine, threads: options.threads };
   const encoder = residentEncoder(checkpoint, engine);

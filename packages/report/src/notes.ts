@@ -4,8 +4,19 @@ import { isPublished, settingLabel } from './premises/premise-tables.ts';
 import { unreadCount, type ProbingResults } from './results/results.ts';
 import { count } from './html/table.ts';
 
+/** What the models were given, and how their states became the tokens' vectors. */
+export function inputNote({ input = 'spaced', pooling }: ProbingResults): string {
+  const form = {
+    spaced: 'as tokens joined by spaces',
+    written: 'as written',
+    repeated: 'twice, as tokens joined by spaces, and the second copy is probed',
+  }[input];
+  return `Models read each formula ${form}. A token's vector is the ${pooling ?? 'mean'} of its pieces.`;
+}
+
 /** What a reader must know before trusting the figures. */
-export function probingNotices({ corpus, models, without = [] }: ProbingResults): string[] {
+export function probingNotices(results: ProbingResults): string[] {
+  const { corpus, models, input, pooling, without = [] } = results;
   const written =
     'The formulas are model-written and generated. They are more regular than real ones, so the scores say little about real formulas.';
   const control =
@@ -13,6 +24,7 @@ export function probingNotices({ corpus, models, without = [] }: ProbingResults)
   return [
     ...(corpus.modelWritten ? [written] : []),
     ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
+    ...(input === 'repeated' || pooling === 'last' ? [inputNote(results)] : []),
     ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
     ...models.flatMap((result) => {
       const { model, reading } = result;

@@ -1,6 +1,7 @@
 import { Document, visit } from 'yaml';
 import { readingTable } from './probing/control-tables.ts';
 import { html, type Html } from './html/html.ts';
+import { inputNote } from './notes.ts';
 import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
 import { isPublished, sizeTable } from './premises/premise-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
@@ -40,12 +41,13 @@ function rejectedTable({ sample: { counts } }: ProbingResults): Table {
   };
 }
 
-function probingUsed({ corpus, sample, probe, seeds, input, models }: ProbingResults): Html[] {
+function probingUsed(results: ProbingResults): Html[] {
+  const { corpus, sample, probe, seeds, models } = results;
   const { sizes, settings } = sample;
   return [
     entry('Formulas', [
       ...sourceLines(corpus),
-      `${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of ${settings.minTokens} to ${settings.maxTokens} tokens, drawn with seed ${settings.seed}. Models read them ${input === 'written' ? 'as written' : 'as tokens joined by spaces'}.`,
+      `${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of ${settings.minTokens} to ${settings.maxTokens} tokens, drawn with seed ${settings.seed}. ${inputNote(results)}`,
     ]),
     entry(
       'Encoders',

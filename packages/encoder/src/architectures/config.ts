@@ -50,6 +50,10 @@ export interface EncoderConfig {
   padding?: number;
   /** The standard deviation of untrained weights. */
   initialDeviation?: number;
+  /** Whether it is a decoder, in which a piece sees only those before it. */
+  causal?: true;
+  /** The id of the piece that a decoder's text begins with: `bos_token_id`, or else `eos_token_id`. */
+  startPiece?: number;
 }
 
 /** The schema of a key that counts something. */

@@ -1,3 +1,4 @@
+// Turns a formula into the pieces that a model reads, and finds those of each token.
 import { InputError } from '@mathlens/core/errors';
 import { startsOf } from '@mathlens/compute/packing';
 import type { Piece } from './added-tokens.ts';
@@ -20,7 +21,7 @@ export type Pieces =
 
 export interface Alignment {
   pieces: Pieces;
-  /** The ids without special pieces and markers. */
+  /** The ids without special pieces, markers and the first copy of a repeated formula. */
   own: number[];
 }
 
@@ -48,18 +49,53 @@ function trimmed(text: string, [start, end]: Span): Span {
   return length ? [first, first + length] : [start, end];
 }
 
-/** The pieces of a text between markers, with spans that count from the text's own start. */
+/** How a model is given its formulas. `model` is its name. */
+type InputSettings = Omit<TokenizerFiles, 'definition' | 'settings'> & { model: string };
+
+/**
+ * The pieces of a text between its markers, once or twice over. Their spans count from the start of
+ * the text in its last copy, so those of a first copy are negative.
+ */
 function markedPieces(
   tokenizer: Tokenizer,
   text: string,
-  [before, after]: readonly [string, string] = ['', ''],
+  { markers: [before, after] = ['', ''], repeated }: InputSettings,
 ): Piece[] {
-  const opening = before && `${before} `;
-  const whole = opening + text + (after && ` ${after}`);
+  const [opening, closing] = [before && `${before} `, after && ` ${after}`];
+  const marked = opening + text + closing;
+  const whole = repeated ? `${marked} ${marked}` : marked;
+  const origin = whole.length - closing.length - text.length;
   return tokenizer.pieces(whole).map(({ id, span }) => {
     const [start, end] = trimmed(whole, span);
-    return { id, span: [start - opening.length, end - opening.length] };
+    return { id, span: [start - origin, end - origin] };
   });
+}
+
+/**
+ * The special pieces around a text. A decoder parks its attention on the first piece, whose state
+ * grows huge, so a start piece stands there whether or not the tokenizer would add one.
+ */
+function specialPieces(
+  tokenizer: Tokenizer,
+  [first]: readonly Piece[],
+  { model, decoder, startPiece, markers }: InputSettings,
+): Tokenizer['single'] {
+  if (!decoder) return tokenizer.single;
+  const start = startPiece ?? decoder.startPiece;
+  if (start === undefined) {
+    throw new InputError(
+      `${model} is a decoder that names no piece to begin a text with. Give its tokenizer_config.json a bos_token, or its config.json a bos_token_id.`,
+    );
+  }
+  const inMarker = Boolean(markers?.[0]) && first?.id === start;
+  return [inMarker ? [] : [start], []];
+}
+
+/** Leaves each token only its last piece, so that the mean of its pieces is that one's state. */
+function lastPieces(pieces: Pieces): Pieces {
+  if ('runs' in pieces) return { ...pieces, runs: pieces.runs.map(([, end]) => [end - 1, end]) };
+  const { ids, owners } = pieces;
+  return { ids, owners: owners.map((owner, at) => (owners[at + 1] === owner ? -1 : owner)) };
 }
 
 /** The space before a token is the token's, and a piece that covers two has no owner. */
@@ -98,14 +134,13 @@ function writtenRuns(
   });
 }
 
-export function align(
-  formula: Formula,
-  tokenizer: Tokenizer,
-  { model, markers }: { model: string; markers?: TokenizerFiles['markers'] },
-): Alignment {
+export function align(formula: Formula, tokenizer: Tokenizer, settings: InputSettings): Alignment {
+  const { model, pooling = 'mean' } = settings;
+  if (pooling !== 'mean' && pooling !== 'last')
+    throw new InputError(`There is no pooling "${String(pooling)}". Choose mean or last.`);
   const [text, tokens] = [textOf(formula), tokensOf(formula)];
-  const [before, after] = tokenizer.single;
-  const found = markedPieces(tokenizer, text, markers);
+  const found = markedPieces(tokenizer, text, settings);
+  const [before, after] = specialPieces(tokenizer, found, settings);
   const ids = [...before, ...found.map(({ id }) => id), ...after];
   let pieces: Pieces;
   if ('text' in formula) pieces = { ids, runs: writtenRuns(formula, found, before.length) };
@@ -125,10 +160,10 @@ export function align(
     );
   }
   const own = found.filter(({ span }) => span[1] >= 0 && span[0] < text.length);
-  return { pieces, own: own.map(({ id }) => id) };
+  return { pieces: pooling === 'last' ? lastPieces(pieces) : pieces, own: own.map(({ id }) => id) };
 }
 
 export function pieceAligner(files: TokenizerFiles, model: string): (formula: Formula) => Pieces {
   const tokenizer = loadTokenizer(files, model);
-  return (formula) => align(formula, tokenizer, { model, markers: files.markers }).pieces;
+  return (formula) => align(formula, tokenizer, { ...files, model }).pieces;
 }

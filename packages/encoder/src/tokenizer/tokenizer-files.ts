@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '@mathlens/core/errors';
 import { readJson } from '@mathlens/core/stored';
 import { z } from 'zod';
+import type { Pooling } from '../formula.ts';
 import type { ModelFiles } from '../hub/model-files.ts';
 import {
   vocabularyOf,
@@ -15,7 +16,13 @@ export interface TokenizerFiles {
   /** In the formats of `tokenizer.json` and `tokenizer_config.json`. */
   definition: unknown;
   settings: unknown;
+  /** The id of the `bos_token`, or else of the `eos_token`. */
+  startPiece?: number;
+  /** Only for a decoder, with the start piece that its config.json names. */
+  decoder?: { startPiece?: number };
   /** The user's own settings, as in `ModelSource`. */
+  repeated?: boolean;
+  pooling?: Pooling;
   lowercase?: boolean;
   markers?: readonly [before: string, after: string];
 }
@@ -129,6 +136,10 @@ async function assemble(
     special: special.has(content),
   }));
 
+  const [start] = [settings.bos_token, settings.eos_token].flatMap(asToken);
+  const startIn = (tokens: AddedToken[]): number | undefined =>
+    tokens.find(({ content }) => content === start?.content)?.id;
+
   const whole = await files.find('tokenizer.json');
   if (whole) {
     const definition = await readChecked<TokenizerDefinition>(whole, definitionSchema);
@@ -138,7 +149,8 @@ async function assemble(
       (rolesPath || idsPath) &&
       !isDeepStrictEqual(added_tokens, allAddedTokens(definition, stated));
     const used = ['tokenizer.json', 'tokenizer_config.json', ...(matter ? older : [])];
-    return { definition: { ...definition, added_tokens }, settings: stated, used };
+    const startPiece = startIn(added_tokens);
+    return { definition: { ...definition, added_tokens }, settings: stated, startPiece, used };
   }
   for (const form of bareForms) {
     const paths = await findAll(files, form.files);
@@ -155,7 +167,8 @@ async function assemble(
       listed,
     );
     const used = [...form.files, 'tokenizer_config.json', ...older];
-    return { definition: { ...definition, added_tokens }, settings: stated, used };
+    const startPiece = startIn(added_tokens);
+    return { definition: { ...definition, added_tokens }, settings: stated, startPiece, used };
   }
   return undefined;
 }
@@ -165,7 +178,8 @@ export const tokenizerFileNames = async (files: ModelFiles): Promise<string[]> =
 
 export async function readTokenizerFiles(files: ModelFiles): Promise<TokenizerFiles> {
   const found = await assemble(files);
-  if (found) return { definition: found.definition, settings: found.settings };
+  if (found)
+    return { definition: found.definition, settings: found.settings, startPiece: found.startPiece };
   const forms = ['tokenizer.json', ...bareForms.map((form) => form.files.join(' with '))];
   throw files.lacks(
     `tokenizer: no ${forms.join(', ')}. Name the model whose tokenizer it uses in the tokenizer setting (--tokenizer).`,

@@ -1,3 +1,4 @@
+import { withInput } from '../formula-input.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { outputs } from './outputs.ts';
 import { renamedSlug, twinSlug } from './slugs.ts';
@@ -35,7 +36,7 @@ function probeTasks(model: ModelRef, layers: Layers, { seeds, probe, input }: Ex
       layers: layer === '*' ? 'all' : [layer],
       seeds,
       probe,
-      ...(input === 'written' && { input }),
+      ...(input !== 'spaced' && { input }),
     },
     dependsOn: ['parse', `embed-${slug}`],
     reads: '{trees,embeddings}.json',
@@ -60,7 +61,7 @@ function examineTask(
       studies,
       needs,
       ...(needs.includes('training') && { probe }),
-      ...(input === 'written' && { input }),
+      ...(input !== 'spaced' && { input }),
     },
     // Not on the probes, whose digest is in the choice: adding a worse layer reruns nothing here.
     dependsOn: ['parse', ...embeddings.map((stored) => `embed-${stored}`), `choose-${slug}`],
@@ -112,11 +113,9 @@ function encoderTasks(
  * One model's tasks, and then its untrained twin's. Nx starts the first task that is ready, and
  * embeds only when nothing else runs, so in this order one encoder is done before the next begins.
  */
-export function modelTasks(
-  { slug, source }: ModelRef,
-  layers: Layers,
-  experiment: Experiment,
-): Task[] {
+export function modelTasks(model: ModelRef, layers: Layers, experiment: Experiment): Task[] {
+  const { slug } = model;
+  const source = withInput(model.source, experiment);
   const studies = examinations(experiment);
   const ofModel = studies.filter(({ onTwin }) => !onTwin);
   const ofTwin = studies.filter(({ onTwin }) => onTwin);

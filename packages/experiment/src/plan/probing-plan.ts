@@ -80,6 +80,7 @@ export async function planProbing(
       seeds,
       probe,
       input,
+      ...(experiment.pooling === 'last' && { pooling: experiment.pooling }),
       controls,
       extraControls,
       extraProbes,

@@ -63,7 +63,7 @@ export interface StageSettings {
     layers: Layers;
     seeds: number[];
     probe: ProbeSettings;
-    input?: 'written';
+    input?: 'written' | 'repeated';
   };
   /** `embeddingLayer` says that the studies also use the probes of layer 0. */
   choose: { slug: string; layers: Layers; embeddingLayer: boolean };
@@ -76,7 +76,7 @@ export interface StageSettings {
     needs: Need[];
     /** Only for a task that trains. */
     probe?: ProbeSettings;
-    input?: 'written';
+    input?: 'written' | 'repeated';
   };
   drop: { slugs: string[] };
   pairs:
@@ -96,7 +96,8 @@ export interface StageSettings {
       layers: Layers;
       seeds: number[];
       probe: ProbeSettings;
-      input: 'spaced' | 'written';
+      input: 'spaced' | 'written' | 'repeated';
+      pooling?: 'last';
       /** The names of the models that the run was told to do without. */
       without: string[];
     };

@@ -69,11 +69,15 @@ export const experimentSchema = z
     data: data.optional().describe('The formulas to probe on.'),
     models: z.array(encoder).min(1).optional().describe('The encoders to probe.'),
     input: z
-      .enum(['spaced', 'written'])
+      .enum(['spaced', 'written', 'repeated'])
       .default('spaced')
       .describe(
-        "What a model reads: a formula's tokens joined by spaces, or its LaTeX as written.",
+        "What a model reads: a formula's tokens joined by spaces, its LaTeX as written, or the spaced tokens twice, of which the second copy is probed.",
       ),
+    pooling: z
+      .enum(['mean', 'last'])
+      .optional()
+      .describe("Whether a token's vector is the mean of its pieces, as by default, or the last."),
     layers: layers
       .prefault('all')
       .describe('0 is the embedding output, and 1 to N are the blocks.'),

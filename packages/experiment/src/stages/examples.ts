@@ -74,6 +74,7 @@ export function saveProbe(
     source: JSON.stringify(source),
     layer: String(about.layer),
     ...(about.input && { input: about.input }),
+    ...(source.pooling && { pooling: source.pooling }),
     ...(about.objective && { objective: about.objective }),
   });
 }

@@ -86,6 +86,7 @@ export async function probingResults(
     corpus,
     sample,
     input,
+    pooling: summary.pooling,
     probe,
     seeds,
     chain: { dev: chainBaseline(dev), test: chainBaseline(test) },

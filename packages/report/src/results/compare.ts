@@ -57,8 +57,9 @@ function premiseFigures({ premises }: Results): Figure[] {
 
 const conditions: Record<string, (results: Results) => unknown> = {
   'The formulas': ({ probing }) => probing && [probing.corpus.sha256, probing.sample.settings],
-  "The probe's settings or seeds": ({ probing }) =>
-    probing && [probing.probe, probing.seeds, probing.input ?? 'spaced'],
+  "The probe's settings or seeds": ({ probing }) => probing && [probing.probe, probing.seeds],
+  'The forms of input': ({ probing }) => probing && (probing.input ?? 'spaced'),
+  "The ways of pooling a token's pieces": ({ probing }) => probing && (probing.pooling ?? 'mean'),
   'The libraries of statements': ({ premises }) =>
     premises && [premises.library.dataset, premises.library.sha256, premises.seed],
   'The engines': ({ engine = 'onnx-cpu' }) => engine,

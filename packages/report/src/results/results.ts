@@ -95,7 +95,9 @@ export interface ProbingResults {
     renamed?: number;
   };
   /** If it is absent, the models read tokens joined by spaces. */
-  input?: 'spaced' | 'written';
+  input?: 'spaced' | 'written' | 'repeated';
+  /** If it is absent, a token's vector is the mean of its pieces. */
+  pooling?: 'last';
   probe: ProbeSettings;
   seeds: number[];
   /** The scores of linking each token to the next. */
