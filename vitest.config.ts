@@ -8,6 +8,18 @@ delete process.env.FORCE_COLOR;
 // Set by each Nx target. A filter would not do, since every package's tests lie in a `test/` too.
 const folders = process.env.TEST_FOLDER ?? '{packages/*/test,test}';
 
+// A developer's own settings would overrule the cache and the token that a test chooses.
+const hubVariables = [
+  'HF_HUB_CACHE',
+  'HUGGINGFACE_HUB_CACHE',
+  'HF_TOKEN',
+  'HUGGING_FACE_HUB_TOKEN',
+  'HF_TOKEN_PATH',
+  'HF_HUB_DISABLE_IMPLICIT_TOKEN',
+  'TRANSFORMERS_OFFLINE',
+];
+const cleared = Object.fromEntries(hubVariables.map((name) => [name, '']));
+
 /** Tests that run one file at a time, and may take long. */
 const patient = (name, pattern) => ({
   test: {
@@ -29,7 +41,7 @@ export default defineConfig({
           include: [`${folders}/**/*.test.ts`],
           exclude: [real, slow],
           // The tests' servers are on this machine, where a developer's proxy cannot reach them.
-          env: { HF_HUB_OFFLINE: '1', no_proxy: '127.0.0.1,localhost' },
+          env: { ...cleared, HF_HUB_OFFLINE: '1', no_proxy: '127.0.0.1,localhost' },
           // By default one core is left idle, which is half of a small machine.
           maxWorkers: Math.min(availableParallelism(), 8),
           testTimeout: 120_000,

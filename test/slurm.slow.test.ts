@@ -55,7 +55,7 @@ function workspaceWith(experiment) {
   const env = () => ({
     ...process.env,
     MATHLENS_CACHE: join(folder, '.store'),
-    HF_HOME: join(folder, '.hub'),
+    HF_HUB_CACHE: join(folder, '.hub'),
   });
   /** `jobs` holds the id of each task that was submitted. */
   function submit(...args) {

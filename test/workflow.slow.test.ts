@@ -14,7 +14,9 @@ const step = (name) => steps.find((step) => step.name === name).run;
 function repository(prepare) {
   const workspace = copyWorkspace();
   prepare(workspace);
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(NX|HF|XDG)_/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(NX|HF|HUGGING_?FACE|TRANSFORMERS|XDG)_/.test(name),
+  );
   function shell(script, more = {}) {
     const { status, stdout, stderr } = spawnSync('bash', ['-eo', 'pipefail', '-c', script], {
       cwd: workspace.folder,

@@ -20,7 +20,7 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 /** A store and a hub cache of the folder's own. */
 function environment(folder, extra = {}) {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN)/.test(name),
+    ([name]) => !/^(NX_|HF_HUB_CACHE|HF_TOKEN|HUGGING_?FACE_|TRANSFORMERS_)/.test(name),
   );
   const own = { MATHLENS_CACHE: join(folder, '.store'), HF_HOME: join(folder, '.hub') };
   return { ...Object.fromEntries(inherited), ...own, ...extra };

@@ -19,6 +19,8 @@ export interface Download {
   /** The name that git gives the file's content. */
   gitSha1?: string;
   bytes?: number;
+  /** Where no checksum would tell, an answer in HTML is taken for a login page. */
+  refuseWebPage?: boolean;
   headers?: Record<string, string>;
   progress?: Progress;
   label?: string;
@@ -85,10 +87,12 @@ async function mismatch(path: string, request: Download): Promise<string | undef
   return `its SHA-256 is ${found} where ${request.sha256} was expected`;
 }
 
+const hasChecksum = ({ sha256, gitSha1 }: Download): boolean => (sha256 ?? gitSha1) !== undefined;
+
 /** Without a checksum, only the server's word can tell that two parts belong to one file. */
 async function resumePoint(request: Download): Promise<{ offset: number; validator?: string }> {
   const offset = (await sizeOf(partialPath(request))) ?? 0;
-  if ((request.sha256 ?? request.gitSha1) !== undefined) return { offset };
+  if (hasChecksum(request)) return { offset };
   const validator = await readFile(validatorPath(request), 'utf8').catch(() => '');
   return validator ? { offset, validator } : { offset: 0 };
 }
@@ -139,6 +143,9 @@ async function transfer(
     return { cause: 'the server did not send the part that was asked for', retry: true };
   }
   if (!response.ok) return refusal(response);
+  const isWebPage = /^text\/html\b/i.test(response.headers.get('content-type') ?? '');
+  if (isWebPage && request.refuseWebPage && !hasChecksum(request))
+    return { cause: 'a web page came in its place, perhaps one for logging in', retry: false };
 
   const length = resumed ? range?.[2] : encoded ? null : response.headers.get('content-length');
   const total = length ? Number(length) : request.bytes;

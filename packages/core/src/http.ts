@@ -1,4 +1,5 @@
 // HTTP requests, through the proxies in HTTP_PROXY and HTTPS_PROXY, except for hosts in NO_PROXY.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher, Response, RetryHandler } from 'undici';
 import { errorCode, errorMessage } from './errors.ts';
 
@@ -110,7 +111,7 @@ export async function head(
   const retry: RetryHandler.RetryCallback = (error, { state }, proceed) => {
     const pause = pauseMs(outcomeOf(error), state.counter);
     if (pause === undefined) proceed(error);
-    else setTimeout(proceed, pause, null);
+    else void sleep(pause).then(() => proceed(null));
   };
   try {
     const dispatcher = new RetryAgent(await agentFor(stallMs), {

@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { datasetFile, datasetManifest, datasetNames } from '../src/datasets/datasets.ts';
 import { readOperatorTrees } from '../src/index.ts';
 import { localCopy } from '../src/datasets/local-copy.ts';
-import { serve } from '../../../test/file-server.ts';
+import { serve, serveProxy } from '../../../test/file-server.ts';
 import { folderWith } from './scratch.ts';
 
 describe('manifests', () => {
@@ -63,6 +63,21 @@ describe('a local copy', () => {
     const path = await localCopy('set', file);
     expect(path).toBe(join(cache, 'datasets/set/a/b.txt'));
     expect(readFileSync(path, 'utf8')).toBe('x+1');
+  });
+
+  it('is downloaded through HTTP_PROXY', async () => {
+    const asked = await serveProxy();
+    const { localCopy } = await import('../src/datasets/local-copy.ts');
+    expect(readFileSync(await localCopy('set', file), 'utf8')).toBe('x+1');
+    expect(asked).toEqual(['GET /file']);
+  });
+
+  it('is never a login page, even without a checksum', async () => {
+    const { url } = await serve((_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end('x+1'),
+    );
+    await expect(localCopy('set', { path: 'a.zip', url })).rejects.toThrow('a web page came');
+    expect(readFileSync(await localCopy('set', { ...file, url }), 'utf8')).toBe('x+1');
   });
 
   it('refuses a changed file in the mirror, and a mirror that is not there', async () => {

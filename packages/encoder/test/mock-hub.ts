@@ -29,8 +29,10 @@ export async function startHub(model = 'tiny-bert') {
     transfers: [],
     /** Answers to give before any other, each as [status, headers]. */
     refusals: [],
+    /** Sees each request first, and may return such an answer. */
+    intercept: () => {},
     token: undefined,
-    /** The file to send backwards, and the one to break off once. */
+    /** The file to send backwards, and the one to hold back once, until `breakOff()` ends it. */
     corrupt: undefined,
     broken: undefined,
   };
@@ -49,7 +51,8 @@ export async function startHub(model = 'tiny-bert') {
     if (hub.broken !== file || request.method === 'HEAD')
       return response.end(whole.subarray(start));
     hub.broken = undefined;
-    response.write(whole.subarray(0, 1000), () => setTimeout(() => response.destroy(), 500));
+    hub.breakOff = () => response.destroy();
+    response.write(whole.subarray(0, 1000));
   }
   const fileServer = await listen((request, response) => {
     hub.transfers.push(request.headers);
@@ -59,7 +62,8 @@ export async function startHub(model = 'tiny-bert') {
     hub.requests.push(`${request.method} ${request.url}`);
     const [, id, revision, file] = /^\/(.*)\/resolve\/(.*)\/(.*)$/.exec(request.url);
     const answer = (status, headers) => response.writeHead(status, headers).end();
-    if (hub.refusals.length) return answer(...hub.refusals.shift());
+    const refusal = hub.refusals.shift() ?? hub.intercept(file, request.method);
+    if (refusal) return answer(...refusal);
     if (id === 'old') return answer(307, { location: `/lab/tiny/resolve/${revision}/${file}` });
     if (id !== 'lab/tiny') return answer(401, { 'x-error-code': 'RepoNotFound' });
     const { authorization } = request.headers;
@@ -83,7 +87,7 @@ export async function startHub(model = 'tiny-bert') {
   });
   vi.stubEnv('HF_ENDPOINT', origin);
   vi.stubEnv('HF_HOME', scratchFolder());
-  for (const name of ['HF_HUB_OFFLINE', 'HF_HUB_CACHE', 'HF_TOKEN', 'HF_TOKEN_PATH'])
-    vi.stubEnv(name, '');
+  vi.stubEnv('HF_HUB_OFFLINE', '');
+  onTestFinished(() => vi.unstubAllEnvs());
   return Object.assign(hub, { stop });
 }

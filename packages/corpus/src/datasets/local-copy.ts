@@ -47,7 +47,8 @@ export async function localCopy(
   }
   const destination = join(downloadFolder(folder), file.path);
   try {
-    await download({ ...file, destination, progress, label: `Downloading ${folder}/${file.path}` });
+    const label = `Downloading ${folder}/${file.path}`;
+    await download({ ...file, destination, refuseWebPage: true, progress, label });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const place = mirror

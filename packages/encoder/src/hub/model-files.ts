@@ -3,7 +3,9 @@ import { basename, join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256, sha256OfFile } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
-import { cachedFile, hubFile, HubUnreachable, resolveRevision } from './hub.ts';
+import { HubFailure } from './hub-request.ts';
+import { offlineVariable } from './hub-settings.ts';
+import { cachedFile, cachedNames, hubFile, resolveRevision } from './hub.ts';
 
 export type Location = { id: string; revision?: string } | { folder: string };
 
@@ -23,6 +25,11 @@ export interface ModelFiles {
 export const locationName = (location: Location): string =>
   'id' in location ? location.id : basename(resolve(location.folder));
 
+const isWeights = (file: string): boolean => /\.(safetensors|bin)$/.test(file);
+const isVocabulary = (file: string): boolean => /^tokenizer\.json$|^vocab\.|\.model$/.test(file);
+
+const warned = new Set<string>();
+
 async function hubFiles(id: string, revision: string, progress?: Progress): Promise<ModelFiles> {
   if (!/^\w[\w.-]*(\/\w[\w.-]*)?$/.test(id) || /--|\.\./.test(id)) {
     throw new InputError(
@@ -32,8 +39,19 @@ async function hubFiles(id: string, revision: string, progress?: Progress): Prom
   if (!/^\w[\w./-]*$/.test(revision) || revision.includes('..')) {
     throw new InputError(`"${revision}" is not the name of a branch, tag or commit.`);
   }
-  const commit = await resolveRevision(id, revision);
-  let unreachable: HubUnreachable | undefined;
+  const { commit, obstacle } = await resolveRevision(id, revision);
+  function warn(reason: string): void {
+    const message = `Warning: using the cache's copy of ${id}, at ${commit.slice(0, 7)}: ${reason}`;
+    // Planning and fingerprints show no progress, and must be silent: Nx hashes what they print.
+    if (!progress || offlineVariable() || warned.has(message)) return;
+    warned.add(message);
+    console.error(message);
+  }
+  if (obstacle) warn(obstacle);
+  const names = cachedNames(id, commit);
+  const looksWhole = names.some(isWeights) && names.some(isVocabulary);
+  const absent = new Set<string>();
+  let failure: HubFailure | undefined;
   return {
     name: id,
     atHand: (file) => cachedFile({ id, commit, file }) !== undefined,
@@ -41,16 +59,21 @@ async function hubFiles(id: string, revision: string, progress?: Progress): Prom
     // is taken to be complete. Nothing is downloaded after that, since a file that was taken to be
     // absent, such as a tokenizer's settings, might belong with the one that is downloaded.
     async find(file) {
-      if (unreachable) return cachedFile({ id, commit, file });
+      if (absent.has(file)) return undefined;
+      if (failure) return cachedFile({ id, commit, file });
       try {
-        return await hubFile({ id, commit, file }, progress);
+        const patient = !looksWhole || isWeights(file);
+        const path = await hubFile({ id, commit, file }, { patient, progress });
+        if (!path) absent.add(file);
+        return path;
       } catch (error) {
-        if (!(error instanceof HubUnreachable)) throw error;
-        unreachable = error;
+        if (!(error instanceof HubFailure)) throw error;
+        failure = error;
+        if (names.some(isVocabulary) && !obstacle) warn(error.reason);
         return undefined;
       }
     },
-    lacks: (what) => unreachable ?? new InputError(`${id} has no ${what}`),
+    lacks: (what) => failure ?? new InputError(`${id} has no ${what}`),
     revision: async () => commit,
   };
 }
