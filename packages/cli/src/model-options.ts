@@ -85,6 +85,7 @@ export async function sourceOf({
 export function withProbeChoice(command: Command): Command {
   return command
     .option('--model <name or folder>', "which of the results' models, or where it has moved")
+    .option('--tokenizer <folder>', 'where a tokenizer that it borrowed has moved')
     .option('--layer <n>', 'by default the best on dev', wholeNumber)
     .option('--seed <n>', 'by default the first', wholeNumber);
 }

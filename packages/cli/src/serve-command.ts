@@ -27,7 +27,7 @@ function portNumber(text: string): number {
 
 async function probeOf(options: Options): Promise<Tools['probe']> {
   if (options.probe === undefined) {
-    const stray = (['model', 'layer', 'seed'] as const).find((key) => key in options);
+    const stray = (['model', 'tokenizer', 'layer', 'seed'] as const).find((key) => key in options);
     if (stray) throw new InputError(`--${stray} chooses a probe. Name its results with --probe.`);
     return undefined;
   }

@@ -1,17 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import type { TokenTree } from '@mathlens/corpus';
-import {
-  modelSource,
-  openCheckpoint,
-  residentEncoder,
-  type ModelInfo,
-  type ModelSource,
-} from '@mathlens/encoder';
+import { residentEncoder, type ModelInfo } from '@mathlens/encoder';
 import {
   dependentIn,
   directedTree,
@@ -22,13 +16,17 @@ import {
 } from '@mathlens/probe';
 import { readResults } from '@mathlens/report/results';
 import { formulaOf } from './formula-input.ts';
-import { locatedModel } from './plan/model-location.ts';
 import { outputs } from './plan/outputs.ts';
 import { slugOf } from './plan/slugs.ts';
+import {
+  folderNamed,
+  isNamed,
+  modelsIn,
+  openProbedModel,
+  type ModelChoice,
+} from './probed-model.ts';
 
-export interface ProbeChoice {
-  /** One of the results' models, by name, or the folder where the probed model now lies. */
-  model?: string;
+export interface ProbeChoice extends ModelChoice {
   /** By default the best on dev. */
   layer?: number;
   seed?: number;
@@ -53,18 +51,35 @@ export interface TreeReader {
   release(): Promise<void>;
 }
 
+async function chosenModel(out: string, models: ModelInfo[], given?: string): Promise<ModelInfo> {
+  let fitting = models;
+  if (given !== undefined) {
+    fitting = models.filter(({ name }) => isNamed(given, name));
+    if (fitting.length === 0) fitting = models.filter(({ id }) => id === given);
+  }
+  const folder = folderNamed(given);
+  if (fitting.length === 0 && folder) {
+    fitting = models.filter(({ origin }) => origin === 'folder');
+    // A single one is compared with the folder when it is opened.
+    if (fitting.length > 1) fitting = await modelsIn(folder, fitting);
+    if (fitting.length > 1) fitting = fitting.filter(({ name }) => isNamed(basename(folder), name));
+  }
+  if (fitting.length === 1) return fitting[0]!;
+  const names = models.map(({ name }) => name).join(', ');
+  const wrong = given === undefined ? '' : `, and ${given} is not exactly one of them`;
+  throw new InputError(`${out} has probes of ${names}${wrong}. Choose one with --model.`);
+}
+
 async function fileInResults(out: string, { model, layer, seed }: ProbeChoice): Promise<string> {
   const { probing } = await readResults(join(out, outputs.results));
   if (!probing) throw new InputError(`The results in ${out} hold no probes.`);
   const { models, seeds } = probing;
-  const named = models.find(
-    (result) => model !== undefined && slugOf(result.model.name) === slugOf(model),
+  const info = await chosenModel(
+    out,
+    models.map((result) => result.model),
+    model,
   );
-  const chosen = named ?? (models.length === 1 ? models[0] : undefined);
-  if (!chosen) {
-    const names = models.map((result) => result.model.name).join(', ');
-    throw new InputError(`${out} has probes of ${names}. Choose one with --model.`);
-  }
+  const chosen = models.find((result) => result.model === info)!;
   const layers = chosen.layers.map((result) => result.layer);
   const at = layer ?? chosen.best.uuas?.layer ?? layers[0]!;
   if (!layers.includes(at))
@@ -91,24 +106,6 @@ async function probeFile(path: string, choice: ProbeChoice): Promise<string> {
   );
 }
 
-function sourceOf(
-  file: string,
-  about: Record<string, string>,
-  { model }: ProbeChoice,
-): ModelSource {
-  const { id, revision, origin, name } = JSON.parse(about.model!) as ModelInfo;
-  const stored = about.source
-    ? locatedModel(JSON.parse(about.source), resolve(file, '../../../..'))
-    : undefined;
-  if (origin === 'hub') return { ...stored, id: id ?? name, revision };
-  const given = model === undefined ? undefined : modelSource(model);
-  if (origin === 'folder' && given && 'folder' in given) return { ...stored, ...given };
-  if (stored && (!('folder' in stored) || existsSync(stored.folder))) return stored;
-  throw new InputError(
-    `${name}, which ${file} was trained on, cannot be found. Name its folder with --model.`,
-  );
-}
-
 /** Opens a trained probe with its model. `path` is a folder of results or of a layer's probes, or one probe. */
 export async function openTreeReader(
   path: string,
@@ -128,11 +125,7 @@ export async function openTreeReader(
     throw new InputError(
       `${file} is a probe of layer ${layer}, and not of layer ${options.layer}.`,
     );
-  const checkpoint = await openCheckpoint(sourceOf(file, about, options), options.progress);
-  if ((await checkpoint.info()).revision !== model.revision)
-    throw new InputError(
-      `${checkpoint.name} is not the model that ${file} was trained on. Its files differ.`,
-    );
+  const checkpoint = await openProbedModel(file, about, options);
 
   const depthFile = join(dirname(file), '../best-layer/depth.safetensors');
   const beside = existsSync(depthFile) ? (await openTensors(depthFile)).metadata : {};
