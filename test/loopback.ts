@@ -16,6 +16,8 @@ export function serveHub(commits, main) {
   return listen((request, response) => {
     const [, revision, file] = /resolve\/([^/]+)\/(.*)/.exec(request.url);
     const commit = revision === 'main' ? main() : revision;
+    if (!commits[commit])
+      return response.writeHead(404, { 'x-error-code': 'RevisionNotFound' }).end();
     const path = join(commits[commit], file);
     if (!existsSync(path))
       return response.writeHead(404, { 'x-error-code': 'EntryNotFound' }).end();

@@ -3,6 +3,7 @@ import { addCacheCommand } from './cache-command.ts';
 import { addCompareCommand } from './compare-command.ts';
 import { addEmbedCommand } from './embed-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
+import { addFetchCommand } from './fetch-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
 import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
@@ -17,6 +18,7 @@ import { addTreeCommand } from './tree-command.ts';
 const commands: ((program: Command) => void)[] = [
   addStartCommand,
   addSubmitCommand,
+  addFetchCommand,
   addInitCommand,
   addProbeCommand,
   addTreeCommand,

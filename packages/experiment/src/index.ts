@@ -1,5 +1,6 @@
 export type { TreeReading } from './compat.ts';
 export { runExperiment } from './direct.ts';
+export { fetchInputs, type FetchOptions, type FetchOutcome } from './fetch.ts';
 export { readExperiment } from './schema/experiment.ts';
 export { experimentJsonSchema, type Experiment, type ExperimentInput } from './schema/schema.ts';
 export {

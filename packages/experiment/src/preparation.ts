@@ -8,6 +8,8 @@ import { namedModels } from './plan/models.ts';
 import { slugOf } from './plan/task.ts';
 import { readExperimentIn } from './schema/experiment.ts';
 
+export { experimentFolder, fetchInputs } from './fetch.ts';
+
 /** Downloads an experiment's hub models. Returns why that failed, if it did. */
 export async function fetchModels(
   folder: string,

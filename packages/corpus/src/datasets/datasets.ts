@@ -22,9 +22,11 @@ export interface DatasetManifest {
   files: ManifestFile[];
 }
 
+export const isDataset = (name: string): boolean => allNames.includes(name);
+
 /** The folder that holds a data set's manifest. */
 export function datasetFolder(name: string): string {
-  if (!allNames.includes(name)) {
+  if (!isDataset(name)) {
     throw new InputError(
       `There is no data set named "${name}". Choose from ${allNames.join(', ')}.`,
     );
