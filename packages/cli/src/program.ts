@@ -12,6 +12,7 @@ import { addProbeCommand } from './probe-command.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addStartCommand } from './start-command.ts';
 import { addSubmitCommand } from './submit-command.ts';
+import { addTokensCommand } from './tokens-command.ts';
 import { addTreeCommand } from './tree-command.ts';
 
 /** Each command loads its packages only when it runs, which keeps the start quick. */
@@ -26,6 +27,7 @@ const commands: ((program: Command) => void)[] = [
   addServeCommand,
   addEmbedCommand,
   addFormulasCommand,
+  addTokensCommand,
   addParseCommand,
   addCompareCommand,
   addCacheCommand,

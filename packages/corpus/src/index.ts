@@ -1,5 +1,11 @@
 export type { FormulaFormat } from './formats/names.ts';
-export { findFormulas, readDistinctFormulas, readFormulas, readOperatorTrees } from './reading.ts';
+export {
+  findFormulas,
+  readDistinctFormulas,
+  readFormulas,
+  readOperatorTrees,
+  streamOperatorTrees,
+} from './reading.ts';
 export type { ReadOptions } from './reading.ts';
 export type { SampleSettings } from './sampling/sample-settings.ts';
 export {

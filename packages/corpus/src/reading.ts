@@ -61,24 +61,41 @@ export async function* readDistinctFormulas(
   if (!any) throw noFormulas(listed(paths));
 }
 
+interface Rejection {
+  latex: string;
+  reason: string;
+}
+
 /**
- * The trees of all formulas in input order, repeats included, and the formulas that do not parse.
- * `macros` is the path of a macros file. Having no formulas is an error.
+ * Streams the trees of all formulas that parse, in input order and repeats included. The rows of a
+ * file of token vectors follow these. `macros` is the path of a macros file. Having no formulas is
+ * an error.
  */
+export async function* streamOperatorTrees(
+  paths: readonly string[],
+  options: ReadOptions & { macros?: string; onRejected?: (rejection: Rejection) => void } = {},
+): AsyncGenerator<OperatorTree> {
+  const parser = parserWith(await readMacrosFile(options.macros));
+  let any = false;
+  for await (const { formulas, gold, macros } of findFormulas(paths, options)) {
+    for (const [index, latex] of formulas.entries()) {
+      any = true;
+      const tree = gold?.[index] ?? parser(latex, macros);
+      if (tree instanceof LatexError) options.onRejected?.({ latex, reason: tree.reason });
+      else yield tree;
+    }
+  }
+  if (!any) throw noFormulas(listed(paths));
+}
+
+/** All of `streamOperatorTrees`, and the formulas that do not parse. */
 export async function readOperatorTrees(
   paths: readonly string[],
   options: ReadOptions & { macros?: string } = {},
-): Promise<{ trees: OperatorTree[]; rejected: { latex: string; reason: string }[] }> {
-  const parser = parserWith(await readMacrosFile(options.macros));
+): Promise<{ trees: OperatorTree[]; rejected: Rejection[] }> {
   const trees: OperatorTree[] = [];
-  const rejected: { latex: string; reason: string }[] = [];
-  for await (const { formulas, gold, macros } of findFormulas(paths, options)) {
-    for (const [index, latex] of formulas.entries()) {
-      const tree = gold?.[index] ?? parser(latex, macros);
-      if (tree instanceof LatexError) rejected.push({ latex, reason: tree.reason });
-      else trees.push(tree);
-    }
-  }
-  if (trees.length + rejected.length === 0) throw noFormulas(listed(paths));
+  const rejected: Rejection[] = [];
+  const onRejected = (rejection: Rejection): void => void rejected.push(rejection);
+  for await (const tree of streamOperatorTrees(paths, { ...options, onRejected })) trees.push(tree);
   return { trees, rejected };
 }
