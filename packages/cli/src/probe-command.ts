@@ -1,12 +1,14 @@
 import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { withActivations } from './activations-option.ts';
 import { sourceOf, wholeNumber, withModelOptions, type ModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
 import { printResults } from './results.ts';
 
 interface ProbeOptions
   extends ModelOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
+  activations?: string[];
   layers?: 'all' | number[];
   seeds?: number[];
   train?: number;
@@ -21,9 +23,11 @@ interface ProbeOptions
 
 const help = `
 Without --train, --dev and --test, up to 7,000 formulas are drawn and split 5:1:1.
+The rows of --activations are the tokens that "mathlens tokens" prints for the same formulas.
 
-Example:
-  mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results`;
+Examples:
+  mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results
+  mathlens probe --activations vectors.safetensors --formulas formulas.txt --out results`;
 
 function numberList(text: string): number[] {
   return text.split(',').flatMap((part) => {
@@ -61,7 +65,12 @@ async function probe(options: ProbeOptions): Promise<void> {
       title: 'Structural probes',
       engine: options.engine,
       data: { formulas, as: options.as, macros, train, dev, test, minTokens, maxTokens },
-      models: [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }],
+      models: [
+        ...(options.model === undefined
+          ? []
+          : [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }]),
+        ...(options.activations ?? []).map((activations) => ({ activations })),
+      ],
       input: options.input,
       pooling: options.pooling,
       controls: options.controls,
@@ -76,7 +85,7 @@ async function probe(options: ProbeOptions): Promise<void> {
 }
 
 export function addProbeCommand(program: Command): void {
-  const command = withModelOptions(program.command('probe'))
+  const command = withActivations(withModelOptions(program.command('probe')))
     .description('Measure how well each layer of a model holds operator trees')
     .requiredOption('--out <folder>', 'where the results, the report and the probes go')
     .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>

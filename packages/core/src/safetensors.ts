@@ -24,8 +24,8 @@ const entrySchema = z.object({
 export interface TensorFile {
   metadata: Record<string, string>;
   tensors: Map<string, { dtype: string; shape: number[] }>;
-  /** The tensor's bytes as they are stored, in a buffer of their own. */
-  bytes(name: string): Promise<ArrayBuffer>;
+  /** The tensor's bytes as they are stored, or a range of them, in a buffer of their own. */
+  bytes(name: string, range?: readonly [start: number, end: number]): Promise<ArrayBuffer>;
   /** A tensor of any of the floating types, as `float32`. */
   floats(name: string): Promise<Float32Array>;
 }
@@ -107,7 +107,7 @@ async function readHeader(path: string): Promise<{
     shape,
     data_offsets: [start, end],
   } of header.entries.values()) {
-    const width = elementBytes[dtype as StoredType] as number | undefined;
+    const width = dtype === 'F64' ? 8 : (elementBytes[dtype as StoredType] as number | undefined);
     if (width && end - start !== width * elementCount(shape)) throw invalid;
     if (8 + length + end > fileBytes)
       throw new InputError(`${path} ends too early. It is damaged.`);
@@ -118,11 +118,13 @@ async function readHeader(path: string): Promise<{
 /** Reads the header of a safetensors file. Tensors are read when they are asked for. */
 export async function openTensors(path: string): Promise<TensorFile> {
   const { metadata, entries, dataStart } = await readHeader(path);
-  async function bytes(name: string): Promise<ArrayBuffer> {
+  async function bytes(name: string, range?: readonly [number, number]): Promise<ArrayBuffer> {
     const entry = entries.get(name);
     if (!entry) throw new InputError(`${path} has no tensor ${name}.`);
     const [start, end] = entry.data_offsets;
-    return readRange(path, dataStart + start, end - start);
+    const [from, to] = range ?? [0, end - start];
+    if (to > end - start) throw new RangeError(`${name} in ${path} has no byte ${to - 1}.`);
+    return readRange(path, dataStart + start + from, to - from);
   }
   async function floats(name: string): Promise<Float32Array> {
     const buffer = await bytes(name);

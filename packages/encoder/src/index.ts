@@ -1,3 +1,4 @@
+export { storeActivations } from './activations/store-activations.ts';
 export type { Reading } from './compat.ts';
 export { embed, type EmbedOptions, type Precision } from './encoder.ts';
 export { exportEmbeddings } from './export.ts';

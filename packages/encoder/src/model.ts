@@ -48,7 +48,7 @@ export interface ModelInfo {
   name: string;
   /** The hub id, which stays when results give the model another name. */
   id?: string;
-  origin: 'hub' | 'folder' | 'untrained';
+  origin: 'hub' | 'folder' | 'untrained' | 'activations';
   /** The hub's commit, or else a SHA-256 of the model's content. */
   revision: string;
   architecture: string;
@@ -56,6 +56,8 @@ export interface ModelInfo {
   width: number;
   /** Only when it is another model's. */
   tokenizer?: { name: string; revision: string };
+  /** Only for a file of activations: the layers that it holds. `blocks` is then the last of them. */
+  layers?: number[];
 }
 
 /** A model whose configuration has been read. Its large files are fetched when asked for. */
@@ -201,9 +203,15 @@ export async function checkpointFingerprint(source: ModelSource): Promise<string
 
 /** The layers to work on: all of them, or those asked for once they are known to exist. */
 export function chosenLayers(
-  { name, blocks }: Pick<ModelInfo, 'name' | 'blocks'>,
+  { name, blocks, layers }: Pick<ModelInfo, 'name' | 'blocks' | 'layers'>,
   asked: 'all' | readonly number[],
 ): number[] {
+  if (layers) {
+    if (asked === 'all') return layers;
+    const absent = asked.find((layer) => !layers.includes(layer));
+    if (absent !== undefined)
+      throw new InputError(`${name} has no layer ${absent}. Its layers are ${layers.join(', ')}.`);
+  }
   if (asked === 'all') return Array.from({ length: blocks + 1 }, (_, layer) => layer);
   const wrong = asked.find((layer) => !Number.isInteger(layer) || layer < 0 || layer > blocks);
   if (wrong !== undefined) {

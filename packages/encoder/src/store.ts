@@ -26,15 +26,15 @@ const shardPath = (key: string, layer: number): string =>
   join(partFolder(key), `layer-${layer}.safetensors`);
 
 /** A shard's vectors, or nothing when it is missing or damaged. */
-export async function readShard(key: string, layer: number): Promise<Uint16Array | undefined> {
+export async function readShard(key: string, layer: number): Promise<Vectors | undefined> {
   const path = shardPath(key, layer);
   try {
-    const { metadata, bytes } = await openTensors(path);
+    const { metadata, tensors, bytes } = await openTensors(path);
     checkFormat(path, metadata, shardFormat);
     const content = await bytes('vectors');
     const inPlace = metadata.key === key && metadata.layer === String(layer);
     return inPlace && metadata.sha256 === sha256(new Uint8Array(content))
-      ? new Uint16Array(content)
+      ? new (tensors.get('vectors')!.dtype === 'F32' ? Float32Array : Uint16Array)(content)
       : undefined;
   } catch (error) {
     if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
@@ -42,10 +42,10 @@ export async function readShard(key: string, layer: number): Promise<Uint16Array
   }
 }
 
-function writeShard(
+export function writeShard(
   key: string,
   layer: number,
-  vectors: Uint16Array,
+  vectors: Vectors,
   { name, origin, width }: ModelInfo,
 ): Promise<void> {
   const metadata = {
@@ -56,7 +56,8 @@ function writeShard(
     model: origin === 'untrained' && name !== origin ? `${name} (untrained)` : name,
     sha256: sha256(new Uint8Array(vectors.buffer, vectors.byteOffset, vectors.byteLength)),
   };
-  const tensors = { vectors: { dtype: 'F16' as const, shape: [vectors.length / width, width] } };
+  const dtype = vectors instanceof Float32Array ? ('F32' as const) : ('F16' as const);
+  const tensors = { vectors: { dtype, shape: [vectors.length / width, width] } };
   return writeTensors(shardPath(key, layer), { tensors, metadata }, (put) =>
     put('vectors', 0, vectors),
   );
@@ -118,8 +119,8 @@ export async function loadLayer(
   manifest: EmbeddingManifest,
   layer: number,
   { from = 0 }: { from?: number } = {},
-): Promise<Uint16Array[] | undefined> {
-  const formulas: Uint16Array[] = [];
+): Promise<Vectors[] | undefined> {
+  const formulas: Vectors[] = [];
   let end = 0;
   for (const { key, lengths } of manifest.parts) {
     const unwanted = Math.max(0, from - end);

@@ -1,6 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { removeLeftovers } from '@mathlens/core/files';
 import { checkApart } from '@mathlens/corpus/folders';
+import { openActivations } from '@mathlens/encoder/activations';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { checkExperiment } from './schema/experiment.ts';
 import { namedModels } from './plan/models.ts';
@@ -19,8 +20,10 @@ export async function runExperiment(
 ): Promise<void> {
   const experiment = checkExperiment({ title: basename(resolve(options.out)), ...input });
   // A wrong model should not wait for its turn behind a large corpus.
-  for (const { source } of namedModels(experiment, base))
-    await openCheckpoint(locatedModel(source, base));
+  for (const model of namedModels(experiment, base)) {
+    const source = locatedModel(model.source, base);
+    await ('activations' in source ? openActivations(source.activations) : openCheckpoint(source));
+  }
   const tasks = await planExperiment(experiment, base);
   const inputs = tasks.flatMap(({ external }) =>
     external && 'paths' in external ? external.paths : [],

@@ -125,6 +125,10 @@ export async function openTreeReader(
     throw new InputError(
       `${file} is a probe of layer ${layer}, and not of layer ${options.layer}.`,
     );
+  if (model.origin === 'activations')
+    throw new InputError(
+      `${file} was trained on the activations ${model.name}. Reading a new formula takes the model that made them, which mathlens does not have. The report's explorer shows the trees of test formulas.`,
+    );
   const checkpoint = await openProbedModel(file, about, options);
 
   const depthFile = join(dirname(file), '../best-layer/depth.safetensors');

@@ -48,6 +48,8 @@ test.each([
   [least.replace('version: 1', 'version: 2'), 'this release reads version 1'],
   [least.replace('version: 1\n', ''), '"version" is missing'],
   [`${least}models: []`, 'line 6: Map keys must be unique'],
+  [`${least}  - activations: a.npz`, 'activations go with data.formulas'],
+  [`${least}  - { activations: a.npz, lowercase: true }`, 'only name and layers go with them'],
   ['# nothing', 'holds no experiment'],
 ])('%j is refused', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message);

@@ -43,7 +43,8 @@ function bestLayer(result: ModelResult, results: ProbingResults): Finding {
   ];
 }
 
-function margins({ controls, studies = [] }: ModelResult, results: ProbingResults): Finding {
+function margins(result: ModelResult, results: ProbingResults): Finding {
+  const { controls, studies = [], notRun = [] } = result;
   if (!controls)
     return [
       'This run has no controls.',
@@ -64,7 +65,7 @@ function margins({ controls, studies = [] }: ModelResult, results: ProbingResult
   return [
     unbeaten.length > 0
       ? `It does not clearly beat ${listed(unbeaten)}.`
-      : 'It beats every control.',
+      : `It beats every control${notRun.length > 0 ? ' that could run' : ''}.`,
     [`Its margin is ${listed(each)}.`, ...remarks].join(' '),
   ];
 }

@@ -1,17 +1,34 @@
 // The notices and captions that the page and the terminal share.
 import type { PremiseResults } from './results/premise-results.ts';
 import { isPublished, settingLabel } from './premises/premise-tables.ts';
-import { unreadCount, type ProbingResults } from './results/results.ts';
+import { unreadCount, type ModelResult, type ProbingResults } from './results/results.ts';
 import { count } from './html/table.ts';
 
 /** What the models were given, and how their states became the tokens' vectors. */
-export function inputNote({ input = 'spaced', pooling }: ProbingResults): string {
+export function inputNote({ input = 'spaced', pooling, models }: ProbingResults): string {
+  const files = models.filter(({ model }) => model.origin === 'activations').length;
+  const elsewhere = 'The activations were computed elsewhere, from an input that is not recorded.';
+  if (files > 0 && files === models.length) return elsewhere;
   const form = {
     spaced: 'as tokens joined by spaces',
     written: 'as written',
     repeated: 'twice, as tokens joined by spaces, and the second copy is probed',
   }[input];
-  return `Models read each formula ${form}. A token's vector is the ${pooling ?? 'mean'} of its pieces.`;
+  const note = `Models read each formula ${form}. A token's vector is the ${pooling ?? 'mean'} of its pieces.`;
+  return files > 0 ? `${note} ${elsewhere}` : note;
+}
+
+/** Names the controls and extra probes that a file of activations went without. */
+function notRunNotice(
+  { model, notRun = [] }: ModelResult,
+  { studies = [] }: ProbingResults,
+): string[] {
+  const each = notRun.map(
+    ({ name, needs }) =>
+      `“${studies.find((words) => words.name === name)?.label ?? name}” needs ${needs}`,
+  );
+  if (each.length === 0) return [];
+  return [`Some controls could not run on the activations ${model.name}: ${each.join('; ')}.`];
 }
 
 /** What a reader must know before trusting the figures. */
@@ -30,7 +47,11 @@ export function probingNotices(results: ProbingResults): string[] {
       const { model, reading } = result;
       const unread = unreadCount(result);
       const left = `${model.name} could not read ${count(unread)} of the formulas, and its scores leave them out.`;
-      return [...(reading?.warnings ?? []), ...(unread > 0 ? [left] : [])];
+      return [
+        ...(reading?.warnings ?? []),
+        ...(unread > 0 ? [left] : []),
+        ...notRunNotice(result, results),
+      ];
     }),
   ];
 }

@@ -5,7 +5,7 @@ import { inputNote } from './notes.ts';
 import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
 import { isPublished, sizeTable } from './premises/premise-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
-import type { ProbingResults, Results } from './results/results.ts';
+import type { ModelResult, ProbingResults, Results } from './results/results.ts';
 import { tableHtml } from './html/table-html.ts';
 import { count, type Table } from './html/table.ts';
 
@@ -41,6 +41,12 @@ function rejectedTable({ sample: { counts } }: ProbingResults): Table {
   };
 }
 
+function shapeOf({ architecture, blocks, layers }: ModelResult['model']): string {
+  return layers
+    ? `activations from a file, with ${layers.length > 1 ? 'layers' : 'layer'} ${layers.join(', ')}`
+    : `${architecture}, ${blocks} blocks`;
+}
+
 function probingUsed(results: ProbingResults): Html[] {
   const { corpus, sample, probe, seeds, models } = results;
   const { sizes, settings } = sample;
@@ -53,8 +59,8 @@ function probingUsed(results: ProbingResults): Html[] {
       'Encoders',
       models.map(
         ({ model }) =>
-          html`${modelLabel(model)}: ${model.architecture}, ${model.blocks} blocks of width
-            ${model.width}, ${model.origin === 'hub' ? 'revision' : 'content hash'}
+          html`${modelLabel(model)}: ${shapeOf(model)} of width ${model.width},
+            ${model.origin === 'hub' ? 'revision' : 'content hash'}
             <code>${model.revision.slice(0, 12)}</code
             >${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}`,
       ),

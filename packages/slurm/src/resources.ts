@@ -30,6 +30,7 @@ const probing = { cpus: 4, memory: '8G', time: '4:00:00' };
 
 const defaults: Record<Stage, typeof light> = {
   sample: reading,
+  list: reading,
   parse: light,
   embed: { cpus: 8, memory: '16G', time: '4:00:00' },
   probe: probing,

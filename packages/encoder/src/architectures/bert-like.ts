@@ -8,7 +8,6 @@ import { z } from 'zod';
 import {
   activationKey,
   countKey,
-  evenHeadWidth,
   type Activation,
   type ConfigFile,
   type EncoderConfig,
@@ -47,7 +46,8 @@ export function readBertConfig(
     },
     aliases,
   );
-  evenHeadWidth(file, keys.hidden_size, keys.num_attention_heads);
+  if (keys.hidden_size % keys.num_attention_heads !== 0)
+    throw file.refusal('its hidden_size is no multiple of its num_attention_heads');
   return {
     architecture: file.architecture,
     blocks: keys.num_hidden_layers,
@@ -66,7 +66,7 @@ export function readBertConfig(
 }
 
 /** BERT's name for each module of a block. */
-export const blockModules = {
+const blockModules = {
   query: 'attention.self.query',
   key: 'attention.self.key',
   value: 'attention.self.value',

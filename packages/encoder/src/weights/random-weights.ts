@@ -17,20 +17,6 @@ function normalTable(deviation: number): Float32Array {
   );
 }
 
-/** 65,536 numbers from a normal distribution that is cut off so many deviations from its mean of 0. */
-function truncatedTable(deviation: number, cutoff: number): Float32Array {
-  const random = seededRandom('truncated normal table');
-  const table = new Float32Array(1 << 16);
-  for (let done = 0; done < table.length;) {
-    // Rejection sampling. No normal number in a table of this size lies beyond 6.
-    const x = random() * Math.min(cutoff, 6);
-    if (random() > Math.exp((-x * x) / 2)) continue;
-    table[done++] = x * deviation;
-    table[done++] = -x * deviation;
-  }
-  return table;
-}
-
 /** A cipher's stream picks from the table, many times faster than drawing each number anew. */
 function drawn(table: Float32Array, count: number, ...keys: (string | number)[]): Float32Array {
   const key = Buffer.from(sha256(JSON.stringify(keys)), 'hex');
@@ -46,7 +32,7 @@ function drawn(table: Float32Array, count: number, ...keys: (string | number)[])
 }
 
 /** Draws `count` normal numbers with a mean of 0 for the parameter of this name. */
-type DrawNormal = (name: string, count: number, deviation: number, cutoff?: number) => Float32Array;
+type DrawNormal = (name: string, count: number, deviation: number) => Float32Array;
 
 /** What each parameter's initializer gives, with at most `maxRows` of each matrix. */
 export function initialWeights(
@@ -60,8 +46,8 @@ export function initialWeights(
     if (initializer.kind === 'computed') return initializer.values(rows);
     if (initializer.kind === 'constant')
       return new Float32Array(rows * width).fill(initializer.value);
-    const { deviation, zeroRow, cutoff } = initializer;
-    const values = draw(name, rows * width, deviation, cutoff);
+    const { deviation, zeroRow } = initializer;
+    const values = draw(name, rows * width, deviation);
     return zeroRow === undefined ? values : values.fill(0, zeroRow * width, (zeroRow + 1) * width);
   }
   return new Map(parameters.map((parameter) => [parameter.name, valuesOf(parameter)]));
@@ -69,12 +55,10 @@ export function initialWeights(
 
 /** The weights of a model's untrained twin. Each parameter is drawn apart from the others. */
 export function randomWeights(config: EncoderConfig, seed: number, maxRows = Infinity): Weights {
-  const tables = new Map<string, Float32Array>();
-  const draw: DrawNormal = (name, count, deviation, cutoff) => {
-    const key = `${deviation} ${cutoff}`;
-    if (!tables.has(key))
-      tables.set(key, cutoff ? truncatedTable(deviation, cutoff) : normalTable(deviation));
-    return drawn(tables.get(key)!, count, seed, name);
+  const tables = new Map<number, Float32Array>();
+  const draw: DrawNormal = (name, count, deviation) => {
+    if (!tables.has(deviation)) tables.set(deviation, normalTable(deviation));
+    return drawn(tables.get(deviation)!, count, seed, name);
   };
   return initialWeights(parametersOf(config), draw, maxRows);
 }

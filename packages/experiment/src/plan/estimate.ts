@@ -3,13 +3,15 @@ import { dirname } from 'node:path';
 import { errorMessage, isUsersFault } from '@mathlens/core/errors';
 import { cacheRoot } from '@mathlens/core/files';
 import { duration } from '@mathlens/core/progress';
+import { openActivations } from '@mathlens/encoder/activations';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
+import { studiesNotRun } from './activation-plan.ts';
 import { hasTwin } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { anyNeeds, examinations } from './studies.ts';
-import type { NamedModel } from './task.ts';
+import type { Layers, NamedModel } from './task.ts';
 
 /** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
 const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
@@ -36,15 +38,43 @@ export function sampleSizes({ data }: Experiment): { train: number; test: number
   return { train, test, all: train + dev + test };
 }
 
+function probingCost(
+  probes: number,
+  width: number,
+  experiment: Experiment,
+): Omit<Cost, 'bytes' | 'peakBytes'> {
+  const { solver, rank } = experiment.probe;
+  const each =
+    (fastProbe.seconds + sampleSizes(experiment).train * fastProbe.secondsPerFormula) *
+    (width / fastProbe.width) *
+    (solver === 'fast' ? 1 : referenceSlowdown);
+  // Nx's cache holds a second copy.
+  return { probes, probeBytes: 2 * probes * width * rank * 4, seconds: probes * each };
+}
+
+async function activationsCost(path: string, asked: Layers, experiment: Experiment): Promise<Cost> {
+  const file = await openActivations(path);
+  const layers = chosenLayers(file, asked).length;
+  const studies = examinations({ ...experiment, notRun: studiesNotRun(experiment, file.layers) });
+  const extras = studies.filter(({ needs }) => needs.includes('training'));
+  const rows = Math.min(file.rows, sampleSizes(experiment).all * tokensPerFormula);
+  const bytes = rows * file.width * layers * 2;
+  const probes = layers * experiment.seeds.length + extras.length;
+  return { bytes, peakBytes: bytes, ...probingCost(probes, file.width, experiment) };
+}
+
 async function costOf(model: NamedModel, experiment: Experiment, base: string): Promise<Cost> {
-  const { seeds, probe } = experiment;
-  const { config } = await openCheckpoint(locatedModel(model.source, base));
+  const { seeds } = experiment;
+  const source = locatedModel(model.source, base);
+  if ('activations' in source)
+    return activationsCost(source.activations, model.layers ?? experiment.layers, experiment);
+  const { config } = await openCheckpoint(source);
   const { blocks, width, innerWidth } = config;
   const layers = chosenLayers(
     { name: model.name, blocks },
     model.layers ?? experiment.layers,
   ).length;
-  const { train, test, all } = sampleSizes(experiment);
+  const { test, all } = sampleSizes(experiment);
   const twins = Number(hasTwin(model, experiment));
   const studies = examinations(experiment).filter(({ onTwin }) => !onTwin || twins > 0);
   const own = all + (anyNeeds(studies, 'renamed') ? test : 0);
@@ -54,17 +84,12 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
     formulas * piecesPerFormula * blocks * 2 * width * (4 * width + 2 * innerWidth);
   const extras = studies.filter(({ needs }) => needs.includes('training'));
   const probes = layers * (seeds.length + twins) + extras.length;
-  const probeSeconds =
-    (fastProbe.seconds + train * fastProbe.secondsPerFormula) *
-    (width / fastProbe.width) *
-    (probe.solver === 'fast' ? 1 : referenceSlowdown);
+  const probing = probingCost(probes, width, experiment);
   return {
     bytes: formulas * bytesPerFormula,
     peakBytes: own * bytesPerFormula,
-    probes,
-    // Nx's cache holds a second copy.
-    probeBytes: 2 * probes * width * probe.rank * 4,
-    seconds: operations / operationsPerSecond + probes * probeSeconds,
+    ...probing,
+    seconds: operations / operationsPerSecond + probing.seconds,
   };
 }
 

@@ -1,9 +1,10 @@
 // A model's folder is written relative to the experiment file. These functions give it another base.
 import { resolve } from 'node:path';
-import type { ModelSource } from '@mathlens/encoder/model';
+import type { ProbedSource } from './task.ts';
 
-/** Applies `move` to the folders of the model and of its tokenizer. Hub ids stay as they are. */
-export function movedModel(source: ModelSource, move: (folder: string) => string): ModelSource {
+/** Applies `move` to the folders of the model and of its tokenizer, or to a file of activations. Hub ids stay as they are. */
+export function movedModel<S extends ProbedSource>(source: S, move: (folder: string) => string): S {
+  if ('activations' in source) return { ...source, activations: move(source.activations) };
   const { tokenizer } = source;
   return {
     ...source,
@@ -13,6 +14,6 @@ export function movedModel(source: ModelSource, move: (folder: string) => string
 }
 
 /** The source with absolute folders. */
-export function locatedModel(source: ModelSource, base: string): ModelSource {
+export function locatedModel<S extends ProbedSource>(source: S, base: string): S {
   return movedModel(source, (folder) => resolve(base, folder));
 }

@@ -1,18 +1,21 @@
 import { withInput } from '../formula-input.ts';
 import type { Experiment } from '../schema/schema.ts';
+import { lookUpTask } from './activation-plan.ts';
 import { outputs } from './outputs.ts';
 import { renamedSlug, twinSlug } from './slugs.ts';
 import { anyNeeds, examinations, type Examination } from './studies.ts';
-import type { Layers, ModelRef, Task } from './task.ts';
+import type { Layers, ModelRef, StudyChoice, Task } from './task.ts';
 
 const namesOf = (tasks: Task[]): string[] => tasks.map(({ name }) => name);
 
 export const hasTwin = ({ source }: ModelRef, experiment: Experiment): boolean =>
-  examinations(experiment).some(({ onTwin }) => onTwin) && !('untrained' in source);
+  examinations(experiment).some(({ onTwin }) => onTwin) &&
+  !('untrained' in source || 'activations' in source);
 
 function embedTask(model: ModelRef, renamed?: true): Task {
+  const { source } = model;
   const slug = renamed ? renamedSlug(model.slug) : model.slug;
-  return {
+  const task: Task = {
     name: `embed-${slug}`,
     stage: 'embed',
     description: `Store the token vectors of every layer of ${model.slug}${renamed ? ', with the variables renamed' : ''}`,
@@ -21,8 +24,9 @@ function embedTask(model: ModelRef, renamed?: true): Task {
     // Not the trees: other heads over the same tokens need no new vectors.
     reads: renamed ? outputs.renamed : outputs.tokens,
     outputs: [outputs.embeddings(slug)],
-    external: { model: model.source },
   };
+  if ('activations' in source) return { ...task, ...lookUpTask(slug, source) };
+  return { ...task, external: { model: source } };
 }
 
 function probeTasks(model: ModelRef, layers: Layers, { seeds, probe, input }: Experiment): Task[] {
@@ -113,9 +117,13 @@ function encoderTasks(
  * One model's tasks, and then its untrained twin's. Nx starts the first task that is ready, and
  * embeds only when nothing else runs, so in this order one encoder is done before the next begins.
  */
-export function modelTasks(model: ModelRef, layers: Layers, experiment: Experiment): Task[] {
+export function modelTasks(
+  model: ModelRef,
+  layers: Layers,
+  experiment: Experiment & StudyChoice,
+): Task[] {
   const { slug } = model;
-  const source = withInput(model.source, experiment);
+  const source = 'activations' in model.source ? model.source : withInput(model.source, experiment);
   const studies = examinations(experiment);
   const ofModel = studies.filter(({ onTwin }) => !onTwin);
   const ofTwin = studies.filter(({ onTwin }) => onTwin);

@@ -1,4 +1,5 @@
 import { InputError } from '@mathlens/core/errors';
+import { activationsName } from '@mathlens/encoder/activations';
 import { modelName, modelSource, type ModelSource } from '@mathlens/encoder/model';
 import type { EncoderEntry } from '../schema/schema-parts.ts';
 import type { Experiment } from '../schema/schema.ts';
@@ -41,8 +42,10 @@ export function namedModels(
 ): NamedModel[] {
   return withSlugs(
     models.map((entry) => {
+      const { name, layers, activations } = typeof entry === 'string' ? {} : entry;
+      if (activations)
+        return { name: name ?? activationsName(activations), source: { activations }, layers };
       const source = sourceOf(entry, base);
-      const { name, layers } = typeof entry === 'string' ? {} : entry;
       return { name: name ?? modelName(locatedModel(source, base)), source, layers };
     }),
   );

@@ -4,6 +4,7 @@ export const outputs = {
   tokens: 'stages/tokens.json',
   renamed: 'stages/renamed.json',
   trees: 'stages/trees.json',
+  listing: 'stages/listing.json',
   embeddings: (slug: string): string => `stages/${slug}/embeddings.json`,
   runs: (slug: string, layer: number | '*'): string => `stages/${slug}/layer-${layer}.json`,
   probes: (slug: string, layer: number | '*'): string => `probes/${slug}/layer-${layer}`,

@@ -1,7 +1,7 @@
-import type { ModelSource } from '@mathlens/encoder/model';
 import { modelsInUse, sourceOf } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { movedModel } from './model-location.ts';
+import type { ProbedSource } from './task.ts';
 
 /** An experiment file whose probed models are all mappings. */
 export type PortableExperiment = Record<string, unknown> & {
@@ -12,7 +12,8 @@ export type PortableExperiment = Record<string, unknown> & {
 /** Results are shared, so this placeholder replaces each of the user's paths. */
 const somewhere = './PATH';
 
-function entryOf(source: ModelSource): object {
+function entryOf(source: ProbedSource): object {
+  if ('activations' in source) return { activations: somewhere };
   const { tokenizer, ...rest } = movedModel(source, () => somewhere);
   return { ...rest, tokenizer: tokenizer && ('id' in tokenizer ? tokenizer.id : tokenizer.folder) };
 }

@@ -1,28 +1,32 @@
 import { isUsersFault } from '@mathlens/core/errors';
 import { uncheckedCopies } from '@mathlens/corpus/datasets';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
+import { listTask, planActivations } from './activation-plan.ts';
 import { hasTwin, modelTasks } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { outputs } from './outputs.ts';
-import type { Layers, NamedModel, StageSettings, Task } from './task.ts';
+import type { Layers, NamedModel, NotRun, StageSettings, Task } from './task.ts';
 
 /**
  * Every Nx command plans every experiment, so the hub is not asked about a model that lists its
  * own layers. One that cannot be opened fails later, in its own tasks, and leaves the others alone.
  */
-async function layersOf(
+async function scopeOf(
   { source, layers }: NamedModel,
-  shared: Layers,
+  experiment: Experiment,
   base: string,
-): Promise<Layers> {
-  if (Array.isArray(layers) && 'id' in source) return [...new Set(layers)].sort((a, b) => a - b);
-  const asked = layers ?? shared;
+): Promise<{ layers: Layers; notRun?: NotRun[] }> {
+  const asked = layers ?? experiment.layers;
+  if ('activations' in source) return planActivations(source, asked, experiment, base);
+  if (Array.isArray(layers) && 'id' in source)
+    return { layers: [...new Set(layers)].sort((a, b) => a - b) };
   const checkpoint = await openCheckpoint(locatedModel(source, base)).catch((error: unknown) => {
     if (!isUsersFault(error)) throw error;
   });
-  return checkpoint ? chosenLayers({ name: checkpoint.name, ...checkpoint.config }, asked) : asked;
+  if (!checkpoint) return { layers: asked };
+  return { layers: chosenLayers({ name: checkpoint.name, ...checkpoint.config }, asked) };
 }
 
 async function dataTasks(
@@ -66,15 +70,18 @@ export async function planProbing(
   const { data, layers, seeds, probe, input, controls, extraControls, extraProbes } = experiment;
   if (!data) return { tasks: [], summary: undefined };
   const { models, without } = modelsInUse(experiment, base);
-  const perModel = await Promise.all(
-    models.map(async (model) => modelTasks(model, await layersOf(model, layers, base), experiment)),
+  const scopes = await Promise.all(models.map((model) => scopeOf(model, experiment, base)));
+  const perModel = scopes.map(({ layers, notRun }, at) =>
+    modelTasks(models[at]!, layers, { ...experiment, notRun }),
   );
+  const listing = models.some(({ source }) => 'activations' in source) ? [listTask(data)] : [];
   return {
-    tasks: [...(await dataTasks(data, input)), ...perModel.flat()],
+    tasks: [...(await dataTasks(data, input)), ...listing, ...perModel.flat()],
     summary: {
-      models: models.map((model) => {
+      models: models.map((model, at) => {
         const { name, slug, layers } = model;
-        return { name, slug, layers, ...(hasTwin(model, experiment) && { twin: true }) };
+        const { notRun } = scopes[at]!;
+        return { name, slug, layers, notRun, ...(hasTwin(model, experiment) && { twin: true }) };
       }),
       layers,
       seeds,

@@ -28,7 +28,9 @@ const valueOf = ({ kind, name }: NamedStudy, choice: StudyChoice): unknown =>
   choice[groups[kind]]?.[name];
 
 export function chosenStudies(choice: StudyChoice): NamedStudy[] {
-  return studies.filter((study) => (study.option ? isOn(valueOf(study, choice)) : choice.controls));
+  return studies
+    .filter((study) => (study.option ? isOn(valueOf(study, choice)) : choice.controls))
+    .filter(({ name }) => !choice.notRun?.some((left) => left.name === name));
 }
 
 /** What one task of the stage `examine` does. */

@@ -2,7 +2,7 @@
 import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
-import type { LibraryFormat } from '@mathlens/corpus/formats';
+import type { FormulaFormat, LibraryFormat } from '@mathlens/corpus/formats';
 import type { ModelSource } from '@mathlens/encoder/model';
 import type {
   Method,
@@ -19,11 +19,18 @@ export { locatedModel, movedModel } from './model-location.ts';
 export { outputs } from './outputs.ts';
 export { slugOf } from './slugs.ts';
 
+/** A file of token vectors that were computed elsewhere, for the formulas of the experiment's data. */
+export interface ActivationSource {
+  activations: string;
+}
+
+export type ProbedSource = ModelSource | ActivationSource;
+
 /** A model of an experiment. `slug` stands for it in the names of targets and folders. */
 export interface NamedModel {
   name: string;
   slug: string;
-  source: ModelSource;
+  source: ProbedSource;
   /** Its own layers, if it does not take the experiment's. */
   layers?: Layers;
 }
@@ -31,11 +38,19 @@ export interface NamedModel {
 export type Layers = 'all' | number[];
 export type ModelRef = Pick<NamedModel, 'slug' | 'source'>;
 
+/** A study that a file of activations cannot have, and what it would need. */
+export interface NotRun {
+  name: string;
+  needs: 'the model' | 'layer 0';
+}
+
 /** The keys of an experiment that choose its studies. */
 export interface StudyChoice {
   controls: boolean;
   extraControls?: Record<string, unknown>;
   extraProbes: Record<string, unknown>;
+  /** Those that one model goes without. */
+  notRun?: NotRun[];
 }
 
 export type LibrarySource =
@@ -55,6 +70,7 @@ export type Goal =
 /** The settings of each stage's tasks, which are part of their cache keys. Paths are relative to the experiment's folder. */
 export interface StageSettings {
   sample: { source: CorpusSource; sampling: SampleSettings };
+  list: { paths: string[]; as?: FormulaFormat; macros?: string };
   parse: { input?: 'written' };
   /** With `renamed`, the formulas are those of the test set with other variables. */
   embed: { model: ModelRef; renamed?: true };
@@ -92,7 +108,7 @@ export interface StageSettings {
     engine: EngineName;
     versions: Record<string, string>;
     probing?: StudyChoice & {
-      models: (Omit<NamedModel, 'source'> & { twin?: true })[];
+      models: (Omit<NamedModel, 'source'> & { twin?: true; notRun?: NotRun[] })[];
       layers: Layers;
       seeds: number[];
       probe: ProbeSettings;
@@ -112,6 +128,7 @@ export interface StageSettings {
 
 export const stageNames = [
   'sample',
+  'list',
   'parse',
   'embed',
   'probe',

@@ -1,7 +1,7 @@
 import { libraryFormats } from '@mathlens/corpus/formats';
 import { methods, publishedSettings, settingName, siameseModels } from '@mathlens/premises/names';
 import { z } from 'zod';
-import { distinct, encoder, paths, positive, text, whole } from './schema-parts.ts';
+import { distinct, encoder, isActivations, paths, positive, text, whole } from './schema-parts.ts';
 
 const kind = z.enum([...methods, ...siameseModels, 'pair-classifier']);
 const published = publishedSettings.map(settingName);
@@ -69,6 +69,7 @@ const model = z
     for (const key of Object.keys(entry)) {
       if (!allowed.includes(key)) refuse(key, `${entry.model} has no such setting`);
     }
+    if (isActivations(entry.encoder)) refuse('encoder', 'activations cannot be fine-tuned');
     if (entry.model === 'pair-classifier' && entry.ranking)
       refuse('ranking', 'a pair classifier is too slow to rank a library');
   });

@@ -38,6 +38,11 @@ const model = z
       })
       .optional()
       .describe('A small BERT with random weights, as a control.'),
+    activations: text
+      .optional()
+      .describe(
+        'A .safetensors or .npz file of token vectors for data.formulas, in place of a model.',
+      ),
     tokenizer: text.optional().describe('The id or folder of a model whose tokenizer is borrowed.'),
     lowercase: z.boolean().optional().describe("Overrules the tokenizer's casing."),
     markers: z
@@ -48,8 +53,18 @@ const model = z
     name: text.optional().describe('What the report calls the model.'),
   })
   .refine(
-    (m) => (m.id ?? m.folder ?? m.untrained) && atMostOne(m.id, m.folder, m.untrained),
-    'give one of id, folder and untrained',
+    (m) =>
+      (m.id ?? m.folder ?? m.untrained ?? m.activations) &&
+      atMostOne(m.id, m.folder, m.untrained, m.activations),
+    'give one of id, folder, untrained and activations',
+  )
+  .refine(
+    (m) =>
+      !m.activations ||
+      Object.entries(m).every(
+        ([key, value]) => value === undefined || ['activations', 'name', 'layers'].includes(key),
+      ),
+    'activations are computed already, so only name and layers go with them',
   )
   .refine((m) => m.id !== undefined || m.revision === undefined, 'a revision goes with an id');
 
@@ -58,3 +73,6 @@ export const encoder = z.union(
   'expected an id, a folder or a mapping',
 );
 export type EncoderEntry = z.output<typeof encoder>;
+
+export const isActivations = (entry: EncoderEntry | undefined): boolean =>
+  typeof entry === 'object' && entry.activations !== undefined;

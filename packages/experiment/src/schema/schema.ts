@@ -9,6 +9,7 @@ import {
   atMostOne,
   distinct,
   encoder,
+  isActivations,
   layers,
   paths,
   positive,
@@ -97,6 +98,10 @@ export const experimentSchema = z
   })
   .refine((e) => e.data || !e.models, '"data" is missing: the models need formulas to be probed on')
   .refine((e) => e.models || !e.data, '"models" is missing: name the encoders to probe')
+  .refine(
+    (e) => !e.data?.dataset || !e.models?.some(isActivations),
+    'activations go with data.formulas, whose order their rows follow, and not with a dataset',
+  )
   .refine((e) => e.data || e.premises, 'give data and models to probe, or premises, or both')
   .refine(
     (e) => e.controls || !Object.values(e.extraControls ?? {}).some(isOn),

@@ -1,14 +1,17 @@
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { TokenTree } from '@mathlens/corpus';
-import { loadLayer, type ModelInfo, type ModelSource } from '@mathlens/encoder';
+import { loadLayer, type ModelInfo } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
 import { movedModel } from '../plan/model-location.ts';
-import type { ModelRef, StageSettings, StageContext } from '../plan/task.ts';
+import type { ModelRef, ProbedSource, StageSettings, StageContext } from '../plan/task.ts';
 import { manifestFile } from './files.ts';
 
 /** The source at the revision that was embedded, since a hub's branch may have moved on. */
-export function pinnedSource(source: ModelSource, { origin, revision }: ModelInfo): ModelSource {
+export function pinnedSource<S extends ProbedSource>(
+  source: S,
+  { origin, revision }: ModelInfo,
+): S {
   return origin === 'hub' ? { ...source, revision } : source;
 }
 
@@ -20,7 +23,7 @@ export async function vectorsOf(
   embedded: StageSettings['embed'],
   { layer, from }: { layer: number; from?: number },
   context: StageContext,
-): Promise<Uint16Array[]> {
+): Promise<Example['vectors'][]> {
   const manifest = await manifestFile(embedded, context).read();
   const stored = await loadLayer(manifest, layer, { from });
   if (stored) return stored;
@@ -74,7 +77,7 @@ export function saveProbe(
     source: JSON.stringify(source),
     layer: String(about.layer),
     ...(about.input && { input: about.input }),
-    ...(source.pooling && { pooling: source.pooling }),
+    ...('pooling' in source && source.pooling && { pooling: source.pooling }),
     ...(about.objective && { objective: about.objective }),
   });
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { readStored, writeStored } from '@mathlens/core/stored';
 import type { Sample, TokenTree } from '@mathlens/corpus';
 import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
+import type { ListedFormula } from '@mathlens/encoder/activations';
 import type { ProbeRun, Tally } from '@mathlens/probe';
 import { outputs } from '../plan/outputs.ts';
 import { renamedSlug } from '../plan/slugs.ts';
@@ -31,6 +32,8 @@ export interface StageFiles {
   /** The test formulas with other variables, and how many of them that changed. */
   renamed: StageFile<{ formulas: Formula[]; changed: number }>;
   trees: StageFile<Record<keyof Sample['splits'], TokenTree[]>>;
+  /** Every formula of the corpus that parses, in order. `corpus` names its files. */
+  listing: StageFile<{ corpus: string; formulas: ListedFormula[] }>;
   embeddings(slug: string): StageFile<EmbeddingManifest>;
   runs(
     slug: string,
@@ -63,6 +66,7 @@ export function stageFiles({ out }: Pick<TaskContext, 'out'>): StageFiles {
     tokens: compact(outputs.tokens, 'tokens'),
     renamed: compact(outputs.renamed, 'renamed-tokens'),
     trees: compact(outputs.trees, 'trees'),
+    listing: compact(outputs.listing, 'listing'),
     embeddings: (slug) => file(outputs.embeddings(slug), 'embedding-manifest'),
     runs: (slug, layer) => file(outputs.runs(slug, layer), 'probe-runs'),
     best: (slug) => file(outputs.best(slug), 'best-layer'),

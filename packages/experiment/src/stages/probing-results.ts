@@ -22,11 +22,14 @@ async function layerResults(
   slug: string,
   layers: Layers,
 ): Promise<ModelResult> {
-  const { model, reading } = await files.embeddings(slug).read();
+  const { model, reading, parts } = await files.embeddings(slug).read();
   const probed = await Promise.all(
     chosenLayers(model, layers).map((layer) => files.runs(slug, layer).read()),
   );
-  return { ...aggregateModel({ ...model, name }, probed), reading };
+  const result = { ...aggregateModel({ ...model, name }, probed), reading };
+  if (model.origin !== 'activations') return result;
+  const empty = parts.flatMap(({ lengths }) => lengths.filter((length) => length === 0));
+  return { ...result, withoutRows: empty.length };
 }
 
 async function explorerOf(
@@ -64,16 +67,17 @@ export async function probingResults(
   const results: ModelResult[] = [];
   const compared: { name: string; tally: Tally }[] = [];
   for (const model of models) {
-    const { name, slug, layers = shared } = model;
+    const { name, slug, layers = shared, notRun } = model;
+    const choice = { ...summary, notRun };
     const result = await layerResults(files, name, slug, layers);
     if (judge) {
       const twin = model.twin && (await layerResults(files, name, twinSlug(slug), layers));
-      const tallies = await talliesOf(model, test, summary, files);
+      const tallies = await talliesOf(model, test, choice, files);
       result.controls = judge.controls({ ...tallies, untrainedLayers: twin?.layers });
       compared.push({ name, tally: tallies.tally });
     }
-    result.extraProbes = await extraProbesOf(model, summary, files);
-    results.push({ ...result, studies: viewsOf(result, summary) });
+    result.extraProbes = await extraProbesOf(model, choice, files);
+    results.push({ ...result, studies: viewsOf(result, choice), notRun });
   }
   const renames = anyNeeds(examinations(summary), 'renamed');
   const sample = {

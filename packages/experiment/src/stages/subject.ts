@@ -1,6 +1,7 @@
 // Gives a study the vectors, trees and probes of a model's best layer.
 import { join } from 'node:path';
 import type { EngineOptions } from '@mathlens/compute/engines';
+import { InputError } from '@mathlens/core/errors';
 import {
   outcomeOf,
   predictDistances,
@@ -78,7 +79,11 @@ export async function openSubject(
     seeds,
     trees,
     engine,
-    source: locatedModel(pinnedSource(model.source, info), context.base),
+    get source() {
+      if ('activations' in model.source)
+        throw new InputError(`The study ${name} runs the model, and ${slug} is only activations.`);
+      return locatedModel(pinnedSource(model.source, info), context.base);
+    },
     async formulas() {
       const { formulas } = await files.tokens.read();
       return {

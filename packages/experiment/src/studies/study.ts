@@ -22,6 +22,8 @@ export type Need =
   | 'embeddingLayer'
   /** The vectors of the test formulas with other letters for their variables. */
   | 'renamed'
+  /** The model itself, as `source`. A file of activations goes without such a study. */
+  | 'model'
   /** The experiment's probe settings. The estimate counts one more probe. */
   | 'training'
   /** The file `probes/MODEL/best-layer/TASK.safetensors`. */
@@ -40,7 +42,7 @@ export interface Subject {
   seeds: number[];
   trees: Splits<TokenTree>;
   engine: EngineOptions;
-  /** For a study that runs the model itself. It names the revision that was embedded. */
+  /** For a study that needs the `model` itself. It names the revision that was embedded. */
   source: ModelSource;
   /** What the model was given for each of `trees`. */
   formulas(): Promise<Splits<Formula>>;

@@ -46,7 +46,10 @@ export function controlsHtml(results: ProbingResults): Html | undefined {
     const tables = result.controls && modelHtml(result, result.controls, names[at]!, results);
     return models.length > mostUnfolded ? folded(modelLabel(result.model), false, tables) : tables;
   });
-  const explanations = controlWords(results).map(
+  const ran = controlWords(results).filter(
+    ({ name }) => !models.every(({ notRun }) => notRun?.some((left) => left.name === name)),
+  );
+  const explanations = ran.map(
     ({ name, label = name, explanation }) =>
       explanation &&
       html`<dt>${capitalised(label)}</dt>

@@ -69,6 +69,10 @@ export interface ModelResult {
   best: Record<Metric, ({ layer: number } & Summary) | null>;
   layers: LayerResult[];
   reading?: EmbeddingManifest['reading'];
+  /** For a file of activations: how many formulas of the sample it has no rows for. */
+  withoutRows?: number;
+  /** The studies that a file of activations could not have, and what each would need. */
+  notRun?: { name: string; needs: string }[];
   controls?: Controls;
   extraProbes?: ExtraProbes;
   studies?: StudyView[];
@@ -137,5 +141,5 @@ export function readResults(path: string): Promise<Results> {
 }
 
 /** How many formulas of the sample a model's scores leave out. */
-export const unreadCount = ({ reading }: ModelResult): number =>
-  reading ? reading.overLong + reading.unaligned : 0;
+export const unreadCount = ({ reading, withoutRows = 0 }: ModelResult): number =>
+  reading ? reading.overLong + reading.unaligned : withoutRows;

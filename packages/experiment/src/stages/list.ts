@@ -1,0 +1,21 @@
+// Lists every formula of the corpus in order, as the rows of a file of activations follow them.
+import { resolve } from 'node:path';
+import { streamOperatorTrees } from '@mathlens/corpus';
+import type { ListedFormula } from '@mathlens/encoder/activations';
+import type { StageSettings, TaskContext } from '../plan/task.ts';
+import { stageFiles } from './files.ts';
+
+export async function run(
+  { paths, as, macros }: StageSettings['list'],
+  context: TaskContext,
+): Promise<void> {
+  const { base, out, progress } = context;
+  const trees = streamOperatorTrees(
+    paths.map((path) => resolve(base, path)),
+    { as, macros: macros && resolve(base, macros), except: [out], progress },
+  );
+  const formulas: ListedFormula[] = [];
+  for await (const { latex, tokens } of trees)
+    formulas.push({ latex, tokens: tokens.map(({ text }) => text) });
+  await stageFiles(context).listing.write({ corpus: paths.join(', '), formulas });
+}
