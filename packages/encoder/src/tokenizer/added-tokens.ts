@@ -8,15 +8,18 @@ export interface Piece {
   span: Span;
 }
 
-const wordEnd = /[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}]$/u;
-const wordStart = /^[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}]/u;
+const wordEnd = /[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]$/u;
+const wordStart = /^[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]/u;
+const space = /\p{White_Space}/u;
 
 /**
  * Cuts the added tokens out of a text: the leftmost first, and the longest of those that begin at
- * one place. The time that it takes does not grow with their number.
+ * one place. The time that it takes does not grow with their number. With
+ * `splitSpecial`, special tokens are left in the text.
  */
 export function addedTokenSplitter(
   tokens: readonly AddedToken[],
+  splitSpecial = false,
 ): (input: Tracked) => (Piece | Tracked)[] {
   const byContent = new Map<string, AddedToken>();
   const lengthsByInitial = new Map<string, number[]>();
@@ -46,14 +49,16 @@ export function addedTokenSplitter(
     for (let at = 0; at < text.length;) {
       const [start, token] = [at, longestAt(text, at)];
       at += token?.content.length ?? 1;
-      if (!token) continue;
+      if (!token || (splitSpecial && token.special)) continue;
       const inWord = (): boolean =>
         wordEnd.test(text.slice(0, start)) || wordStart.test(text.slice(at));
       if (token.single_word && inWord()) continue;
-      const before = token.lstrip ? text.slice(0, start).trimEnd().length : start;
-      if (before > done) parts.push(sliced(input, done, before));
-      parts.push({ id: token.id, span: originOf(input, start, at) });
-      done = token.rstrip ? text.length - text.slice(at).trimStart().length : at;
+      let [first, end] = [start, at];
+      while (token.lstrip && first > done && space.test(text[first - 1]!)) first--;
+      while (token.rstrip && space.test(text[end] ?? '')) end++;
+      if (first > done) parts.push(sliced(input, done, first));
+      parts.push({ id: token.id, span: originOf(input, first, end) });
+      done = end;
     }
     if (done < text.length) parts.push(done ? sliced(input, done) : input);
     return parts;

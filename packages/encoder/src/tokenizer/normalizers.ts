@@ -1,11 +1,22 @@
+import { byteSpeller } from './library.ts';
+import { patternOf } from './patterns.ts';
 import type { Step } from './tokenizer-format.ts';
-import { prefixed, replaced, type Tracked } from './tracked.ts';
+import { bytewise, prefixed, replaced, type Tracked } from './tracked.ts';
 
 export type Normalizer = (input: Tracked) => Tracked;
 
 const character = /./gsu;
 /** A character with its marks, or a Korean syllable in its parts: all that may compose. */
 const cluster = /.[\p{M}\u1160-\u11ff\p{Join_Control}\uff9e\uff9f]*/gsu;
+/** The same, with the older Korean letters that NFKC turns into those parts. */
+const compatibleCluster = /.[\p{M}\u1160-\u11ff\u3131-\u318e\p{Join_Control}\uff9e-\uffdc]*/gsu;
+/** What Python looks up as one. A control character takes no marks, and CR LF is one line end. */
+const grapheme = new RegExp(
+  String.raw`\r\n|(?!\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]|${cluster.source}`,
+  'gsu',
+);
+const nmtSpace = /[\t\n\f\r\u1680\u200b-\u200f\u2028\u2029\u2581\ufeff\ufffd]/;
+const nmtDropped = /(?![\0\x80-\x8e\x90-\x9e])\p{Cc}/u;
 const ideograph =
   /[\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u{20000}-\u{2a6df}\u{2a700}-\u{2b81f}\u{2b920}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/u;
 
@@ -25,6 +36,18 @@ function bertCharacter(step: Step, text: string): string {
       ? spaced.normalize('NFD').replace(/\p{Mn}/gu, '')
       : spaced;
   return step.lowercase ? plain.toLowerCase() : plain;
+}
+
+function nmtCharacter(text: string): string {
+  if (nmtSpace.test(text)) return ' ';
+  return nmtDropped.test(text) ? '' : text;
+}
+
+function unicodeForm(form: string): Normalizer {
+  const normalize = each(form === 'NFKC' ? compatibleCluster : cluster, (text) =>
+    text.normalize(form),
+  );
+  return (input) => (input.text.normalize(form) === input.text ? input : normalize(input));
 }
 
 /**
@@ -67,20 +90,26 @@ function normalizerOf(step: Step): Normalizer {
     case 'NFD':
     case 'NFKC':
     case 'NFKD':
-      return each(cluster, (text) => text.normalize(step.type));
+      return unicodeForm(step.type);
+    case 'Nmt':
+      return each(character, nmtCharacter);
+    case 'ByteLevel': {
+      const spell = byteSpeller();
+      return (input) => bytewise(input, spell);
+    }
     case 'Precompiled':
-      return each(cluster, characterMap(step.precompiled_charsmap ?? ''));
+      return each(grapheme, characterMap(step.precompiled_charsmap ?? ''));
     case 'Prepend':
       return (input) => prefixed(step.prepend!, input);
     case 'Strip': {
-      const ends = [step.strip_left && '^\\s+', step.strip_right && '\\s+$'].filter(Boolean);
-      return each(new RegExp(ends.join('|'), 'g'), () => '');
+      const ends = [
+        step.strip_left && '^\\p{White_Space}+',
+        step.strip_right && '\\p{White_Space}+$',
+      ];
+      return each(new RegExp(ends.filter(Boolean).join('|'), 'gu'), () => '');
     }
-    case 'Replace': {
-      const { Regex, String: literal } = step.pattern!;
-      const source = Regex ?? literal!.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-      return each(new RegExp(source, 'gu'), () => step.content!);
-    }
+    case 'Replace':
+      return each(patternOf(step), () => step.content!);
     default:
       throw new Error(`its normalizer ${step.type} is not supported`);
   }

@@ -4,9 +4,12 @@ import { readJson } from '@mathlens/core/stored';
 import { z } from 'zod';
 import type { Pooling } from '../formula.ts';
 import type { ModelFiles } from '../hub/model-files.ts';
+import { asLoadedBy, plainClass, readsAsUnnamed, tokenizerClass } from './tokenizer-classes.ts';
 import {
   vocabularyOf,
   type AddedToken,
+  type Step,
+  type TemplateItem,
   type TokenizerDefinition,
   type TokenizerSettings,
 } from './tokenizer-format.ts';
@@ -31,16 +34,25 @@ type Unnumbered = Omit<AddedToken, 'id'>;
 
 const olderFiles = ['special_tokens_map.json', 'added_tokens.json'] as const;
 
+const bareFileNames = [...new Set(bareForms.map(({ files }) => files[0]!))];
+
 const flag = z.boolean().nullish();
 const tokenSchema = z.looseObject({ content: z.string() });
 const settingsSchema = z.looseObject({
+  tokenizer_class: z.string().nullish(),
   do_lower_case: flag,
   keep_accents: flag,
   strip_accents: flag,
   tokenize_chinese_chars: flag,
   add_prefix_space: flag,
+  add_bos_token: flag,
+  add_eos_token: flag,
+  legacy: flag,
+  split_special_tokens: flag,
+  fix_mistral_regex: z.literal(false, 'it is not supported').nullish(),
   added_tokens_decoder: z.record(z.string().regex(/^\d+$/), tokenSchema).optional(),
 });
+const configSchema = z.looseObject({ tokenizer_class: z.string().nullish() });
 const definitionSchema = z.looseObject({
   added_tokens: z.array(tokenSchema.extend({ id: z.int().nonnegative() })).optional(),
   model: z.looseObject({ vocab: z.custom((vocab) => vocab && typeof vocab === 'object') }),
@@ -97,6 +109,30 @@ function allAddedTokens(
   return [...tokens.values()].sort((a, b) => a.id - b.id);
 }
 
+function startPieceOf(settings: TokenizerSettings, tokens: AddedToken[]): number | undefined {
+  const [start] = [settings.bos_token, settings.eos_token].flatMap(asToken);
+  return tokens.find(({ content }) => content === start?.content)?.id;
+}
+
+/** What `add_bos_token` and `add_eos_token` put around each text. */
+function endsTemplate(settings: TokenizerSettings, tokens: readonly AddedToken[]): Step {
+  const special_tokens: NonNullable<Step['special_tokens']> = {};
+  function itemsFor(role: string): TemplateItem[] {
+    const content = settings[`add_${role}`] && asToken(settings[role])[0]?.content;
+    const token = tokens.find((other) => other.content === content);
+    if (!token) return [];
+    special_tokens[role] = { ids: [token.id], tokens: [token.content] };
+    return [{ SpecialToken: { id: role } }];
+  }
+  const around = (id: string): TemplateItem[] => [
+    ...itemsFor('bos_token'),
+    { Sequence: { id } },
+    ...itemsFor('eos_token'),
+  ];
+  const single = around('A');
+  return { type: 'TemplateProcessing', single, pair: [...single, ...around('B')], special_tokens };
+}
+
 async function findAll(files: ModelFiles, names: string[]): Promise<string[] | undefined> {
   const paths: string[] = [];
   for (const name of names) {
@@ -121,10 +157,8 @@ async function assemble(
     older[0] && (await files.find(older[0])),
     older[1] && (await files.find(older[1])),
   ];
-  const settings = {
-    ...stated,
-    ...(await readChecked<TokenizerSettings>(rolesPath, settingsSchema)),
-  };
+  const roleSettings = await readChecked<TokenizerSettings>(rolesPath, settingsSchema);
+  const settings = { ...stated, ...roleSettings };
   // Python counts the roles of both files as special here, but only the configuration's list.
   const { additional_special_tokens } = stated;
   const special = new Set(
@@ -136,23 +170,33 @@ async function assemble(
     special: special.has(content),
   }));
 
-  const [start] = [settings.bos_token, settings.eos_token].flatMap(asToken);
-  const startIn = (tokens: AddedToken[]): number | undefined =>
-    tokens.find(({ content }) => content === start?.content)?.id;
-
   const whole = await files.find('tokenizer.json');
+  const config = await readChecked<object>(await files.find('config.json'), configSchema);
+  const className = tokenizerClass(stated, config);
+  // It counts towards a folder's revision only where it changes how the files are read.
+  const decides = className !== tokenizerClass(stated, {}) && !readsAsUnnamed(className);
+  const configFile = decides ? ['config.json'] : [];
   if (whole) {
-    const definition = await readChecked<TokenizerDefinition>(whole, definitionSchema);
-    const added_tokens = allAddedTokens(definition, settings, listed);
+    const inFile = await readChecked<TokenizerDefinition>(whole, definitionSchema);
+    const { definition, settings: loaded } = asLoadedBy(className, inFile, stated);
+    const all = { ...loaded, ...roleSettings };
+    const added_tokens = allAddedTokens(definition, all, listed);
     // The older files count towards a folder's revision only where they add to tokenizer.json.
     const matter =
       (rolesPath || idsPath) &&
-      !isDeepStrictEqual(added_tokens, allAddedTokens(definition, stated));
-    const used = ['tokenizer.json', 'tokenizer_config.json', ...(matter ? older : [])];
-    const startPiece = startIn(added_tokens);
-    return { definition: { ...definition, added_tokens }, settings: stated, startPiece, used };
+      !isDeepStrictEqual(added_tokens, allAddedTokens(definition, loaded));
+    const used = [
+      'tokenizer.json',
+      'tokenizer_config.json',
+      ...(matter ? older : []),
+      ...configFile,
+    ];
+    const startPiece = startPieceOf(all, added_tokens);
+    return { definition: { ...definition, added_tokens }, settings: loaded, startPiece, used };
   }
+  const anyForm = !className || className === plainClass;
   for (const form of bareForms) {
+    if (!anyForm && !form.classes.some((name) => `${name}Tokenizer` === className)) continue;
     const paths = await findAll(files, form.files);
     if (!paths) continue;
     const named = Object.entries(form.roles).map(([role, usual]): [string, Unnumbered] => [
@@ -160,15 +204,29 @@ async function assemble(
       asToken(settings[role])[0] ?? { content: usual },
     ]);
     const roles = Object.fromEntries(named.map(([role, { content }]) => [role, content])) as Roles;
-    const definition = await form.read(paths, roles, stated);
-    const added_tokens = allAddedTokens(
-      definition,
-      { ...settings, ...Object.fromEntries(named) },
-      listed,
+    const bare = await form.read(paths, roles, stated);
+    const { definition, settings: loaded } = asLoadedBy(
+      anyForm ? undefined : className,
+      bare,
+      stated,
     );
-    const used = [...form.files, 'tokenizer_config.json', ...older];
-    const startPiece = startIn(added_tokens);
-    return { definition: { ...definition, added_tokens }, settings: stated, startPiece, used };
+    const all = { ...loaded, ...roleSettings, ...Object.fromEntries(named) };
+    const added_tokens = allAddedTokens(definition, all, listed);
+    const post_processor = definition.post_processor ?? endsTemplate(all, added_tokens);
+    const used = [...form.files, 'tokenizer_config.json', ...older, ...configFile];
+    const startPiece = startPieceOf(all, added_tokens);
+    return {
+      definition: { ...definition, added_tokens, post_processor },
+      settings: loaded,
+      startPiece,
+      used,
+    };
+  }
+  for (const name of anyForm ? ['tokenizer.model'] : ['tokenizer.model', ...bareFileNames]) {
+    if (!(await files.find(name))) continue;
+    throw new InputError(
+      `${files.name} has no tokenizer.json, and ${name} alone is not supported${anyForm ? '' : ` for ${className}`}. Write one in Python with AutoTokenizer.from_pretrained(MODEL).save_pretrained(FOLDER), and name that folder in the tokenizer setting (--tokenizer).`,
+    );
   }
   return undefined;
 }
@@ -180,7 +238,7 @@ export async function readTokenizerFiles(files: ModelFiles): Promise<TokenizerFi
   const found = await assemble(files);
   if (found)
     return { definition: found.definition, settings: found.settings, startPiece: found.startPiece };
-  const forms = ['tokenizer.json', ...bareForms.map((form) => form.files.join(' with '))];
+  const forms = ['tokenizer.json', ...new Set(bareForms.map((form) => form.files.join(' with ')))];
   throw files.lacks(
     `tokenizer: no ${forms.join(', ')}. Name the model whose tokenizer it uses in the tokenizer setting (--tokenizer).`,
   );

@@ -1,3 +1,4 @@
+import { plainClass } from './tokenizer-classes.ts';
 import type { TokenizerFiles } from './tokenizer-files.ts';
 import {
   stepsOf,
@@ -6,7 +7,12 @@ import {
   type TokenizerSettings,
 } from './tokenizer-format.ts';
 
-/** As in Python, what `tokenizer_config.json` says overrules `tokenizer.json`. */
+/** As in Python, `tokenizer_config.json` overrules `tokenizer.json`, but for the plain class. */
+function overruling(files: TokenizerFiles): TokenizerSettings {
+  const settings = files.settings as TokenizerSettings;
+  return settings.tokenizer_class === plainClass ? {} : settings;
+}
+
 function overruled(step: Step, type: string, options: Partial<Step>): Step {
   const stated = Object.entries(options).filter(
     ([, value]) => value !== undefined && value !== null,
@@ -18,7 +24,7 @@ const lowercases = (steps: readonly Step[]): boolean =>
   steps.some(({ type, lowercase }) => type === 'Lowercase' || lowercase);
 
 export function normalizerSteps(files: TokenizerFiles): Step[] {
-  const settings = files.settings as TokenizerSettings;
+  const settings = overruling(files);
   const steps = stepsOf((files.definition as TokenizerDefinition).normalizer).map((step) =>
     overruled(step, 'BertNormalizer', {
       lowercase: files.lowercase ?? settings.do_lower_case,
@@ -31,7 +37,7 @@ export function normalizerSteps(files: TokenizerFiles): Step[] {
 }
 
 export function preTokenizerSteps(files: TokenizerFiles): Step[] {
-  const { add_prefix_space } = files.settings as TokenizerSettings;
+  const { add_prefix_space } = overruling(files);
   return stepsOf((files.definition as TokenizerDefinition).pre_tokenizer).map((step) =>
     overruled(step, 'ByteLevel', { add_prefix_space }),
   );

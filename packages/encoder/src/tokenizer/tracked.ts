@@ -34,7 +34,33 @@ export function prefixed(prefix: string, input: Tracked): Tracked {
   return { text: prefix + input.text, origins };
 }
 
-/** Replaces each match of a global pattern. A replacement comes from the whole of its match. */
+/** A text with one character for each of its bytes, as `spell` writes them. */
+export function bytewise({ text, origins }: Tracked, spell: (text: string) => string): Tracked {
+  const spelled = spell(text);
+  if (spelled.length === text.length) return { text: spelled, origins };
+  const byteOrigins = [...text.matchAll(/./gsu)].flatMap(({ 0: character, index }) =>
+    new Array<Span>(Buffer.byteLength(character)).fill(origins[index]!),
+  );
+  return { text: spelled, origins: byteOrigins };
+}
+
+/** The matches of a global pattern. As in Python, none is empty where the last one ends. */
+export function matchesOf(pattern: RegExp, text: string): Span[] {
+  const spans: Span[] = [];
+  pattern.lastIndex = 0;
+  // `matchAll` would copy the pattern for each text.
+  for (let match; text && (match = pattern.exec(text));) {
+    const [start, end] = [match.index, match.index + match[0].length];
+    if (start < end || start !== spans.at(-1)?.[1]) spans.push([start, end]);
+    if (start === end) pattern.lastIndex = end + (text.codePointAt(end)! > 0xffff ? 2 : 1);
+  }
+  return spans;
+}
+
+/**
+ * Replaces each match of a global pattern. A replacement comes from the whole of its match, or
+ * where that is empty, from the character before it.
+ */
 export function replaced(input: Tracked, pattern: RegExp, by: (match: string) => string): Tracked {
   const origins: Span[] = [];
   let [text, done] = ['', 0];
@@ -42,15 +68,20 @@ export function replaced(input: Tracked, pattern: RegExp, by: (match: string) =>
     text += input.text.slice(done, end);
     while (done < end) origins.push(input.origins[done++]!);
   };
-  for (const { 0: match, index } of input.text.matchAll(pattern)) {
+  for (const [start, end] of matchesOf(pattern, input.text)) {
+    const match = input.text.slice(start, end);
     const replacement = by(match);
-    if (!match || replacement === match) continue;
-    keep(index);
-    done += match.length;
+    if (replacement === match) continue;
+    keep(start);
+    done = end;
     text += replacement;
-    while (origins.length < text.length) origins.push(originOf(input, index, done));
+    const first = input.origins[0]![0];
+    const origin: Span = match
+      ? originOf(input, start, end)
+      : (input.origins[start - 1] ?? [first, first]);
+    while (origins.length < text.length) origins.push(origin);
   }
-  if (done === 0) return input;
+  if (done === 0 && !text) return input;
   keep(input.text.length);
   return { text, origins };
 }

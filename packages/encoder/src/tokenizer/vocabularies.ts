@@ -15,7 +15,9 @@ export type Roles = Record<`${'cls' | 'sep' | 'unk' | 'pad' | 'mask'}_token`, st
 /** A form of tokenizer that is only a vocabulary. The rest is what Python's class for it adds. */
 export interface BareForm {
   files: string[];
-  roles: Roles;
+  /** The classes that read the files in this way, without `Tokenizer` at their ends. */
+  classes: string[];
+  roles: Partial<Roles>;
   read(paths: string[], roles: Roles, settings: TokenizerSettings): Promise<TokenizerDefinition>;
 }
 
@@ -34,7 +36,7 @@ const robertaRoles: Roles = {
   mask_token: '<mask>',
 };
 
-const framing = (type: string, roles: Roles): object => ({
+const framing = (type: string, roles: Roles): Step => ({
   type,
   cls: [roles.cls_token],
   sep: [roles.sep_token],
@@ -73,7 +75,12 @@ export async function readIds(path: string): Promise<Record<string, number>> {
   return data;
 }
 
-async function bytePairs([ids, pairs]: string[], roles: Roles): Promise<TokenizerDefinition> {
+async function mpnetPieces(paths: string[], roles: Roles): Promise<TokenizerDefinition> {
+  const definition = await wordPieces(paths, roles);
+  return { ...definition, post_processor: framing('RobertaProcessing', roles) };
+}
+
+async function bytePairs([ids, pairs]: string[]): Promise<TokenizerDefinition> {
   const vocab = await readIds(ids!);
   const merges = (await readLines(pairs!)).filter((line, index) => {
     if (!line || line.startsWith('#version')) return false;
@@ -88,9 +95,26 @@ async function bytePairs([ids, pairs]: string[], roles: Roles): Promise<Tokenize
   return {
     normalizer: null,
     pre_tokenizer: { type: 'ByteLevel', add_prefix_space: false },
-    post_processor: framing('RobertaProcessing', roles),
+    post_processor: null,
     model: { vocab, merges },
   };
+}
+
+async function robertaPairs(
+  paths: string[],
+  roles: Roles,
+  settings: TokenizerSettings,
+): Promise<TokenizerDefinition> {
+  const definition = await bytePairs(paths);
+  const { vocab } = definition.model;
+  const needed = [roles.cls_token, roles.sep_token, roles.pad_token];
+  const missing = needed.find((piece) => !Object.hasOwn(vocab, piece));
+  if (missing && !settings.tokenizer_class) {
+    throw new InputError(
+      `${paths[0]} lacks ${missing}, so it does not look like RoBERTa's. Say whose it is in tokenizer_config.json, as in {"tokenizer_class": "GPT2Tokenizer"}, or with Qwen2Tokenizer.`,
+    );
+  }
+  return { ...definition, post_processor: framing('RobertaProcessing', roles) };
 }
 
 const markedWords = ({ add_prefix_space }: TokenizerSettings): Step => ({
@@ -141,13 +165,42 @@ async function xlmPieces(
   };
 }
 
+const likeBert = [
+  ...['Bert', 'ConvBert', 'DistilBert', 'DPRContextEncoder', 'DPRQuestionEncoder', 'DPRReader'],
+  ...['Electra', 'LayoutLM', 'Lxmert', 'MobileBert', 'Realm', 'RetriBert', 'SqueezeBert'],
+];
+
+/** Where no class is named, the first form whose files are there is taken. */
 export const bareForms: BareForm[] = [
-  { files: ['vocab.txt'], roles: bertRoles, read: wordPieces },
-  { files: ['vocab.json', 'merges.txt'], roles: robertaRoles, read: bytePairs },
+  { files: ['vocab.txt'], classes: likeBert, roles: bertRoles, read: wordPieces },
+  {
+    files: ['vocab.txt'],
+    classes: ['MPNet'],
+    roles: { ...robertaRoles, unk_token: '[UNK]' },
+    read: mpnetPieces,
+  },
+  {
+    files: ['vocab.json', 'merges.txt'],
+    classes: ['Roberta', 'Bart', 'LED', 'Longformer', 'Luke', 'Mvp'],
+    roles: robertaRoles,
+    read: robertaPairs,
+  },
+  {
+    files: ['vocab.json', 'merges.txt'],
+    classes: ['GPT2', 'GPTNeoX', 'Qwen2'],
+    roles: {},
+    read: bytePairs,
+  },
   {
     files: ['spiece.model'],
+    classes: ['Albert'],
     roles: { ...bertRoles, unk_token: '<unk>', pad_token: '<pad>' },
     read: albertPieces,
   },
-  { files: ['sentencepiece.bpe.model'], roles: robertaRoles, read: xlmPieces },
+  {
+    files: ['sentencepiece.bpe.model'],
+    classes: ['XLMRoberta'],
+    roles: robertaRoles,
+    read: xlmPieces,
+  },
 ];
