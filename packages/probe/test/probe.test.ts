@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { adamScalars } from '@mathlens/compute';
-import { shuffled } from '@mathlens/core/random';
+import { seededRandom, shuffled } from '@mathlens/core/random';
 import { treeDistances } from '@mathlens/latex';
 import { describe, expect, test } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
@@ -105,6 +105,23 @@ test('the fast solver reaches the same loss whatever the scale and offset of the
     fast,
     2,
   );
+});
+
+test('the fast solver finds planted trees beside a dimension with values beyond float16', async () => {
+  const random = seededRandom('massive');
+  const withMassive = ({ heads, vectors }) => ({
+    heads,
+    vectors: Float32Array.from(
+      heads.flatMap((_, at) => [
+        ...vectors.subarray(at * width, (at + 1) * width),
+        random() < 0.1 ? 3e5 : 0,
+      ]),
+    ),
+  });
+  const data = Object.entries(splits()).map(([name, split]) => [name, split.map(withMassive)]);
+  const options = { threads: 1, settings: { rank: 24 } };
+  const [{ run }] = await trainProbes(Object.fromEntries(data), options);
+  expect(run.test.uuas).toBeGreaterThan(0.9);
 });
 
 describe.each([{ solver: 'reference', learningRate: 0.02 }, { solver: 'fast' }])(

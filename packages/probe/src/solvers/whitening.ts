@@ -12,6 +12,8 @@ const tokensPerBatch = 2048;
 const tokensPerDimension = 32;
 
 const leastDamping = 0.05;
+/** A dimension is massive if its variance is this many times the upper quartile of them all. */
+const massiveRatio = 1e5;
 
 /** The covariance of tokens about their own formula's mean, which is all that distances see, or for norms about zero. */
 async function covariance(
@@ -86,8 +88,22 @@ export async function inverseRoot(
   return (await program.run({ matrix, identity }).finally(program.release)).inverse as Float32Array;
 }
 
+const variancesOf = (matrix: Float32Array, width: number): Float32Array =>
+  Float32Array.from({ length: width }, (_, i) => matrix[i * (width + 1)]!);
+
 /**
- * A symmetric matrix that evens out the vectors' variance. A probe overfits on the faint
+ * A factor for each dimension: 1, or what shrinks a massive one to an ordinary size. Decoders have
+ * such dimensions, and in float32 the inverse root could not resolve the others beside them.
+ */
+function shrinkingFactors(variances: Float32Array): Float32Array {
+  const ordinary = variances.toSorted()[Math.floor(0.75 * variances.length)]!;
+  return variances.map((variance) =>
+    ordinary > 0 && variance > massiveRatio * ordinary ? Math.sqrt(ordinary / variance) : 1,
+  );
+}
+
+/**
+ * A matrix that evens out the vectors' variance. A probe overfits on the faint
  * directions, so the fewer tokens there are, the less those are raised.
  */
 export async function whitening(
@@ -97,8 +113,11 @@ export async function whitening(
   options: EngineOptions,
 ): Promise<Float32Array> {
   const { width } = shape;
-  const matrix = await covariance(rows, length, shape, options);
-  const variances = Float32Array.from({ length: width }, (_, i) => matrix[i * (width + 1)]!).sort();
+  const given = await covariance(rows, length, shape, options);
+  const factors = shrinkingFactors(variancesOf(given, width));
+  const rowFactor = (at: number): number => factors[Math.floor(at / width)]!;
+  const matrix = given.map((value, at) => value * rowFactor(at) * factors[at % width]!);
+  const variances = variancesOf(matrix, width).sort();
   const largest = variances.at(-1)!;
   if (!Number.isFinite(largest))
     throw new InputError("The probe's loss is not a number. Check the vectors.");
@@ -106,5 +125,6 @@ export async function whitening(
   const typical = Math.max(variances[width >> 1]!, largest / 1e4) || 1;
   // A metric has width²/2 parameters. The damping is their number for each training token.
   const damping = Math.max(leastDamping, width ** 2 / 2 / (rows.length * length));
-  return inverseRoot(matrix, typical * damping, options);
+  const root = await inverseRoot(matrix, typical * damping, options);
+  return root.map((value, at) => value * rowFactor(at));
 }
