@@ -14,7 +14,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { scratchFolder } from './scratch.ts';
 import { copyWorkspace, mathlens, quickStart } from './workspace.ts';
 
-/** Its 1,100 formulas make two parts in the store, of two layers each. */
+/** Its 1,100 formulas make two parts in the store, of one layer each. */
 function checkout(atEnd) {
   const workspace = copyWorkspace(atEnd);
   workspace.write(
@@ -95,17 +95,17 @@ test(
     await killAt('trees.json');
 
     // A full disk is named, and a killed embedding goes on at the shard.
-    const { status, log } = await runInto('full:embeddings.*layer-', 2, 'embed');
+    const { status, log } = await runInto('full:embeddings.*layer-', 1, 'embed');
     expect([status, log]).toEqual([
       1,
       expect.stringMatching(/mathlens: There is no room on the disk for .*layer-\d/),
     ]);
     const first = shards();
     const times = writtenAt(first);
-    expect(first).toHaveLength(2);
+    expect(first).toHaveLength(1);
     await killAt('embeddings.*layer-', 0, 'embed');
     await killAt('seed-1', 0, 'probe');
-    expect([shards().length, writtenAt(first)]).toEqual([4, times]);
+    expect([shards().length, writtenAt(first)]).toEqual([2, times]);
 
     // cache verify finds a truncated shard, and the next run makes it and a deleted one again.
     const [cut, gone] = shards().filter((path) => path.endsWith('layer-1.safetensors'));

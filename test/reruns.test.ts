@@ -122,10 +122,10 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
     expect((await run()).log).toMatch(/mathlens: .*library.jsonl, line 205: .*unclosed \$/);
   });
 
-  test("with one more layer, only its probe, and a title's braces stay text", async () => {
+  test("with one more layer, its embedding and no other probe, and a title's braces stay text", async () => {
     const title = '{projectName} in {workspaceRoot}, {args.x} and {env.HOME}';
     change({ layers: '1, 2', rest: `title: '${title}'` });
-    await expectRun(['probe-model-layer-2', summary]);
+    await expectRun([embed, 'probe-model-layer-2', summary]);
     expect(JSON.parse(results()).title).toBe(title);
   });
 

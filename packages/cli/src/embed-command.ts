@@ -5,8 +5,8 @@ import { sourceOf, withModelOptions, type ModelOptions } from './model-options.t
 import { stderrProgress } from './printing.ts';
 
 const help = `
-The file has the tensors layer.0 (the embedding output) to layer.N, each [tokens, width], with the
-formulas in input order. Its metadata lists each formula's tokens.
+The file has a tensor layer.K for each layer, [tokens, width], with the formulas in input order.
+Its metadata lists each formula's tokens.
 
 Example:
   mathlens embed --model google-bert/bert-base-cased --formulas formulas.txt --out vectors.safetensors`;
@@ -33,6 +33,7 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
   await exportEmbeddings(checkpoint, formulas, {
     path: options.out,
     precision: options.dtype,
+    layers: options.layers,
     engine: options.engine,
     threads: options.threads,
     progress,
@@ -43,7 +44,7 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
 
 export function addEmbedCommand(program: Command): void {
   withModelOptions(program.command('embed'))
-    .description('Write the token vectors of every layer of a model to a safetensors file')
+    .description('Write the token vectors of the layers of a model to a safetensors file')
     .requiredOption('--out <file>', 'the safetensors file to write')
     .addOption(
       new Option('--dtype <type>', 'how numbers are stored')

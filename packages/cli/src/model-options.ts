@@ -14,6 +14,7 @@ export interface ModelOptions extends EngineOptions {
   markers?: string[];
   input?: 'spaced' | 'written' | 'repeated';
   pooling?: Pooling;
+  layers?: 'all' | number[];
   formulas: string[];
   as?: FormulaFormat;
   macros?: string;
@@ -23,6 +24,16 @@ export interface ModelOptions extends EngineOptions {
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text.trim())) throw new InvalidArgumentError('Give a whole number.');
   return Number(text);
+}
+
+export function numberList(text: string): number[] {
+  return text.split(',').flatMap((part) => {
+    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
+    const length = Number(last) - Number(first) + 1;
+    if (!(length >= 1 && length <= 1000))
+      throw new InvalidArgumentError('Give a list such as 0,4-8.');
+    return Array.from({ length }, (_, index) => Number(first) + index);
+  });
 }
 
 export function withEngineOptions(command: Command): Command {
@@ -55,6 +66,9 @@ export function withModelOptions(command: Command): Command {
         '--pooling <kind>',
         "a token's vector is the mean of its pieces, or the last (default: mean)",
       ).choices(['mean', 'last']),
+    )
+    .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
+      text === 'all' ? text : numberList(text),
     );
   return withEngineOptions(command);
 }

@@ -1,15 +1,20 @@
 import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { withActivations } from './activations-option.ts';
-import { sourceOf, wholeNumber, withModelOptions, type ModelOptions } from './model-options.ts';
+import {
+  numberList,
+  sourceOf,
+  wholeNumber,
+  withModelOptions,
+  type ModelOptions,
+} from './model-options.ts';
 import { stderrProgress } from './printing.ts';
 import { printResults } from './results.ts';
 
 interface ProbeOptions
   extends ModelOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
   activations?: string[];
-  layers?: 'all' | number[];
   seeds?: number[];
   train?: number;
   dev?: number;
@@ -28,16 +33,6 @@ The rows of --activations are the tokens that "mathlens tokens" prints for the s
 Examples:
   mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results
   mathlens probe --activations vectors.safetensors --formulas formulas.txt --out results`;
-
-function numberList(text: string): number[] {
-  return text.split(',').flatMap((part) => {
-    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
-    const length = Number(last) - Number(first) + 1;
-    if (!(length >= 1 && length <= 1000))
-      throw new InvalidArgumentError('Give a list such as 0,4-8.');
-    return Array.from({ length }, (_, index) => Number(first) + index);
-  });
-}
 
 function studyFlag({ flag, help }: (typeof studyOptions)[number]): Option {
   const option = new Option(flag, help);
@@ -88,9 +83,6 @@ export function addProbeCommand(program: Command): void {
   const command = withActivations(withModelOptions(program.command('probe')))
     .description('Measure how well each layer of a model holds operator trees')
     .requiredOption('--out <folder>', 'where the results, the report and the probes go')
-    .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
-      text === 'all' ? text : numberList(text),
-    )
     .option('--seeds <list>', 'one probe is trained for each (default: 1,2,3)', numberList)
     .option('--train <n>', 'formulas to train on', wholeNumber)
     .option('--dev <n>', 'formulas to choose the epoch and the layer on', wholeNumber)

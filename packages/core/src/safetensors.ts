@@ -28,6 +28,8 @@ export interface TensorFile {
   bytes(name: string, range?: readonly [start: number, end: number]): Promise<ArrayBuffer>;
   /** A tensor of any of the floating types, as `float32`. */
   floats(name: string): Promise<Float32Array>;
+  /** One row of such a tensor, read without the others. */
+  row(name: string, index: number): Promise<Float32Array>;
 }
 
 /** One read or write moves less than 2 GiB. */
@@ -126,14 +128,19 @@ export async function openTensors(path: string): Promise<TensorFile> {
     if (to > end - start) throw new RangeError(`${name} in ${path} has no byte ${to - 1}.`);
     return readRange(path, dataStart + start + from, to - from);
   }
-  async function floats(name: string): Promise<Float32Array> {
-    const buffer = await bytes(name);
+  async function floats(name: string, range?: readonly [number, number]): Promise<Float32Array> {
+    const buffer = await bytes(name, range);
     const { dtype } = entries.get(name)!;
     const values = asFloats(buffer, dtype);
     if (values) return values;
     throw new InputError(`${path} holds ${name} as ${dtype}. Only F32, F16 and BF16 can be read.`);
   }
-  return { metadata, tensors: entries, bytes, floats };
+  function row(name: string, index: number): Promise<Float32Array> {
+    const { data_offsets: [start, end] = [0, 0], shape = [] } = entries.get(name) ?? {};
+    const length = (end - start) / shape[0]!;
+    return floats(name, [index * length, (index + 1) * length]);
+  }
+  return { metadata, tensors: entries, bytes, floats: (name) => floats(name), row };
 }
 
 /** Writes numbers into a tensor, from the element with the given index on. */

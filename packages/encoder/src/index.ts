@@ -1,6 +1,6 @@
 export { storeActivations } from './activations/store-activations.ts';
 export type { Reading } from './compat.ts';
-export { embed, type EmbedOptions, type Precision } from './encoder.ts';
+export { embed, type EmbedOptions, type Precision, type Vectors } from './encoder.ts';
 export { exportEmbeddings } from './export.ts';
 export type { Formula, Pooling, WrittenFormula } from './formula.ts';
 export {
@@ -14,5 +14,11 @@ export {
   type ModelSource,
 } from './model.ts';
 export { residentEncoder, type ResidentEncoder } from './resident.ts';
-export { dropEmbeddings, loadLayer, storeEmbeddings, type EmbeddingManifest } from './store.ts';
+export {
+  dropEmbeddings,
+  loadLayer,
+  loadVectors,
+  storeEmbeddings,
+  type EmbeddingManifest,
+} from './store.ts';
 export type { TokenizationCounts } from './tokenization.ts';

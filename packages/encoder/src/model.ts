@@ -21,7 +21,7 @@ import {
   type TokenizerFiles,
 } from './tokenizer/tokenizer-files.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
-import { readWeights, type Weights } from './weights/weights.ts';
+import { readWeights, type Weights, type WeightSelection } from './weights/weights.ts';
 
 export { HubUnreachable, isCommit } from './hub/hub.ts';
 export type { TokenizerFiles };
@@ -66,7 +66,8 @@ export interface Checkpoint {
   config: EncoderConfig;
   info(): Promise<ModelInfo>;
   tokenizerFiles(): Promise<TokenizerFiles>;
-  weights(): Promise<Weights>;
+  /** All of them, or at least those selected. */
+  weights(selection?: WeightSelection): Promise<Weights>;
   /** Fetches every file now, so that nothing later needs the hub. */
   fetch(): Promise<void>;
 }
@@ -76,7 +77,7 @@ interface Network {
   config: EncoderConfig;
   origin: ModelInfo['origin'];
   revision(): Promise<string>;
-  weights(): Promise<Weights>;
+  weights(selection?: WeightSelection): Promise<Weights>;
   fetch(): Promise<unknown>;
 }
 
@@ -103,10 +104,11 @@ async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Ne
     config,
     origin: 'id' in source ? 'hub' : 'folder',
     revision: () => files.revision(used),
-    async weights() {
+    async weights({ pieces, ...layers } = {}) {
       const opened = await Promise.all((await fetchWeights(files)).map(openWeights));
       const { prefixes } = familyOf(config);
-      return readWeights(opened, parametersOf(config), { model: files.name, prefixes });
+      const parameters = parametersOf(config, layers);
+      return readWeights(opened, parameters, { model: files.name, prefixes, pieces });
     },
     fetch: () => fetchWeights(files),
   };
@@ -129,7 +131,7 @@ function randomNetwork({ config }: Network, seed: number): Network {
     config,
     origin: 'untrained',
     revision: async () => randomRevision(config, seed),
-    weights: async () => randomWeights(config, seed),
+    weights: async (selection) => randomWeights(config, seed, selection),
     fetch: async () => {},
   };
 }

@@ -1,28 +1,32 @@
-import { compile, type EngineOptions, type Program } from '@mathlens/compute';
 import { tokenCount } from './tokenizer/alignment.ts';
 import { packBatches, type BatchLayout } from './batches.ts';
-import { definitionOf, runBatch } from './encoder.ts';
+import { layersOf, type EmbedOptions } from './encoder.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';
+import { openRunner, type Runner, type RunOptions } from './runner.ts';
 import { tokenizeFormulas } from './tokenization.ts';
 
 /** An encoder that stays in memory, for formulas that come one at a time. */
 export interface ResidentEncoder {
-  /** The token vectors of each layer, [tokens, width]. Calls may overlap. */
+  /** The token vectors of each layer, [tokens, width], or none if not asked for. Calls may overlap. */
   embed(formula: Formula): Promise<Float32Array[]>;
   release(): Promise<void>;
 }
 
 const shortestRow = 128;
 
-/** The weights are loaded for the first formula, and again only for one that outgrows the row. */
+/**
+ * The weights up to the highest of `layers` are loaded for the first formula, and again only for one
+ * that outgrows the row. Weights that exceed `weightsGB` are read anew for each formula.
+ */
 export function residentEncoder(
   checkpoint: Checkpoint,
-  engine: EngineOptions = {},
+  options: RunOptions & Pick<EmbedOptions, 'layers'> = {},
 ): ResidentEncoder {
-  const { name, config } = checkpoint;
+  const { config } = checkpoint;
+  const layers = layersOf(checkpoint, options);
   const warned = new Set<string>();
-  let loaded: { layout: BatchLayout; program: Program } | undefined;
+  let loaded: { layout: BatchLayout; runner: Runner } | undefined;
   let last: Promise<unknown> = Promise.resolve();
 
   function enqueue<T>(work: () => Promise<T>): Promise<T> {
@@ -37,7 +41,7 @@ export function residentEncoder(
   }
 
   async function release(): Promise<void> {
-    await loaded?.program.release();
+    await loaded?.runner.release();
     loaded = undefined;
   }
 
@@ -49,17 +53,16 @@ export function residentEncoder(
       await release();
       const layout = [{ rows: 1, length: 2 ** Math.ceil(Math.log2(places)) }];
       const variant = { layout, precision: 'float32' as const, sharedPieces: true };
-      const definition = definitionOf(config, variant, await checkpoint.weights());
-      loaded = { layout, program: await compile(definition, engine) };
+      loaded = { layout, runner: openRunner(checkpoint, variant, options) };
     }
-    const batch = packBatches([pieces], loaded.layout, config.firstPosition, true)[0]!;
-    const { width } = config;
-    return (await runBatch(loaded.program, batch, name, 'float32')).map((row) => {
-      const vectors = new Float32Array(tokens * width);
-      for (const [from, to, count] of batch.copies)
-        vectors.set(row.subarray(from * width, (from + count) * width), to * width);
-      return vectors;
-    });
+    const batches = packBatches([pieces], loaded.layout, config.firstPosition, true);
+    const result: Float32Array[] = Array.from(
+      { length: config.blocks + 1 },
+      () => new Float32Array(),
+    );
+    for await (const computed of loaded.runner.run({ batches, tokens, layers }))
+      for (const [layer, vectors] of computed) result[layer] = vectors as Float32Array;
+    return result;
   }
 
   return { embed: (formula) => enqueue(() => embed(formula)), release: () => enqueue(release) };

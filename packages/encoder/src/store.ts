@@ -3,14 +3,21 @@ import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { errorCode, InputError } from '@mathlens/core/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/core/files';
-import { openTensors, writeTensors } from '@mathlens/core/safetensors';
+import { fromHalf, openTensors, writeTensors } from '@mathlens/core/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
-import { byFormula, visitParts, type EmbedOptions, type Part, type Vectors } from './encoder.ts';
+import {
+  byFormula,
+  layersOf,
+  visitParts,
+  type EmbedOptions,
+  type Part,
+  type Vectors,
+} from './encoder.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint, ModelInfo } from './model.ts';
 import { tokenizeFormulas, type TokenizationCounts } from './tokenization.ts';
 
-/** Says where in the store the vectors of a list of formulas are. */
+/** Says where in the store the vectors of a list of formulas are, whichever layers are there. */
 export interface EmbeddingManifest {
   model: ModelInfo;
   /** In the formulas' order. `lengths` are their numbers of tokens, or 0 where skipped. */
@@ -19,23 +26,23 @@ export interface EmbeddingManifest {
   reading?: TokenizationCounts;
 }
 
-const shardFormat: StoredFormat = { format: 'mathlens-embedding-shard', version: 1 };
+/** Version 2 allows `float32`. A `float16` shard stays version 1, which every release reads. */
+const shardFormat: StoredFormat = { format: 'mathlens-embedding-shard', version: 2 };
 
 const partFolder = (key: string): string => join(cacheRoot(), 'embeddings', key);
 const shardPath = (key: string, layer: number): string =>
   join(partFolder(key), `layer-${layer}.safetensors`);
 
 /** A shard's vectors, or nothing when it is missing or damaged. */
-export async function readShard(key: string, layer: number): Promise<Vectors | undefined> {
+export async function readVectors(key: string, layer: number): Promise<Vectors | undefined> {
   const path = shardPath(key, layer);
   try {
     const { metadata, tensors, bytes } = await openTensors(path);
-    checkFormat(path, metadata, shardFormat);
+    checkFormat(path, metadata, shardFormat, { oldest: 1 });
     const content = await bytes('vectors');
     const inPlace = metadata.key === key && metadata.layer === String(layer);
-    return inPlace && metadata.sha256 === sha256(new Uint8Array(content))
-      ? new (tensors.get('vectors')!.dtype === 'F32' ? Float32Array : Uint16Array)(content)
-      : undefined;
+    if (!inPlace || metadata.sha256 !== sha256(new Uint8Array(content))) return undefined;
+    return new (tensors.get('vectors')!.dtype === 'F32' ? Float32Array : Uint16Array)(content);
   } catch (error) {
     if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
     throw error;
@@ -48,53 +55,52 @@ export function writeShard(
   vectors: Vectors,
   { name, origin, width }: ModelInfo,
 ): Promise<void> {
+  const dtype = vectors instanceof Uint16Array ? ('F16' as const) : ('F32' as const);
   const metadata = {
     format: shardFormat.format,
-    version: String(shardFormat.version),
+    version: String(dtype === 'F16' ? 1 : shardFormat.version),
     key,
     layer: String(layer),
     model: origin === 'untrained' && name !== origin ? `${name} (untrained)` : name,
     sha256: sha256(new Uint8Array(vectors.buffer, vectors.byteOffset, vectors.byteLength)),
   };
-  const dtype = vectors instanceof Float32Array ? ('F32' as const) : ('F16' as const);
   const tensors = { vectors: { dtype, shape: [vectors.length / width, width] } };
   return writeTensors(shardPath(key, layer), { tensors, metadata }, (put) =>
     put('vectors', 0, vectors),
   );
 }
 
-/** Computes and writes the layers of a part that the store lacks. `onComputed` comes between the two. */
+/** Computes and writes those `layers` that the store lacks. `onComputed` comes before the last writes. */
 function storePart(
   part: Part,
-  model: ModelInfo,
-  spares: Vectors[][],
+  { model, layers, spares }: { model: ModelInfo; layers: number[]; spares: Vectors[] },
   onComputed: () => void,
 ): Promise<void> {
   return withLock(partFolder(part.key), async () => {
     const missing: number[] = [];
-    for (let layer = 0; layer <= model.blocks; layer++)
-      if (!(await readShard(part.key, layer))) missing.push(layer);
-    if (missing.length === 0) return;
-    const layers = (await part.compute(spares.pop())) as Uint16Array[];
-    onComputed();
-    const writes = missing.map((layer) => writeShard(part.key, layer, layers[layer]!, model));
-    // Even after a failure, the lock is held until no write is under way.
-    await Promise.allSettled(writes);
-    await Promise.all(writes);
-    spares.push(layers);
+    for (const layer of layers) if (!(await readVectors(part.key, layer))) missing.push(layer);
+    for await (const computed of part.compute(missing, spares)) {
+      if (computed.has(missing.at(-1)!)) onComputed();
+      const writes = [...computed].map(([layer, all]) => writeShard(part.key, layer, all, model));
+      // Even after a failure, the lock is held until no write is under way.
+      await Promise.allSettled(writes);
+      await Promise.all(writes);
+      spares.push(...computed.values());
+    }
   });
 }
 
-/** Makes sure that the store holds every layer of these formulas, and computes what it lacks. */
+/** Makes sure that the store holds the layers asked for of these formulas, and computes what it lacks. */
 export async function storeEmbeddings(
   checkpoint: Checkpoint,
   formulas: readonly Formula[],
   options: EmbedOptions = {},
 ): Promise<EmbeddingManifest> {
+  const layers = layersOf(checkpoint, options);
   const model = await checkpoint.info();
   const { aligned, counts } = await tokenizeFormulas(checkpoint, formulas, options);
   const parts: EmbeddingManifest['parts'] = [];
-  const spares: Vectors[][] = [];
+  const spares: Vectors[] = [];
   let storing: Promise<void> | undefined;
   try {
     // One part goes to the disk while the next is computed.
@@ -102,7 +108,7 @@ export async function storeEmbeddings(
       parts.push({ key: part.key, lengths: part.lengths });
       const before = storing;
       await new Promise<void>((resolve, reject) => {
-        (storing = storePart(part, model, spares, resolve)).then(resolve, reject);
+        (storing = storePart(part, { model, layers, spares }, resolve)).then(resolve, reject);
       }).finally(() => before);
     });
   } finally {
@@ -112,10 +118,10 @@ export async function storeEmbeddings(
 }
 
 /**
- * The `float16` vectors of each formula from the index `from` on, or nothing when a shard that holds
- * some of them is missing or damaged.
+ * The vectors of each formula from the index `from` on, or nothing when a shard that holds some of
+ * them is missing or damaged. They are `float16`, or all `float32` if one of their shards is.
  */
-export async function loadLayer(
+export async function loadVectors(
   manifest: EmbeddingManifest,
   layer: number,
   { from = 0 }: { from?: number } = {},
@@ -126,13 +132,34 @@ export async function loadLayer(
     const unwanted = Math.max(0, from - end);
     end += lengths.length;
     if (end <= from) continue;
-    const vectors = await readShard(key, layer);
+    const vectors = await readVectors(key, layer);
     if (!vectors) return undefined;
     // The folder's time tells pruning when it was last used. A read-only store goes without.
     await utimes(partFolder(key), new Date(), new Date()).catch(() => {});
     formulas.push(...byFormula(vectors, lengths, manifest.model.width).slice(unwanted));
   }
-  return formulas;
+  if (formulas.every((vectors) => vectors instanceof Uint16Array)) return formulas;
+  return formulas.map((vectors) => (vectors instanceof Uint16Array ? fromHalf(vectors) : vectors));
+}
+
+function asHalf(vectors: Vectors, layer: number): Uint16Array {
+  if (vectors instanceof Uint16Array) return vectors;
+  throw new InputError(`Layer ${layer} is stored as float32. Read it with loadVectors().`);
+}
+
+/** `loadVectors`, for a caller that takes only `float16`. */
+export async function loadLayer(
+  manifest: EmbeddingManifest,
+  layer: number,
+  options: { from?: number } = {},
+): Promise<Uint16Array[] | undefined> {
+  return (await loadVectors(manifest, layer, options))?.map((vectors) => asHalf(vectors, layer));
+}
+
+/** `readVectors`, for a caller that takes only `float16`. */
+export async function readShard(key: string, layer: number): Promise<Uint16Array | undefined> {
+  const vectors = await readVectors(key, layer);
+  return vectors && asHalf(vectors, layer);
 }
 
 /** Deletes a manifest's shards. Whoever else needs them will compute them again. */

@@ -28,9 +28,9 @@ export async function runWork(work: Work, given: TaskContext): Promise<void> {
   const context: StageContext = {
     ...given,
     engine: work.engine,
-    async restoreEmbeddings(settings) {
+    async restoreEmbeddings(settings, layer) {
       const embed: typeof import('./stages/embed.ts') = await import(moduleAt('stages/embed').href);
-      await embed.embedSample(settings, context);
+      await embed.restore(settings, layer, context);
     },
   };
   const [stage, ...further] = await Promise.all(modulesOf(work).map(({ href }) => import(href)));

@@ -6,7 +6,7 @@ import { cacheRoot, isLeftover, withLock } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import { datasetFolder } from '@mathlens/corpus/datasets';
-import { readShard } from '@mathlens/encoder/store';
+import { readVectors } from '@mathlens/encoder/store';
 import { slugOf } from './plan/slugs.ts';
 
 /** A thing in the store that can be deleted by itself. All of them can be made or fetched again. */
@@ -98,7 +98,7 @@ export async function verifyStore({
   const damaged: string[] = [];
   for (const [done, { path, layer }] of shards.entries()) {
     const file = join(path, `layer-${layer}.safetensors`);
-    if (!(await readShard(basename(path), layer)) && existsSync(file)) damaged.push(file);
+    if (!(await readVectors(basename(path), layer)) && existsSync(file)) damaged.push(file);
     progress?.('Verifying', done + 1, shards.length);
   }
   if (deleting) for (const file of damaged) await rm(file, { force: true });

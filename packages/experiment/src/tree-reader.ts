@@ -136,7 +136,7 @@ export async function openTreeReader(
   const fits = ['model', 'layer', 'input', 'pooling'].every((key) => beside[key] === about[key]);
   const depthProbe = fits ? await readProbe(depthFile) : undefined;
   const engine = { engine: options.engine, threads: options.threads };
-  const encoder = residentEncoder(checkpoint, engine);
+  const encoder = residentEncoder(checkpoint, { ...engine, layers: [layer] });
 
   async function read(tree: TokenTree): Promise<PredictedTree> {
     const layers = await encoder.embed(formulaOf(tree, about.input));

@@ -3,7 +3,7 @@ import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
 import { inBatches } from '@mathlens/compute/packing';
 import { chosenLayers } from '../model.ts';
-import { readShard, writeShard, type EmbeddingManifest } from '../store.ts';
+import { readVectors, writeShard, type EmbeddingManifest } from '../store.ts';
 import type { ActivationFile } from './activation-file.ts';
 import { readActivations, type LocatedFormula } from './rows.ts';
 
@@ -39,7 +39,7 @@ export async function storeActivations(
   for (const [done, layer] of chosen.entries()) {
     let vectors: Float32Array[][] | undefined;
     for (const [at, { key }] of parts.entries()) {
-      if (await readShard(key, layer)) continue;
+      if (await readVectors(key, layer)) continue;
       vectors ??= inBatches(await readActivations(file, layer, formulas), formulasPerPart);
       await writeShard(key, layer, joined(vectors[at]!), model);
     }

@@ -168,7 +168,9 @@ async function gathered(container: Container, tensor: View): Promise<Float32Arra
 }
 
 /** Reads what `torch.save` wrote of a state dictionary, and runs none of it. */
-export async function openPytorch(path: string): Promise<Pick<TensorFile, 'tensors' | 'floats'>> {
+export async function openPytorch(
+  path: string,
+): Promise<Pick<TensorFile, 'tensors' | 'floats' | 'row'>> {
   function refuse(error: unknown): never {
     if (error instanceof InputError) throw error;
     const cause = errorMessage(error).replace(/\.$/, '');
@@ -183,5 +185,13 @@ export async function openPytorch(path: string): Promise<Pick<TensorFile, 'tenso
     const { data } = viewSchema.safeParse(value);
     if (data && typeof name === 'string') tensors.set(name, { ...data, dtype: data.storage.dtype });
   }
-  return { tensors, floats: (name) => gathered(container, tensors.get(name)!).catch(refuse) };
+  return {
+    tensors,
+    floats: (name) => gathered(container, tensors.get(name)!).catch(refuse),
+    row(name, index) {
+      const { storage, offset, shape, strides } = tensors.get(name)!;
+      const row = { storage, shape: shape.slice(1), strides: strides.slice(1) };
+      return gathered(container, { ...row, offset: offset + index * strides[0]! }).catch(refuse);
+    },
+  };
 }

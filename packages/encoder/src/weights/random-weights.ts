@@ -5,7 +5,7 @@ import { normalValues, seededRandom } from '@mathlens/core/random';
 import type { EncoderConfig } from '../architectures/config.ts';
 import type { Parameter } from '../architectures/family.ts';
 import { parametersOf } from '../architectures/lookup.ts';
-import type { Weights } from './weights.ts';
+import { stacked, type Weights, type WeightSelection } from './weights.ts';
 
 /** 65,536 normal numbers, mirrored and scaled to have exactly this deviation and a mean of 0. */
 function normalTable(deviation: number): Float32Array {
@@ -17,11 +17,24 @@ function normalTable(deviation: number): Float32Array {
   );
 }
 
-/** A cipher's stream picks from the table, many times faster than drawing each number anew. */
-function drawn(table: Float32Array, count: number, ...keys: (string | number)[]): Float32Array {
+/** A cipher's block of 16 bytes picks this many numbers. */
+const numbersPerBlock = 8;
+
+/**
+ * A cipher's stream picks from the table, many times faster than drawing each number anew. It is in
+ * counter mode, so it can begin at the number `first` without drawing those before it.
+ */
+function drawn(
+  table: Float32Array,
+  [first, count]: [number, number],
+  ...keys: (string | number)[]
+): Float32Array {
   const key = Buffer.from(sha256(JSON.stringify(keys)), 'hex');
-  const stream = createCipheriv('aes-256-ctr', key, Buffer.alloc(16));
-  const zeros = Buffer.alloc(1 << 16);
+  const counter = Buffer.alloc(16);
+  counter.writeBigUInt64BE(BigInt(Math.floor(first / numbersPerBlock)), 8);
+  const stream = createCipheriv('aes-256-ctr', key, counter);
+  stream.update(Buffer.alloc(2 * (first % numbersPerBlock)));
+  const zeros = Buffer.alloc(Math.min(1 << 16, 2 * count));
   const values = new Float32Array(count);
   for (let done = 0; done < count;) {
     const bytes = stream.update(zeros);
@@ -31,22 +44,31 @@ function drawn(table: Float32Array, count: number, ...keys: (string | number)[])
   return values;
 }
 
-/** Draws `count` normal numbers with a mean of 0 for the parameter of this name. */
-type DrawNormal = (name: string, count: number, deviation: number) => Float32Array;
+/** Draws `count` normal numbers with a mean of 0 for a parameter, from its element `first` on. */
+type DrawNormal = (name: string, count: number, deviation: number, first?: number) => Float32Array;
 
-/** What each parameter's initializer gives, with at most `maxRows` of each matrix. */
+/** Which rows are wanted: at most `maxRows` of each matrix, or the `pieces` of a vocabulary's table. */
+type Rows = { maxRows?: number } & Pick<WeightSelection, 'pieces'>;
+
+/** What each parameter's initializer gives. */
 export function initialWeights(
   parameters: readonly Parameter[],
   draw: DrawNormal,
-  maxRows = Infinity,
+  { maxRows = Infinity, pieces }: Rows = {},
 ): Weights {
-  function valuesOf({ name, shape: [height = 1, ...rest], initializer }: Parameter): Float32Array {
+  function valuesOf({ name, shape, initializer, rowPerPiece }: Parameter): Float32Array {
+    const [height = 1, ...rest] = shape;
     const rows = rest.length ? Math.min(maxRows, height) : height;
     const width = rest.reduce((a, b) => a * b, 1);
     if (initializer.kind === 'computed') return initializer.values(rows);
     if (initializer.kind === 'constant')
       return new Float32Array(rows * width).fill(initializer.value);
     const { deviation, zeroRow } = initializer;
+    if (pieces && rowPerPiece) {
+      const rowOf = (id: number): Float32Array =>
+        id === zeroRow ? new Float32Array(width) : draw(name, width, deviation, id * width);
+      return stacked(pieces.map(rowOf));
+    }
     const values = draw(name, rows * width, deviation);
     return zeroRow === undefined ? values : values.fill(0, zeroRow * width, (zeroRow + 1) * width);
   }
@@ -54,18 +76,22 @@ export function initialWeights(
 }
 
 /** The weights of a model's untrained twin. Each parameter is drawn apart from the others. */
-export function randomWeights(config: EncoderConfig, seed: number, maxRows = Infinity): Weights {
+export function randomWeights(
+  config: EncoderConfig,
+  seed: number,
+  { from, to, ...rows }: WeightSelection & Rows = {},
+): Weights {
   const tables = new Map<number, Float32Array>();
-  const draw: DrawNormal = (name, count, deviation) => {
+  const draw: DrawNormal = (name, count, deviation, first = 0) => {
     if (!tables.has(deviation)) tables.set(deviation, normalTable(deviation));
-    return drawn(tables.get(deviation)!, count, seed, name);
+    return drawn(tables.get(deviation)!, [first, count], seed, name);
   };
-  return initialWeights(parametersOf(config), draw, maxRows);
+  return initialWeights(parametersOf(config, { from, to }), draw, rows);
 }
 
 /** A twin's revision. It hashes each matrix's first rows, to follow changes in how they are drawn. */
 export function randomRevision(config: EncoderConfig, seed: number): string {
-  const sample = [...randomWeights(config, seed, 4).values()];
+  const sample = [...randomWeights(config, seed, { maxRows: 4 }).values()];
   const hashes = sample.map((values) => sha256(new Uint8Array(values.buffer)));
   return sha256(JSON.stringify([config, seed, hashes]));
 }

@@ -6,7 +6,8 @@ import { z } from 'zod';
 import type { ModelFiles } from '../hub/model-files.ts';
 import { openPytorch } from './pytorch.ts';
 
-export type StoredTensors = Pick<TensorFile, 'tensors' | 'floats'>;
+export type StoredTensors = Pick<TensorFile, 'tensors' | 'floats'> &
+  Partial<Pick<TensorFile, 'row'>>;
 
 /** In the order in which `transformers` prefers them. */
 const forms = [

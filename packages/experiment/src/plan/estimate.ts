@@ -70,24 +70,23 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
     return activationsCost(source.activations, model.layers ?? experiment.layers, experiment);
   const { config } = await openCheckpoint(source);
   const { blocks, width, innerWidth } = config;
-  const layers = chosenLayers(
-    { name: model.name, blocks },
-    model.layers ?? experiment.layers,
-  ).length;
+  const layers = chosenLayers({ name: model.name, blocks }, model.layers ?? experiment.layers);
   const { test, all } = sampleSizes(experiment);
   const twins = Number(hasTwin(model, experiment));
   const studies = examinations(experiment).filter(({ onTwin }) => !onTwin || twins > 0);
   const own = all + (anyNeeds(studies, 'renamed') ? test : 0);
   const formulas = own + twins * all;
-  const bytesPerFormula = tokensPerFormula * width * (blocks + 1) * 2;
-  const operations =
-    formulas * piecesPerFormula * blocks * 2 * width * (4 * width + 2 * innerWidth);
+  const ownLayers = new Set([...layers, ...(anyNeeds(studies, 'embeddingLayer') ? [0] : [])]).size;
+  const bytesPerLayer = tokensPerFormula * width * 2;
+  const ownBytes = own * ownLayers * bytesPerLayer;
+  const pieces = formulas * piecesPerFormula * (experiment.input === 'repeated' ? 2 : 1);
+  const operations = pieces * layers.at(-1)! * 2 * width * (4 * width + 2 * innerWidth);
   const extras = studies.filter(({ needs }) => needs.includes('training'));
-  const probes = layers * (seeds.length + twins) + extras.length;
+  const probes = layers.length * (seeds.length + twins) + extras.length;
   const probing = probingCost(probes, width, experiment);
   return {
-    bytes: formulas * bytesPerFormula,
-    peakBytes: own * bytesPerFormula,
+    bytes: ownBytes + twins * all * layers.length * bytesPerLayer,
+    peakBytes: ownBytes,
     ...probing,
     seconds: operations / operationsPerSecond + probing.seconds,
   };

@@ -12,18 +12,18 @@ export const hasTwin = ({ source }: ModelRef, experiment: Experiment): boolean =
   examinations(experiment).some(({ onTwin }) => onTwin) &&
   !('untrained' in source || 'activations' in source);
 
-function embedTask(model: ModelRef, renamed?: true): Task {
+function embedTask(model: ModelRef, layers: Layers, renamed?: true): Task {
   const { source } = model;
   const slug = renamed ? renamedSlug(model.slug) : model.slug;
   const task: Task = {
     name: `embed-${slug}`,
     stage: 'embed',
-    description: `Store the token vectors of every layer of ${model.slug}${renamed ? ', with the variables renamed' : ''}`,
-    settings: { model, renamed },
+    description: `Store the token vectors of ${model.slug}${renamed ? ', with the variables renamed' : ''}`,
+    settings: { model, renamed, layers },
     dependsOn: ['parse'],
     // Not the trees: other heads over the same tokens need no new vectors.
     reads: renamed ? outputs.renamed : outputs.tokens,
-    outputs: [outputs.embeddings(slug)],
+    outputs: [outputs.embeddings(slug), outputs.storedLayers(slug)],
   };
   if ('activations' in source) return { ...task, ...lookUpTask(slug, source) };
   return { ...task, external: { model: source } };
@@ -69,7 +69,7 @@ function examineTask(
     },
     // Not on the probes, whose digest is in the choice: adding a worse layer reruns nothing here.
     dependsOn: ['parse', ...embeddings.map((stored) => `embed-${stored}`), `choose-${slug}`],
-    reads: '*.json',
+    reads: '{tokens,renamed,trees,embeddings,best}.json',
     outputs: [
       outputs.finding(slug, name),
       ...(needs.includes('savedProbe') ? [outputs.extraProbe(slug, name)] : []),
@@ -88,7 +88,8 @@ function encoderTasks(
   const renamed = anyNeeds(studies, 'renamed');
   const probed = embeddingLayer && layers !== 'all' ? [...new Set([0, ...layers])] : layers;
   const probes = probeTasks(model, probed, experiment);
-  const tasks = [embedTask(model), ...(renamed ? [embedTask(model, true)] : []), ...probes];
+  const renaming = renamed ? [embedTask(model, probed, true)] : [];
+  const tasks = [embedTask(model, probed), ...renaming, ...probes];
   if (studies.length > 0) {
     const choose: Task = {
       name: `choose-${slug}`,

@@ -6,6 +6,7 @@ export const outputs = {
   trees: 'stages/trees.json',
   listing: 'stages/listing.json',
   embeddings: (slug: string): string => `stages/${slug}/embeddings.json`,
+  storedLayers: (slug: string): string => `stages/${slug}/stored-layers.json`,
   runs: (slug: string, layer: number | '*'): string => `stages/${slug}/layer-${layer}.json`,
   probes: (slug: string, layer: number | '*'): string => `probes/${slug}/layer-${layer}`,
   probe: (slug: string, layer: number, seed: number): string =>

@@ -73,7 +73,7 @@ export interface StageSettings {
   list: { paths: string[]; as?: FormulaFormat; macros?: string };
   parse: { input?: 'written' };
   /** With `renamed`, the formulas are those of the test set with other variables. */
-  embed: { model: ModelRef; renamed?: true };
+  embed: { model: ModelRef; renamed?: true; layers?: Layers };
   probe: {
     model: ModelRef;
     layers: Layers;
@@ -179,5 +179,5 @@ export interface StageContext extends TaskContext {
    * Computes embeddings again when the store has lost them. A stage that imported this would have
    * the encoder's code in its cache key, and rerun after edits that leave the embeddings the same.
    */
-  restoreEmbeddings(settings: StageSettings['embed']): Promise<void>;
+  restoreEmbeddings(settings: StageSettings['embed'], lostLayer: number): Promise<void>;
 }

@@ -1,7 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { TokenTree } from '@mathlens/corpus';
-import { loadLayer, type ModelInfo } from '@mathlens/encoder';
+import { loadVectors, type ModelInfo, type Vectors } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
 import { movedModel } from '../plan/model-location.ts';
 import type { ModelRef, ProbedSource, StageSettings, StageContext } from '../plan/task.ts';
@@ -23,15 +23,15 @@ export async function vectorsOf(
   embedded: StageSettings['embed'],
   { layer, from }: { layer: number; from?: number },
   context: StageContext,
-): Promise<Example['vectors'][]> {
+): Promise<Vectors[]> {
   const manifest = await manifestFile(embedded, context).read();
-  const stored = await loadLayer(manifest, layer, { from });
+  const stored = await loadVectors(manifest, layer, { from });
   if (stored) return stored;
   const { slug, source } = embedded.model;
   const { name } = manifest.model;
   const pinned = pinnedSource(source, manifest.model);
-  await context.restoreEmbeddings({ ...embedded, model: { slug, source: pinned } });
-  const remade = await loadLayer(manifest, layer, { from });
+  await context.restoreEmbeddings({ ...embedded, model: { slug, source: pinned } }, layer);
+  const remade = await loadVectors(manifest, layer, { from });
   if (remade) return remade;
   throw new InputError(`${name} has changed since it was embedded. Run the experiment again.`);
 }

@@ -6,7 +6,7 @@ import type { ListedFormula } from '@mathlens/encoder/activations';
 import type { ProbeRun, Tally } from '@mathlens/probe';
 import { outputs } from '../plan/outputs.ts';
 import { renamedSlug } from '../plan/slugs.ts';
-import type { StageSettings, TaskContext } from '../plan/task.ts';
+import type { Layers, StageSettings, TaskContext } from '../plan/task.ts';
 
 export interface StageFile<T> {
   read(): Promise<T>;
@@ -35,6 +35,8 @@ export interface StageFiles {
   /** Every formula of the corpus that parses, in order. `corpus` names its files. */
   listing: StageFile<{ corpus: string; formulas: ListedFormula[] }>;
   embeddings(slug: string): StageFile<EmbeddingManifest>;
+  /** Apart from the manifest, which must stay the same with one more layer, or every probe would rerun. */
+  storedLayers(slug: string): StageFile<{ layers: Layers }>;
   runs(
     slug: string,
     layer: number,
@@ -68,15 +70,20 @@ export function stageFiles({ out }: Pick<TaskContext, 'out'>): StageFiles {
     trees: compact(outputs.trees, 'trees'),
     listing: compact(outputs.listing, 'listing'),
     embeddings: (slug) => file(outputs.embeddings(slug), 'embedding-manifest'),
+    storedLayers: (slug) => compact(outputs.storedLayers(slug), 'stored-layers'),
     runs: (slug, layer) => file(outputs.runs(slug, layer), 'probe-runs'),
     best: (slug) => file(outputs.best(slug), 'best-layer'),
     finding: (slug, name) => compact(outputs.finding(slug, name), 'finding'),
   };
 }
 
+/** The folder of an embedding task's outputs. */
+export const embeddedSlug = ({ model: { slug }, renamed }: StageSettings['embed']): string =>
+  renamed ? renamedSlug(slug) : slug;
+
 export function manifestFile(
-  { model: { slug }, renamed }: StageSettings['embed'],
+  embedded: StageSettings['embed'],
   context: TaskContext,
 ): StageFile<EmbeddingManifest> {
-  return stageFiles(context).embeddings(renamed ? renamedSlug(slug) : slug);
+  return stageFiles(context).embeddings(embeddedSlug(embedded));
 }

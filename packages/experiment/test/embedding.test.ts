@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openTensors } from '@mathlens/core/safetensors';
 import { sampleTrees } from '@mathlens/corpus';
@@ -10,10 +10,13 @@ import { reportText } from '@mathlens/report/text';
 import { expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { openTreeReader, runExperiment } from '../src/index.ts';
+import { estimateProbing } from '../src/plan/estimate.ts';
 import { planExperiment } from '../src/plan/plan.ts';
+import { runWork } from '../src/run.ts';
 import { checkExperiment } from '../src/schema/experiment.ts';
 
 const folder = fixture('tiny-roberta');
+const formulas = Array.from({ length: 30 }, (_, at) => `\\varepsilon${'+x'.repeat(at)}=y`);
 const experiment = {
   version: 1,
   data: { formulas: 'formulas.txt' },
@@ -37,7 +40,6 @@ test('the input and the pooling reach the results, the words, compare and the sa
   const base = scratchFolder();
   const out = join(base, 'out');
   vi.stubEnv('MATHLENS_CACHE', join(base, 'store'));
-  const formulas = Array.from({ length: 30 }, (_, at) => `\\varepsilon${'+x'.repeat(at)}=y`);
   writeFileSync(join(base, 'formulas.txt'), formulas.join('\n'));
   await runExperiment({ ...experiment, controls: false }, { base, out, threads: 1 });
 
@@ -65,4 +67,29 @@ test('the input and the pooling reach the results, the words, compare and the sa
   expect((await reader.read(tree).finally(reader.release)).distances).toEqual(
     [...expected].map((distance) => expect.closeTo(distance, 3)),
   );
+});
+
+test('a lost layer is restored in one pass with the others that were stored, and no more', async () => {
+  const base = scratchFolder();
+  const [out, store] = [join(base, 'out'), join(base, 'store')];
+  vi.stubEnv('MATHLENS_CACHE', store);
+  writeFileSync(join(base, 'formulas.txt'), formulas.join('\n'));
+  const settings = { ...experiment, layers: [0, 2], controls: false };
+  const tasks = await planExperiment(checkExperiment(settings), base);
+  const shards = () =>
+    readdirSync(store, { recursive: true }).flatMap((path) => path.match(/layer-\d/) ?? []);
+  for (const task of tasks.slice(0, 3)) await runWork(task, { base, out, threads: 1 });
+  expect(shards()).toEqual(['layer-0', 'layer-2']);
+  rmSync(join(store, 'embeddings'), { recursive: true });
+  await runWork(tasks[3], { base, out, threads: 1 });
+  expect(shards()).toEqual(['layer-0', 'layer-2']);
+});
+
+test('the estimate counts the layers that are stored, with layer 0 for the controls', async () => {
+  const bytes = async (settings) =>
+    (await estimateProbing(checkExperiment({ ...experiment, ...settings }), '.')).total.bytes;
+  const layer = await bytes({ controls: false });
+  expect(await bytes({ controls: false, layers: 'all' })).toBe(3 * layer);
+  // Two layers of the sample and of the renamed seventh of it, and one of the twin.
+  expect(await bytes({})).toBeCloseTo((2 * (8 / 7) + 1) * layer);
 });
