@@ -2,7 +2,7 @@
 import { compile } from '@mathlens/compute';
 import { seededRandom, uniformValues } from '@mathlens/core/random';
 import { compileTraining, startingState } from '@mathlens/compute/training';
-import { openCheckpoint, storeEmbeddings } from '@mathlens/encoder';
+import { openCheckpoint, storeEmbeddings, type ModelSource } from '@mathlens/encoder';
 import { trainProbes, type ProbeSettings } from '@mathlens/probe';
 import * as tf from '@tensorflow/tfjs';
 import { pieceAligner } from '../../packages/encoder/src/tokenizer/alignment.ts';
@@ -15,6 +15,8 @@ interface Settings {
   folder: string;
   /** Only the first so many formulas. */
   count?: number;
+  /** In place of the usual model. */
+  source?: ModelSource;
   layer: number;
   probe: Partial<ProbeSettings>;
 }
@@ -48,18 +50,18 @@ const jobs: Record<string, (settings: Settings) => Promise<object>> = {
     return { seconds: median(all), gigaflop: (10 * 2 * 2048 * 768 ** 2) / 1e9 };
   },
 
-  async embed({ threads, folder, count }) {
+  async embed({ threads, folder, count, source = model }) {
     const formulas = allOf(readShared<Trees>(folder, 'trees'))
       .slice(0, count)
       .map(({ tokens }) => tokens);
-    const checkpoint = await openCheckpoint(model);
+    const checkpoint = await openCheckpoint(source);
     await checkpoint.fetch();
     const [seconds, manifest] = await timed(() =>
       storeEmbeddings(checkpoint, formulas, { threads }),
     );
     if (!count) writeShared(folder, 'manifest', manifest);
     const [tokenizing, pieces] = await timed(async () =>
-      formulas.map(pieceAligner(await checkpoint.tokenizerFiles(), model.id)),
+      formulas.map(pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name)),
     );
     const { blocks, width, innerWidth } = checkpoint.config;
     // The dense layers on real pieces alone: padding and attention count as waste.

@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [report] [cached] [--rounds N] [--layers 1,6,12] [--against CHECKOUT]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [cached] [--rounds N] [--layers 1,6,12] [--against CHECKOUT]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { benchCached } from './cached.ts';
 import { drawTrees } from './data.ts';
 import { benchEmbedding, benchProducts } from './embedding.ts';
+import { benchLarge } from './large.ts';
 import { threads, type Bench } from './measure.ts';
 import { benchProbes } from './probing.ts';
 import { benchReport } from './report.ts';
@@ -26,6 +27,7 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   probe: (bench) => benchProbes(bench, values.layers.split(',').map(Number)),
   star: benchStar,
   scale: benchScale,
+  large: benchLarge,
   report: benchReport,
   cached: (bench) => benchCached(bench, values.against),
 };
@@ -42,7 +44,7 @@ try {
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
   const chosen = positionals.length ? positionals : Object.keys(parts);
-  if (chosen.some((name) => !['report', 'cached'].includes(name)))
+  if (chosen.some((name) => !['large', 'report', 'cached'].includes(name)))
     await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
   for (const name of chosen) await parts[name]!({ folder, rounds });
 } finally {
