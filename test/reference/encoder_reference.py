@@ -4,7 +4,8 @@
 
 A formula is a list of tokens, or {text, tokens, spans} with spans in UTF-16 units. OUT holds the
 token vectors of the first N formulas as layer.0 to layer.L. Its metadata has the piece ids of all
-formulas, and which pieces make up each token according to the tokenizer's offsets.
+formulas, and which pieces make up each token according to the tokenizer's offsets. A decoder reads
+its start piece before the formula.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from transformers import AutoModel, AutoTokenizer
 torch.set_num_threads(1)
 
 
-def encode(tokenizer, text):
+def encode(tokenizer, text, first):
     """The ids, and each piece's span in UTF-16 units, or None for a special piece."""
     encoded = tokenizer(text, return_offsets_mapping=True, return_special_tokens_mask=True)
     spans = []
@@ -29,18 +30,20 @@ def encode(tokenizer, text):
             run = text[:start][len(text[:start].rstrip("'")) :]
             start -= len(run) % 2
         spans.append(None if special else [len(text[:at].encode("utf-16-le")) // 2 for at in (start, end)])
-    return encoded["input_ids"], spans
+    if first is None or (encoded["input_ids"][0], spans[0]) == (first, None):
+        return encoded["input_ids"], spans
+    return [first, *encoded["input_ids"]], [None, *spans]
 
 
-def spaced_pieces(tokenizer, tokens):
-    ids, spans = encode(tokenizer, " ".join(tokens))
+def spaced_pieces(tokenizer, tokens, first):
+    ids, spans = encode(tokenizer, " ".join(tokens), first)
     # A piece that is only a space has an empty span, which lies where the next token begins.
     owner_at = [index for index, token in enumerate(tokens) for _ in (" " + token).encode("utf-16-le")[::2]][1:]
     return {"ids": ids, "owners": [owner_at[span[0]] if span else -1 for span in spans]}
 
 
-def written_pieces(tokenizer, formula):
-    ids, spans = encode(tokenizer, formula["text"])
+def written_pieces(tokenizer, formula, first):
+    ids, spans = encode(tokenizer, formula["text"], first)
     members = [
         [at for at, span in enumerate(spans) if span and max(start, span[0]) < min(end, span[1])]
         for start, end in formula["spans"]
@@ -48,8 +51,16 @@ def written_pieces(tokenizer, formula):
     return {"ids": ids, "runs": [[group[0], group[-1] + 1] if group else [0, 0] for group in members]}
 
 
-def pieces_of(tokenizer, formula):
-    return (written_pieces if isinstance(formula, dict) else spaced_pieces)(tokenizer, formula)
+def start_piece(model):
+    """None for an encoder."""
+    if not any(getattr(module, "is_causal", False) for module in model.modules()):
+        return None
+    bos, eos = model.config.bos_token_id, model.config.eos_token_id
+    return bos if bos is not None else eos[0] if isinstance(eos, list) else eos
+
+
+def pieces_of(tokenizer, formula, first=None):
+    return (written_pieces if isinstance(formula, dict) else spaced_pieces)(tokenizer, formula, first)
 
 
 @torch.no_grad()
@@ -65,7 +76,8 @@ def token_vectors(model, pieces):
 def write_reference(name, formulas, out, states=None, lender=None, model=None):
     tokenizer = AutoTokenizer.from_pretrained(lender or name)
     model = (model or AutoModel.from_pretrained(name, dtype=torch.float32)).eval()
-    pieces = [pieces_of(tokenizer, formula) for formula in formulas]
+    first = start_piece(model)
+    pieces = [pieces_of(tokenizer, formula, first) for formula in formulas]
     layers = torch.cat([token_vectors(model, formula) for formula in pieces[:states]], 1)
     tensors = {f"layer.{index}": layer.clone() for index, layer in enumerate(layers)}
     compact = {"separators": (",", ":")}

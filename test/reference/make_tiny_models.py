@@ -6,6 +6,7 @@ A folder that is already there is left alone. Delete it to have it made again.
 import io
 import json
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -13,7 +14,7 @@ import sentencepiece
 import torch
 import transformers as hf
 from encoder_reference import pieces_of, token_vectors, write_reference
-from tokenizers import ByteLevelBPETokenizer
+from tokenizers import ByteLevelBPETokenizer, processors
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 SIZES = dict(hidden_size=16, num_hidden_layers=2, num_attention_heads=4, intermediate_size=24)
@@ -225,3 +226,183 @@ save_form(
     lambda folder, model: as_bin(folder, model.half().state_dict()),
     intermediate_size=12, embedding_size=4, num_hidden_layers=3, num_hidden_groups=2, inner_group_num=2,
 )  # fmt: skip
+
+
+def trained_byte_pairs(specials):
+    trainer = ByteLevelBPETokenizer()
+    trainer.train_from_iterator([" ".join(COMMON)] * 2, 300, special_tokens=specials, show_progress=False)
+    return trainer
+
+
+def byte_pairs_of(tokenizer_class):
+    """GPT-2's kind, which puts nothing around a text."""
+    model = json.loads(trained_byte_pairs(["<|endoftext|>", "<|padding|>"]).to_str())["model"]
+    return tokenizer_class(model["vocab"], [tuple(pair) for pair in model["merges"]])
+
+
+def framed_byte_pairs(specials, single, pair):
+    trainer = trained_byte_pairs(specials)
+    frame = [(token, at) for at, token in enumerate(specials)]
+    trainer.post_processor = processors.TemplateProcessing(single, pair, frame)
+    return hf.PreTrainedTokenizerFast(tokenizer_object=trainer._tokenizer)
+
+
+def mpnet_pieces():
+    pieces = ["<s>", "<pad>", "</s>", "<mask>", *sorted(word_pieces(True).get_vocab())]
+    return hf.MPNetTokenizer({piece: index for index, piece in enumerate(pieces)})
+
+
+def save_family(name, model_class, tokenizer, **settings):
+    """In bfloat16, to be small. Without a tokenizer, it borrows that of tiny-llama."""
+    folder = FIXTURES / name
+    if folder.exists():
+        return
+    lender = folder if tokenizer else FIXTURES / "tiny-llama"
+    if tokenizer:
+        tokenizer.save_pretrained(folder)
+        write_json(folder / "tokenizer.json", json.loads((folder / "tokenizer.json").read_text("utf8")))
+    vocabulary = len(hf.AutoTokenizer.from_pretrained(lender))
+    sizes = {**SIZES, "vocab_size": vocabulary, "max_position_embeddings": 192}
+    if model_class.config_class is hf.GPT2Config:
+        sizes["n_inner"] = sizes.pop("intermediate_size")
+    torch.manual_seed(0)
+    model = model_class(model_class.config_class(**{**sizes, **settings}))
+    for parameter in model.parameters():
+        torch.nn.init.normal_(parameter, std=0.5)
+    model.bfloat16().save_pretrained(folder)
+    (folder / "generation_config.json").unlink(missing_ok=True)
+    write_reference(folder, MIXED[:5], folder / "expected.safetensors", states=3, lender=lender)
+
+
+def edited_copy(name, edits, into):
+    """As a user would edit config.json. The value "absent" removes a key."""
+    shutil.copytree(FIXTURES / name, into, dirs_exist_ok=True)
+    config = {**json.loads(Path(into, "config.json").read_text()), **edits}
+    write_json(Path(into, "config.json"), {key: value for key, value in config.items() if value != "absent"})
+    return into
+
+
+def write_rows(path, rows):
+    path.write_text("[\n" + ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows) + "\n]\n")
+
+
+@torch.no_grad()
+def save_variants(variants):
+    """The last layer's state at the last of some fixed pieces, under edits of each config."""
+    path = FIXTURES / "tiny-variants.json"
+    if path.exists():
+        return
+    rows = []
+    for name, all_edits in variants.items():
+        # MPNet's biases change up to a distance of 128.
+        length = 140 if name == "tiny-mpnet" else 24
+        ids = torch.tensor([[5 + 7 * at % 200 for at in range(length)]])
+        for edits in [{}, *all_edits]:
+            with tempfile.TemporaryDirectory() as folder:
+                model = hf.AutoModel.from_pretrained(edited_copy(name, edits, folder), dtype=torch.float32)
+                state = model.eval()(ids, output_hidden_states=True).hidden_states[-1][0, -1]
+            rows.append([name, edits, length, [round(value, 6) for value in state[:8].tolist()]])
+    write_rows(path, rows)
+
+
+def save_initial_statistics(names):
+    """Of each parameter of a wider, fresh model: its mean, deviation, largest size and rows of zeros."""
+    path = FIXTURES / "tiny-initial.json"
+    if path.exists():
+        return
+    rows = []
+    for name in names:
+        edits = {"n_embd" if name == "tiny-gpt2" else "hidden_size": 128, "initializer_range": 0.05}
+        with tempfile.TemporaryDirectory() as folder:
+            torch.manual_seed(0)
+            config = hf.AutoConfig.from_pretrained(edited_copy(name, edits, folder))
+            model = hf.AutoModel.from_config(config, dtype=torch.float32)
+        statistics = {}
+        for key, values in model.named_parameters():
+            if not key.startswith("pooler"):
+                zero_rows = (values == 0).all(1).nonzero().flatten().tolist() if values.dim() == 2 else []
+                statistics[key] = [*(round(x.item(), 4) for x in (values.mean(), values.std(), values.abs().max())), zero_rows]
+        rows.append([name, edits, statistics])
+    write_rows(path, rows)
+
+
+def rope(**keys):
+    return {"rope_parameters": {"rope_theta": 100.0, **keys}}
+
+
+def older_rope(**keys):
+    return {"rope_parameters": "absent", **keys}
+
+
+ENDS = dict(bos_token_id=0, eos_token_id=0)
+GROUPED = dict(num_key_value_heads=2, bos_token_id=0, eos_token_id=1, tie_word_embeddings=True, **rope())
+SLIDING_FIRST = ["sliding_attention", "full_attention"]
+save_family("tiny-gpt2", hf.GPT2LMHeadModel, byte_pairs_of(hf.GPT2Tokenizer), **ENDS)
+save_family(
+    "tiny-gpt-neox", hf.GPTNeoXForSequenceClassification, byte_pairs_of(hf.GPTNeoXTokenizer),
+    num_attention_heads=2, pad_token_id=1, **ENDS, **rope(partial_rotary_factor=0.5),
+)  # fmt: skip
+save_family(
+    "tiny-llama", hf.LlamaForCausalLM, framed_byte_pairs(["<s>", "</s>"], "<s> $A", "<s> $A <s> $B"),
+    head_dim=8, attention_bias=True, mlp_bias=True, pad_token_id=1, **GROUPED,
+)  # fmt: skip
+save_family("tiny-mistral", hf.MistralModel, None, sliding_window=5, **{**GROUPED, "num_key_value_heads": 1})
+save_family("tiny-qwen2", hf.Qwen2ForTokenClassification, None, **GROUPED)
+save_family("tiny-qwen3", hf.Qwen3ForCausalLM, None, head_dim=6, attention_bias=True, **GROUPED)
+save_family(
+    "tiny-modernbert", hf.ModernBertForMaskedLM,
+    framed_byte_pairs(["[CLS]", "[SEP]", "[PAD]"], "[CLS] $A [SEP]", "[CLS] $A [SEP] $B [SEP]"),
+    num_attention_heads=2, local_attention=6, norm_bias=True, attention_bias=True, mlp_bias=True,
+    bos_token_id=0, cls_token_id=0, eos_token_id=1, sep_token_id=1, pad_token_id=2,
+)  # fmt: skip
+save_family("tiny-mpnet", hf.MPNetForMaskedLM, mpnet_pieces())
+
+VARIANTS = {
+    "tiny-gpt2": [
+        {"scale_attn_weights": False},
+        {"scale_attn_by_inverse_layer_idx": True, "reorder_and_upcast_attn": True},
+        {"activation_function": "relu", "layer_norm_epsilon": 0.1},
+    ],
+    "tiny-gpt-neox": [
+        {"use_parallel_residual": False},
+        {"attention_bias": False, "hidden_act": "relu", "layer_norm_eps": 0.1},
+        older_rope(),
+        older_rope(rotary_pct=1.0, rotary_emb_base=50, rope_scaling={"type": "linear", "factor": 2.0}),
+        rope(rope_type="yarn", factor=4.0, partial_rotary_factor=0.75),
+    ],
+    "tiny-llama": [
+        {"attention_bias": False},
+        {"mlp_bias": False, "hidden_act": "gelu", "rms_norm_eps": 0.1},
+        {"sliding_window": 3},
+        older_rope(),
+        older_rope(rope_theta=30.0, rope_scaling=None),
+        older_rope(rope_theta=30.0, rope_scaling={"type": "linear", "factor": 3.0}),
+        {"rope_theta": 30.0},
+        {"rope_scaling": {"rope_type": "linear", "factor": 3.0}},
+        rope(rope_type="dynamic", factor=4.0),
+        rope(rope_type="llama3", factor=8.0, low_freq_factor=1.0, high_freq_factor=4.0, original_max_position_embeddings=64),
+        rope(rope_type="yarn", factor=4.0, original_max_position_embeddings=48),
+        rope(rope_type="yarn", factor=None, original_max_position_embeddings=64, beta_fast=4, beta_slow=0.5, truncate=False),
+        rope(rope_type="yarn", factor=4.0, mscale=2.0, mscale_all_dim=0.5),
+        rope(rope_type="yarn", factor=4.0, attention_factor=0.7),
+        {**rope(rope_type="longrope", short_factor=[1, 1.5, 2, 3], long_factor=[4, 5, 6, 7]), "original_max_position_embeddings": 24},
+    ],
+    "tiny-mistral": [{"sliding_window": None}, {"sliding_window": 1}, {"layer_types": SLIDING_FIRST, "head_dim": 4}],
+    "tiny-qwen2": [
+        {"sliding_window": 4, "max_window_layers": 0, "layer_types": "absent"},
+        {"use_sliding_window": True, "sliding_window": 4, "max_window_layers": 1, "layer_types": "absent"},
+    ],
+    "tiny-qwen3": [{"attention_bias": False}, {"use_sliding_window": True, "sliding_window": 4, "layer_types": SLIDING_FIRST}],
+    "tiny-modernbert": [
+        {"norm_bias": False, "hidden_activation": "silu", "norm_eps": 0.1},
+        {"attention_bias": False, "local_attention": 9},
+        {"mlp_bias": False, "layer_types": SLIDING_FIRST},
+        {"sliding_window": 1},
+        older_rope(layer_types="absent", global_rope_theta=50.0, local_rope_theta=5.0),
+        older_rope(layer_types="absent", global_attn_every_n_layers=1, rope_scaling={"rope_type": "linear", "factor": 2.0}),
+        {"rope_parameters": {"full_attention": {"rope_type": "yarn", "factor": 4.0}, "sliding_attention": {"rope_theta": 5.0}}},
+    ],
+    "tiny-mpnet": [{"hidden_act": "relu", "layer_norm_eps": 0.1, "pad_token_id": 0}],
+}  # fmt: skip
+save_variants(VARIANTS)
+save_initial_statistics(VARIANTS)

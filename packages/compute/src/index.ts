@@ -4,7 +4,17 @@ import { withReleasedState } from './compat.ts';
 export { adamScalars } from './adam.ts';
 export type { AdamState } from './compat.ts';
 export { InputError } from '@mathlens/core/errors';
-export { attention, gelu, layerNorm, linear, sameAs, segmentMask } from './layers.ts';
+export {
+  attention,
+  gelu,
+  layerNorm,
+  linear,
+  rmsNorm,
+  rotate,
+  sameAs,
+  segmentMask,
+  type Rotation,
+} from './layers.ts';
 export {
   engineNames,
   type EngineName,

@@ -113,7 +113,7 @@ describe('a clear error for', () => {
   });
 
   test.each([
-    [{ model_type: 'gpt2' }, 'is a gpt2 model'],
+    [{ model_type: 'mamba' }, 'is a mamba model'],
     [{ hidden_act: 'prelu' }, 'hidden_act in its config.json is "prelu"'],
     [{ num_hidden_layers: 3 }, 'lacks encoder.layer.2'],
     [{ intermediate_size: 8 }, 'as [24, 16], but its config.json calls for [8, 16]'],

@@ -17,6 +17,11 @@ const sources = {
   'tiny-roberta': () => ({ folder: fixture('tiny-roberta') }),
   'tiny-albert': () => ({ folder: fixture('tiny-albert') }),
   'tiny-distilbert': () => ({ folder: fixture('tiny-distilbert') }),
+  'tiny-gpt2': () => ({ folder: fixture('tiny-gpt2') }),
+  'tiny-gpt-neox': () => ({ folder: fixture('tiny-gpt-neox') }),
+  'tiny-qwen3': () => ({ folder: fixture('tiny-qwen3') }),
+  'tiny-modernbert': () => ({ folder: fixture('tiny-modernbert') }),
+  'tiny-mpnet': () => ({ folder: fixture('tiny-mpnet') }),
   toy: () => ({ folder: folderWith({ 'config.json': toyConfig }), randomWeights: 0 }),
 };
 

@@ -20,14 +20,17 @@ export async function compareWithPython(source, path, formulasWithStates = Infin
   const formulas = JSON.parse(expected.metadata.tokens);
   const checkpoint = await openCheckpoint(source);
   const layers = await embed(checkpoint, formulas.slice(0, formulasWithStates), { onWarning() {} });
-  const errors = [];
+  const [errors, relativeErrors] = [[], []];
   for (const [layer, vectors] of layers.entries()) {
     const theirs = await expected.floats(`layer.${layer}`);
-    let [at, largest] = [0, 0];
-    for (const formula of vectors) {
-      for (const value of formula) largest = Math.max(largest, Math.abs(value - theirs[at++]));
-    }
-    errors.push(at === theirs.length ? largest : NaN);
+    const ours = vectors.flatMap((formula) => [...formula]);
+    const differences = Float32Array.from(ours, (value, at) => Math.abs(value - theirs[at]));
+    const largest = differences.reduce((a, b) => Math.max(a, b));
+    errors.push(ours.length === theirs.length ? largest : NaN);
+    const { width } = checkpoint.config;
+    const norm = (values, at) => Math.hypot(...values.subarray(at, at + width));
+    for (let at = 0; at < theirs.length; at += width)
+      relativeErrors.push(norm(differences, at) / norm(theirs, at));
   }
   return {
     pieces: await piecesOf(checkpoint, formulas),
@@ -37,5 +40,7 @@ export async function compareWithPython(source, path, formulasWithStates = Infin
     layers: layers.length,
     theirLayers: expected.tensors.size,
     largestError: Math.max(...errors),
+    /** Of any one token's vector, as a share of its length. */
+    largestRelativeError: relativeErrors.reduce((a, b) => Math.max(a, b)),
   };
 }

@@ -119,18 +119,37 @@ function matrixProduct(
   return { name, type: a.type, shape };
 }
 
+/** ONNX Runtime's operator looks angles up by position. Here each place has its own row of them. */
+function rotated(
+  build: Builder,
+  { x, cos, sin }: Inputs<'x' | 'cos' | 'sin'>,
+  { heads }: { heads: number },
+): Value {
+  const [places, pairs] = cos.shape as [number, number];
+  const sequence = withAxis(build, x, 0);
+  const numbers = build.integers(Array.from({ length: places }, (_, place) => place));
+  const rows = build.node('Reshape', [numbers, build.integers([1, places])]);
+  const attributes = { num_heads: heads, rotary_embedding_dim: 2 * pairs };
+  const name = build.node('com.microsoft:RotaryEmbedding', [sequence, rows, cos, sin], attributes);
+  return reshaped(build, like(sequence, name), x.shape);
+}
+
 const table = {
   Abs: unary('Abs'),
+  Cos: unary('Cos'),
   Erf: unary('Erf'),
   Exp: unary('Exp'),
   Log: unary('Log'),
   Neg: unary('Neg'),
   Relu: unary('Relu'),
   Sigmoid: unary('Sigmoid'),
+  Sin: unary('Sin'),
   Softplus: unary('Softplus'),
   Sqrt: unary('Sqrt'),
   Tanh: unary('Tanh'),
   LogicalNot: unary('Not'),
+  Rsqrt: (build: Builder, { x }: Inputs<'x'>) =>
+    like(x, build.node('Reciprocal', [build.node('Sqrt', [x])])),
   Square: (build: Builder, { x }: Inputs<'x'>) => like(x, build.node('Mul', [x, x])),
   Step: (build: Builder, { x }: Inputs<'x'>, { alpha }: { alpha: number }) => {
     const [zero, one, other] = [0, 1, alpha].map((value) => build.filled(value, x.type, []));
@@ -259,6 +278,16 @@ const table = {
     { x, gain, bias }: Inputs<'x' | 'gain' | 'bias'>,
     { epsilon }: { epsilon: number },
   ) => like(x, build.node('LayerNormalization', [x, gain, bias], { epsilon: { float: epsilon } })),
+  RmsNorm: (build: Builder, { x, gain }: Inputs<'x' | 'gain'>, { epsilon }: { epsilon: number }) =>
+    like(
+      x,
+      build.node('SimplifiedLayerNormalization', [x, gain], {
+        epsilon: { float: epsilon },
+        axis: -1,
+        stash_type: 1,
+      }),
+    ),
+  Rotate: rotated,
 };
 
 /** What the shape helpers of tfjs need to know of a tensor. */

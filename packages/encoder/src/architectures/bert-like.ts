@@ -8,6 +8,7 @@ import { z } from 'zod';
 import {
   activationKey,
   countKey,
+  evenHeadWidth,
   type Activation,
   type ConfigFile,
   type EncoderConfig,
@@ -46,8 +47,7 @@ export function readBertConfig(
     },
     aliases,
   );
-  if (keys.hidden_size % keys.num_attention_heads !== 0)
-    throw file.refusal('its hidden_size is no multiple of its num_attention_heads');
+  evenHeadWidth(file, keys.hidden_size, keys.num_attention_heads);
   return {
     architecture: file.architecture,
     blocks: keys.num_hidden_layers,
@@ -66,7 +66,7 @@ export function readBertConfig(
 }
 
 /** BERT's name for each module of a block. */
-const blockModules = {
+export const blockModules = {
   query: 'attention.self.query',
   key: 'attention.self.key',
   value: 'attention.self.value',

@@ -63,6 +63,16 @@ export const countKey = (): z.ZodNumber => z.number().int().positive();
 export const activationKey = (): z.ZodType<Activation, ActivationName> =>
   z.enum(Object.keys(activations) as ActivationName[]).transform((name) => activations[name]);
 
+/** The schema of a key that gives the id of a special piece. */
+export const pieceKey = (): z.ZodOptional<z.ZodNullable<z.ZodNumber>> => z.number().int().nullish();
+
+/** The schema of `layer_types`, which says of each block whether its attention has a window. */
+export const layerTypesKey = (blocks: number): z.ZodType<string[] | null | undefined> =>
+  z
+    .array(z.enum(['full_attention', 'sliding_attention']))
+    .length(blocks)
+    .nullish();
+
 /** A config.json, as a family reads it. */
 export interface ConfigFile {
   architecture: string;
@@ -76,6 +86,30 @@ export interface ConfigFile {
   ): z.output<z.ZodObject<Keys>>;
   /** The error for a model that cannot be run, for this reason. */
   refusal(reason: string): InputError;
+}
+
+/** What every decoder's config has. */
+export function readDecoderKeys(
+  file: ConfigFile,
+  vocabulary: number,
+): Pick<EncoderConfig, 'causal' | 'startPiece' | 'firstPosition' | 'tokenTypes'> {
+  const keys = file.read({
+    bos_token_id: pieceKey(),
+    eos_token_id: z.union([pieceKey(), z.array(z.number().int())]),
+    is_causal: z.literal(true).nullish(),
+  });
+  // A model with a vocabulary of its own often keeps its class's default ids, which lie outside it.
+  const startPiece = [keys.bos_token_id, keys.eos_token_id]
+    .flat()
+    .find((id): id is number => typeof id === 'number' && id >= 0 && id < vocabulary);
+  const start = startPiece !== undefined && { startPiece };
+  return { causal: true, ...start, firstPosition: 0, tokenTypes: 0 };
+}
+
+/** The width of each head, where the heads divide the model's width among them. */
+export function evenHeadWidth(file: ConfigFile, width: number, heads: number): number {
+  if (width % heads === 0) return width / heads;
+  throw file.refusal('its hidden_size is no multiple of its num_attention_heads');
 }
 
 export function configFile(

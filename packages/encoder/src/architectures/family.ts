@@ -7,8 +7,11 @@ import type { Operations } from './operations.ts';
 /** The values from which `transformers` starts to train a parameter. */
 export type Initializer =
   | { kind: 'constant'; value: number }
-  /** With a mean of 0. The row of an embedding table's padding entry starts at zero. */
-  | { kind: 'normal'; deviation: number; zeroRow?: number }
+  /**
+   * With a mean of 0. The row of an embedding table's padding entry starts at zero. A value more
+   * than `cutoff` deviations from 0 is drawn again.
+   */
+  | { kind: 'normal'; deviation: number; zeroRow?: number; cutoff?: number }
   /** The first `rows` of a table that follows from a formula. A checkpoint may leave it out. */
   | { kind: 'computed'; values(rows: number): Float32Array };
 

@@ -1,6 +1,7 @@
 // From a model to its family in the table, and to what that family says of it.
 import { InputError } from '@mathlens/core/errors';
 import { readJson } from '@mathlens/core/stored';
+import { z } from 'zod';
 import { configFile, type EncoderConfig } from './config.ts';
 import * as families from './families.ts';
 import type { Family, Parameter } from './family.ts';
@@ -33,7 +34,19 @@ export async function readConfig(path: string, modelName: string): Promise<Encod
       `${modelName} ${fault}. Only these can be run: ${modelTypes().join(', ')}.`,
     );
   }
-  return familyOf({ architecture }).readConfig(configFile(content, architecture, modelName));
+  const file = configFile(content, architecture, modelName);
+  const quantised = ['quantization_config', 'quantization'].find((key) => content[key]);
+  if (quantised) {
+    throw file.refusal(
+      `its config.json has a ${quantised}, and quantised weights are not read. Name the model that it was made from`,
+    );
+  }
+  // Any family in `transformers` follows these.
+  file.read({
+    per_layer_config: z.strictObject({}).nullish(),
+    tie_last_hidden_states: z.literal(true).nullish(),
+  });
+  return familyOf({ architecture }).readConfig(file);
 }
 
 /**

@@ -49,7 +49,7 @@ export function untrainedConfig({ blocks, width }: UntrainedSettings): EncoderCo
 
 /** The values from which BERT's training starts. */
 export function untrainedWeights(config: EncoderConfig, seed: number): Weights {
-  return initialWeights(parametersOf(config), (name, count, deviation) =>
+  return initialWeights(parametersOf(config), (name, count, { deviation }) =>
     normalValues(count, deviation, seededRandom('untrained', seed, name)),
   );
 }

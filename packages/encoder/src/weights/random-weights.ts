@@ -3,7 +3,7 @@ import { createCipheriv } from 'node:crypto';
 import { sha256 } from '@mathlens/core/files';
 import { normalValues, seededRandom } from '@mathlens/core/random';
 import type { EncoderConfig } from '../architectures/config.ts';
-import type { Parameter } from '../architectures/family.ts';
+import type { Initializer, Parameter } from '../architectures/family.ts';
 import { parametersOf } from '../architectures/lookup.ts';
 import { stacked, type Weights, type WeightSelection } from './weights.ts';
 
@@ -15,6 +15,20 @@ function normalTable(deviation: number): Float32Array {
     { length: 1 << 16 },
     (_, at) => half[at >> 1]! * (at & 1 ? scale : -scale),
   );
+}
+
+/** 65,536 numbers from a normal distribution that is cut off so many deviations from its mean of 0. */
+function truncatedTable(deviation: number, cutoff: number): Float32Array {
+  const random = seededRandom('truncated normal table');
+  const table = new Float32Array(1 << 16);
+  for (let done = 0; done < table.length;) {
+    // Rejection sampling. No normal number in a table of this size lies beyond 6.
+    const x = random() * Math.min(cutoff, 6);
+    if (random() > Math.exp((-x * x) / 2)) continue;
+    table[done++] = x * deviation;
+    table[done++] = -x * deviation;
+  }
+  return table;
 }
 
 /** A cipher's block of 16 bytes picks this many numbers. */
@@ -45,7 +59,12 @@ function drawn(
 }
 
 /** Draws `count` normal numbers with a mean of 0 for a parameter, from its element `first` on. */
-type DrawNormal = (name: string, count: number, deviation: number, first?: number) => Float32Array;
+type DrawNormal = (
+  name: string,
+  count: number,
+  normal: Extract<Initializer, { kind: 'normal' }>,
+  first?: number,
+) => Float32Array;
 
 /** Which rows are wanted: at most `maxRows` of each matrix, or the `pieces` of a vocabulary's table. */
 type Rows = { maxRows?: number } & Pick<WeightSelection, 'pieces'>;
@@ -63,13 +82,13 @@ export function initialWeights(
     if (initializer.kind === 'computed') return initializer.values(rows);
     if (initializer.kind === 'constant')
       return new Float32Array(rows * width).fill(initializer.value);
-    const { deviation, zeroRow } = initializer;
+    const { zeroRow } = initializer;
     if (pieces && rowPerPiece) {
       const rowOf = (id: number): Float32Array =>
-        id === zeroRow ? new Float32Array(width) : draw(name, width, deviation, id * width);
+        id === zeroRow ? new Float32Array(width) : draw(name, width, initializer, id * width);
       return stacked(pieces.map(rowOf));
     }
-    const values = draw(name, rows * width, deviation);
+    const values = draw(name, rows * width, initializer);
     return zeroRow === undefined ? values : values.fill(0, zeroRow * width, (zeroRow + 1) * width);
   }
   return new Map(parameters.map((parameter) => [parameter.name, valuesOf(parameter)]));
@@ -81,10 +100,12 @@ export function randomWeights(
   seed: number,
   { from, to, ...rows }: WeightSelection & Rows = {},
 ): Weights {
-  const tables = new Map<number, Float32Array>();
-  const draw: DrawNormal = (name, count, deviation, first = 0) => {
-    if (!tables.has(deviation)) tables.set(deviation, normalTable(deviation));
-    return drawn(tables.get(deviation)!, [first, count], seed, name);
+  const tables = new Map<string, Float32Array>();
+  const draw: DrawNormal = (name, count, { deviation, cutoff }, first = 0) => {
+    const key = `${deviation} ${cutoff}`;
+    if (!tables.has(key))
+      tables.set(key, cutoff ? truncatedTable(deviation, cutoff) : normalTable(deviation));
+    return drawn(tables.get(key)!, [first, count], seed, name);
   };
   return initialWeights(parametersOf(config, { from, to }), draw, rows);
 }
