@@ -2,6 +2,7 @@
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
 import type { Checkpoint } from './model.ts';
+import { startPieceOf } from './tokenizer/alignment.ts';
 import { loadTokenizer } from './tokenizer/tokenizer.ts';
 import type { Weights } from './weights/weights.ts';
 
@@ -39,13 +40,16 @@ export interface PairTokenizer {
 }
 
 export async function pairTokenizer(checkpoint: Checkpoint): Promise<PairTokenizer> {
-  const tokenizer = loadTokenizer(await checkpoint.tokenizerFiles(), checkpoint.name);
-  const [before, between, after] = tokenizer.pair;
+  const files = await checkpoint.tokenizerFiles();
+  const tokenizer = loadTokenizer(files, checkpoint.name);
+  // Most decoders' tokenizers would put nothing between two texts, so each gets the start piece.
+  const start = files.decoder && [startPieceOf({ ...files, model: checkpoint.name })];
+  const [before, between, after] = start ? [start, start, []] : tokenizer.pair;
   const secondType = checkpoint.config.tokenTypes > 1 ? 1 : 0;
   return {
     pieces: (text) => tokenizer.pieces(text).map(({ id }) => id),
     join(first, second, limit) {
-      const room = limit - tokenizer.pair.flat().length;
+      const room = limit - before.length - between.length - after.length;
       const half = (first.length > second.length ? Math.ceil : Math.floor)(room / 2);
       const kept = Math.min(first.length, Math.max(half, room - second.length));
       const opening = [...before, ...first.slice(0, kept), ...between];

@@ -90,6 +90,9 @@ test.each([
   ['tiny-albert', [2, 7, 3, 8, 3], [0, 0, 0, 1, 1]],
   ['tiny-distilbert', [2, 7, 3, 8, 3], [0, 0, 0, 0, 0]],
   ['tiny-xlm-roberta', [0, 7, 2, 2, 8, 2], [0, 0, 0, 0, 0, 0]],
+  ['tiny-mpnet', [0, 7, 2, 2, 8, 2], [0, 0, 0, 0, 0, 0]],
+  ['tiny-modernbert', [0, 7, 1, 8, 1], [0, 0, 0, 0, 0]],
+  ['tiny-gpt2', [0, 7, 0, 8], [0, 0, 0, 0]],
 ])('%s frames a pair in its own way', async (name, ids, types) => {
   const tokenizer = await pairTokenizer(await openCheckpoint({ folder: fixture(name) }));
   expect(tokenizer.join([7], [8], 20)).toEqual({ ids, types });

@@ -88,6 +88,30 @@ test.each(Object.keys(classifiers))(
   },
 );
 
+test.each([
+  ['tiny-gpt2', 'wpe.weight'],
+  ['tiny-llama', 'embed_tokens.weight'],
+  ['tiny-modernbert', 'embeddings.norm.weight'],
+  ['tiny-mpnet', 'encoder.relative_attention_bias.weight'],
+])("a pair classifier on %s has the loss's slope as its gradient for %s", async (name, key) => {
+  const checkpoint = await openCheckpoint({ folder: fixture(name) });
+  const own = { ...pairClassifierSettings, maxTokens: 24, batchSize: 8 };
+  const model = await pairClassifier(checkpoint, tokens, own);
+  const weights = { ...model.start, 'answer.weight': model.start['answer.weight'].map(Math.sign) };
+  const gradient = (await gradientsOf(model, weights))[key];
+  const [slope, step] = [Math.hypot(...gradient), 0.01];
+  const scorer = await model.scorer();
+  async function lossAt(distance) {
+    const moved = weights[key].map((value, at) => value + (distance * gradient[at]) / slope);
+    const logits = await scorer.score({ ...weights, [key]: moved }, pairs);
+    const losses = logits.map((x, at) => Math.log1p(Math.exp(pairs[at].label ? -x : x)));
+    return losses.reduce((a, b) => a + b) / pairs.length;
+  }
+  const rise = (await lossAt(step)) - (await lossAt(-step));
+  await scorer.release();
+  expect(rise / (2 * step * slope)).toBeCloseTo(1, 1);
+});
+
 test("a word or a symbol changes STAR's vector, and padding or company does not", async () => {
   const texts = [
     'Let a group $x = a$ is',

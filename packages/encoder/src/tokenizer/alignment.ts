@@ -71,6 +71,15 @@ function markedPieces(
   });
 }
 
+/** The piece that a decoder's text begins with. */
+export function startPieceOf({ model, decoder, startPiece }: InputSettings): number {
+  const start = startPiece ?? decoder?.startPiece;
+  if (start !== undefined) return start;
+  throw new InputError(
+    `${model} is a decoder that names no piece to begin a text with. Give its tokenizer_config.json a bos_token, or its config.json a bos_token_id.`,
+  );
+}
+
 /**
  * The special pieces around a text. A decoder parks its attention on the first piece, whose state
  * grows huge, so a start piece stands there whether or not the tokenizer would add one.
@@ -78,16 +87,11 @@ function markedPieces(
 function specialPieces(
   tokenizer: Tokenizer,
   [first]: readonly Piece[],
-  { model, decoder, startPiece, markers }: InputSettings,
+  settings: InputSettings,
 ): Tokenizer['single'] {
-  if (!decoder) return tokenizer.single;
-  const start = startPiece ?? decoder.startPiece;
-  if (start === undefined) {
-    throw new InputError(
-      `${model} is a decoder that names no piece to begin a text with. Give its tokenizer_config.json a bos_token, or its config.json a bos_token_id.`,
-    );
-  }
-  const inMarker = Boolean(markers?.[0]) && first?.id === start;
+  if (!settings.decoder) return tokenizer.single;
+  const start = startPieceOf(settings);
+  const inMarker = Boolean(settings.markers?.[0]) && first?.id === start;
   return [inMarker ? [] : [start], []];
 }
 
