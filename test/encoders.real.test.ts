@@ -20,10 +20,15 @@ const usual = {
   'FacebookAI/roberta-base': ['vocab.json', 'merges.txt'],
   'albert/albert-base-v2': ['spiece.model'],
   'distilbert/distilbert-base-uncased': ['vocab.txt'],
+  'openai-community/gpt2': [],
 };
-const large = {
+const further = {
   'FacebookAI/roberta-large': [],
   'FacebookAI/xlm-roberta-base': ['sentencepiece.bpe.model'],
+  'HuggingFaceTB/SmolLM2-135M-Instruct': [],
+  'EleutherAI/pythia-70m': [],
+  'answerdotai/ModernBERT-base': [],
+  'sentence-transformers/all-mpnet-base-v2': [],
 };
 const restOfPaper = [
   'AnReu/math_albert',
@@ -36,6 +41,7 @@ const restOfPaper = [
   'uf-aice-lab/math-roberta',
   'witiko/mathberta',
 ];
+const unboundedStates = /gpt2|SmolLM2|pythia|ModernBERT/;
 const lenders = { 'shauryr/arqmath-roberta-base': 'FacebookAI/roberta-base' };
 
 const folder = mkdtempSync(join(tmpdir(), 'mathlens-'));
@@ -76,7 +82,7 @@ async function differing(ours, theirs) {
   return (await formulas).filter(differs).map((formula) => formula.text ?? formula.join(' '));
 }
 
-test.for([...Object.keys({ ...usual, ...large }), ...restOfPaper])(
+test.for([...Object.keys({ ...usual, ...further }), ...restOfPaper])(
   '%s equals transformers',
   async (id, { skip }) => {
     skip(!usual[id] && !process.env.MATHLENS_ALL_MODELS, 'MATHLENS_ALL_MODELS is not set');
@@ -86,7 +92,7 @@ test.for([...Object.keys({ ...usual, ...large }), ...restOfPaper])(
       `there is no ${python} with test/reference/requirements.txt installed`,
     );
     const bare = scratchFolder();
-    const bareFiles = { ...usual, ...large }[id] ?? [];
+    const bareFiles = { ...usual, ...further }[id] ?? [];
     try {
       if (!existsSync(expectedFile(id))) await runPython(usual[id] ? Object.keys(usual) : [id]);
       const files = await openFiles({ id });
@@ -105,12 +111,14 @@ test.for([...Object.keys({ ...usual, ...large }), ...restOfPaper])(
     const result = await compareWithPython(sourceOf(id), expectedFile(id), withStates);
     const unaligned = result.pieces.filter((pieces) => pieces === 'unaligned').length;
     console.log(
-      `${id}: the largest difference in any layer is ${result.largestError.toExponential(1)}, and ${unaligned} formulas are unaligned`,
+      `${id}: the largest difference in any layer is ${result.largestError.toExponential(1)}, or ${result.largestRelativeError.toExponential(1)} of a vector's length, and ${unaligned} formulas are unaligned`,
     );
     expect(result.pieces).toHaveLength(4000);
     expect(await differing(result.pieces, result.theirPieces)).toEqual([]);
     expect(result.layers).toBe(result.theirLayers);
-    expect(result.largestError).toBeLessThan(1e-3);
+    expect(result.largestRelativeError).toBeLessThan(1e-3);
+    // Where no norm follows a residual sum, states reach the thousands, and their errors grow with them.
+    if (!unboundedStates.test(id)) expect(result.largestError).toBeLessThan(1e-3);
     if (bareFiles.length === 0) return;
     const borrower = await openCheckpoint({ id, tokenizer: { folder: bare } });
     expect(await differing(await piecesOf(borrower, await formulas), result.pieces)).toEqual([]);

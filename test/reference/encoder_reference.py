@@ -5,7 +5,7 @@
 A formula is a list of tokens, or {text, tokens, spans} with spans in UTF-16 units. OUT holds the
 token vectors of the first N formulas as layer.0 to layer.L. Its metadata has the piece ids of all
 formulas, and which pieces make up each token according to the tokenizer's offsets. A decoder reads
-its start piece before the formula.
+its start piece and the formula, and no other special piece.
 """
 
 import argparse
@@ -22,7 +22,7 @@ torch.set_num_threads(1)
 
 def encode(tokenizer, text, first):
     """The ids, and each piece's span in UTF-16 units, or None for a special piece."""
-    encoded = tokenizer(text, return_offsets_mapping=True, return_special_tokens_mask=True)
+    encoded = tokenizer(text, add_special_tokens=first is None, return_offsets_mapping=True, return_special_tokens_mask=True)
     spans = []
     for piece, (start, end), special in zip(encoded.tokens(), encoded["offset_mapping"], encoded["special_tokens_mask"]):
         # ALBERT reads '' as one quotation mark, and the offsets name only the second of the two.
@@ -30,7 +30,7 @@ def encode(tokenizer, text, first):
             run = text[:start][len(text[:start].rstrip("'")) :]
             start -= len(run) % 2
         spans.append(None if special else [len(text[:at].encode("utf-16-le")) // 2 for at in (start, end)])
-    if first is None or (encoded["input_ids"][0], spans[0]) == (first, None):
+    if first is None:
         return encoded["input_ids"], spans
     return [first, *encoded["input_ids"]], [None, *spans]
 
@@ -51,12 +51,12 @@ def written_pieces(tokenizer, formula, first):
     return {"ids": ids, "runs": [[group[0], group[-1] + 1] if group else [0, 0] for group in members]}
 
 
-def start_piece(model):
+def start_piece(model, tokenizer):
     """None for an encoder."""
     if not any(getattr(module, "is_causal", False) for module in model.modules()):
         return None
-    bos, eos = model.config.bos_token_id, model.config.eos_token_id
-    return bos if bos is not None else eos[0] if isinstance(eos, list) else eos
+    named = [tokenizer.bos_token_id, tokenizer.eos_token_id, model.config.bos_token_id]
+    return next(piece for piece in named if piece is not None)
 
 
 def pieces_of(tokenizer, formula, first=None):
@@ -76,7 +76,7 @@ def token_vectors(model, pieces):
 def write_reference(name, formulas, out, states=None, lender=None, model=None):
     tokenizer = AutoTokenizer.from_pretrained(lender or name)
     model = (model or AutoModel.from_pretrained(name, dtype=torch.float32)).eval()
-    first = start_piece(model)
+    first = start_piece(model, tokenizer)
     pieces = [pieces_of(tokenizer, formula, first) for formula in formulas]
     layers = torch.cat([token_vectors(model, formula) for formula in pieces[:states]], 1)
     tensors = {f"layer.{index}": layer.clone() for index, layer in enumerate(layers)}
