@@ -4,11 +4,13 @@ import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { ModelSource, Pooling } from '@mathlens/encoder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { asOption } from './format-option.ts';
+import { collect } from './repeated-flags.ts';
 
 /** What `embed` and `probe` are both told. */
 export interface ModelOptions extends EngineOptions {
   model: string;
   revision?: string;
+  base?: string;
   tokenizer?: string;
   lowercase?: boolean;
   markers?: string[];
@@ -44,10 +46,26 @@ export function withEngineOptions(command: Command): Command {
     .option('--threads <n>', 'threads to compute on (default: all cores)', wholeNumber);
 }
 
-export function withModelOptions(command: Command): Command {
+/** With `several`, `--model` and `--revision` may be repeated, and each gives a list. */
+export function withModelOptions(command: Command, { several = false } = {}): Command {
+  const repeatable = (flags: string, help: string, more: string): Option =>
+    several ? new Option(flags, `${help}; ${more}`).argParser(collect) : new Option(flags, help);
   command
-    .requiredOption('--model <id or folder>', 'a Hugging Face id, or a folder from save_pretrained')
-    .option('--revision <name>', "the id's branch, tag or commit (default: main)")
+    .addOption(
+      repeatable(
+        '--model <id or folder>',
+        'a Hugging Face id, or a folder from save_pretrained',
+        'repeat it for several',
+      ).makeOptionMandatory(),
+    )
+    .addOption(
+      repeatable(
+        '--revision <name>',
+        "the id's branch, tag or commit (default: main)",
+        'repeat it for the steps of a training run',
+      ),
+    )
+    .option('--base <id or folder>', "a LoRA adapter's base, in place of the one that it names")
     .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
     .addOption(asOption(formulaFormats))
     .option('--macros <file>', 'macro definitions that the formulas use')
@@ -76,6 +94,7 @@ export function withModelOptions(command: Command): Command {
 export async function sourceOf({
   model,
   revision,
+  base,
   tokenizer,
   lowercase,
   markers,
@@ -89,6 +108,7 @@ export async function sourceOf({
   return {
     ...source,
     ...(revision && { revision }),
+    ...(base && { base: modelSource(base) as ModelSource['base'] }),
     ...(tokenizer && { tokenizer: modelSource(tokenizer) as ModelSource['tokenizer'] }),
     ...(lowercase !== undefined && { lowercase }),
     ...(markers && { markers: markers as [string, string] }),
@@ -100,6 +120,7 @@ export function withProbeChoice(command: Command): Command {
   return command
     .option('--model <name or folder>', "which of the results' models, or where it has moved")
     .option('--tokenizer <folder>', 'where a tokenizer that it borrowed has moved')
+    .option('--step <n>', 'of a training run; by default the last', wholeNumber)
     .option('--layer <n>', 'by default the best on dev', wholeNumber)
     .option('--seed <n>', 'by default the first', wholeNumber);
 }

@@ -2,18 +2,13 @@ import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
 import { Option, type Command } from 'commander';
 import { withActivations } from './activations-option.ts';
-import {
-  numberList,
-  sourceOf,
-  wholeNumber,
-  withModelOptions,
-  type ModelOptions,
-} from './model-options.ts';
+import { numberList, wholeNumber, withModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
+import { probedModels, type ProbedOptions } from './probed-models.ts';
 import { printResults } from './results.ts';
 
 interface ProbeOptions
-  extends ModelOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
+  extends ProbedOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
   activations?: string[];
   seeds?: number[];
   train?: number;
@@ -32,6 +27,7 @@ The rows of --activations are the tokens that "mathlens tokens" prints for the s
 
 Examples:
   mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results
+  mathlens probe --model trainer-output/ --model openai-community/gpt2 --formulas notes/ --out results
   mathlens probe --activations vectors.safetensors --formulas formulas.txt --out results`;
 
 function studyFlag({ flag, help }: (typeof studyOptions)[number]): Option {
@@ -61,9 +57,7 @@ async function probe(options: ProbeOptions): Promise<void> {
       engine: options.engine,
       data: { formulas, as: options.as, macros, train, dev, test, minTokens, maxTokens },
       models: [
-        ...(options.model === undefined
-          ? []
-          : [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }]),
+        ...(await probedModels(options)),
         ...(options.activations ?? []).map((activations) => ({ activations })),
       ],
       input: options.input,
@@ -80,9 +74,14 @@ async function probe(options: ProbeOptions): Promise<void> {
 }
 
 export function addProbeCommand(program: Command): void {
-  const command = withActivations(withModelOptions(program.command('probe')))
+  const command = withActivations(withModelOptions(program.command('probe'), { several: true }))
     .description('Measure how well each layer of a model holds operator trees')
     .requiredOption('--out <folder>', 'where the results, the report and the probes go')
+    .option(
+      '--steps <list>',
+      "a Trainer's checkpoints (default: all, or else its final model)",
+      (text) => (text === 'all' ? text : text.split(',').map(wholeNumber)),
+    )
     .option('--seeds <list>', 'one probe is trained for each (default: 1,2,3)', numberList)
     .option('--train <n>', 'formulas to train on', wholeNumber)
     .option('--dev <n>', 'formulas to choose the epoch and the layer on', wholeNumber)

@@ -9,6 +9,7 @@ import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
+import { guardRepeatedFlags } from './repeated-flags.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addStartCommand } from './start-command.ts';
 import { addSubmitCommand } from './submit-command.ts';
@@ -48,5 +49,6 @@ export function createProgram(): Command {
     .addHelpText('after', examples)
     .exitOverride();
   for (const add of commands) add(program);
+  guardRepeatedFlags(program);
   return program;
 }

@@ -27,19 +27,28 @@ function portNumber(text: string): number {
 
 async function probeOf(options: Options): Promise<Tools['probe']> {
   if (options.probe === undefined) {
-    const stray = (['model', 'tokenizer', 'layer', 'seed'] as const).find((key) => key in options);
+    const stray = (['model', 'tokenizer', 'step', 'layer', 'seed'] as const).find(
+      (key) => key in options,
+    );
     if (stray) throw new InputError(`--${stray} chooses a probe. Name its results with --probe.`);
     return undefined;
   }
   const { tokenTree } = await import('@mathlens/corpus');
   const { operatorTree } = await import('@mathlens/latex');
+  const { nameWithStep } = await import('@mathlens/report/results');
   const { openTreeReader } = await import('@mathlens/experiment');
   const progress = stderrProgress();
-  const { model, layer, read } = await openTreeReader(options.probe, { ...options, progress });
+  const { model, step, layer, read } = await openTreeReader(options.probe, {
+    ...options,
+    progress,
+  });
   console.error(`Loading ${model.name}`);
   // A first formula loads the weights, so that the page neither waits for them nor asks the hub.
   await read(tokenTree(operatorTree('x+1')));
-  return { name: `${model.name}, layer ${layer}`, read: (tree) => read(tokenTree(tree)) };
+  return {
+    name: `${nameWithStep({ name: model.name, step })}, layer ${layer}`,
+    read: (tree) => read(tokenTree(tree)),
+  };
 }
 
 async function servePage(options: Options): Promise<void> {

@@ -23,7 +23,7 @@ function sideBySide(left: string[], right: string[]): string {
 }
 
 async function drawTree(words: string[], options: Options): Promise<void> {
-  oneFormula('tree', words, '--probe, --model, --layer, --seed, --format and --macros');
+  oneFormula('tree', words, '--probe, --model, --step, --layer, --seed, --format and --macros');
   const latex = await import('@mathlens/latex');
   const macros = await loadMacros(latex, options.macros);
   let gold: OperatorTree;
@@ -34,8 +34,9 @@ async function drawTree(words: string[], options: Options): Promise<void> {
     throw new InputError(error.message + pointAt(words[0]!, error.position));
   }
   const { tokenTree } = await import('@mathlens/corpus');
+  const { nameWithStep } = await import('@mathlens/report/results');
   const { openTreeReader } = await import('@mathlens/experiment');
-  const { model, layer, root, read } = await openTreeReader(options.probe, {
+  const { model, step, layer, root, read } = await openTreeReader(options.probe, {
     ...options,
     progress: stderrProgress(),
   });
@@ -47,7 +48,15 @@ async function drawTree(words: string[], options: Options): Promise<void> {
       predicted: heads[at],
     }));
     return printLine(
-      JSON.stringify({ latex: gold.latex, model: model.name, layer, root, tokens, distances }),
+      JSON.stringify({
+        latex: gold.latex,
+        model: model.name,
+        step,
+        layer,
+        root,
+        tokens,
+        distances,
+      }),
     );
   }
   const tokens = gold.tokens.map((token, at) => ({
@@ -62,7 +71,11 @@ async function drawTree(words: string[], options: Options): Promise<void> {
   await printLine(
     sideBySide(
       lines('Gold', gold),
-      lines(`${model.name}, layer ${layer}`, { ...gold, tokens, heads }),
+      lines(`${nameWithStep({ name: model.name, step })}, layer ${layer}`, {
+        ...gold,
+        tokens,
+        heads,
+      }),
     ),
   );
   await printLine(

@@ -1,9 +1,11 @@
 // Opens a model from the hub, a folder or a seed. Planning imports this, so it loads no tfjs.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
+import { openAdapter, type Adapter } from './adapters/adapter.ts';
+import { openAdapterBase } from './adapters/adapter-base.ts';
 import type { EncoderConfig } from './architectures/config.ts';
 import { familyOf, parametersOf, readConfig } from './architectures/lookup.ts';
 import {
@@ -20,15 +22,28 @@ import {
   tokenizerFileNames,
   type TokenizerFiles,
 } from './tokenizer/tokenizer-files.ts';
+import { finishedSteps, runOf, savedSteps } from './training-run.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
 import { readWeights, type Weights, type WeightSelection } from './weights/weights.ts';
 
 export { HubUnreachable, isCommit } from './hub/hub.ts';
+export { isCachedAdapter } from './adapters/adapter-base.ts';
+export {
+  finishedSteps,
+  halfWritten,
+  lackOfModel,
+  savedSteps,
+  stepsOfRevisions,
+} from './training-run.ts';
 export type { TokenizerFiles };
 
 export interface ModelSettings {
   /** Another model's tokenizer, to be used in place of this one's. */
   tokenizer?: Location;
+  /** For a LoRA adapter: the model to merge it into, in place of the one that it names. */
+  base?: Location;
+  /** The folder is a Trainer's, and the last of its `checkpoint-N` that is whole is opened. */
+  lastCheckpoint?: boolean;
   /** Overrules the tokenizer's own casing. */
   lowercase?: boolean;
   /** Put around each formula, a space apart from it. Their pieces belong to no token. */
@@ -49,7 +64,7 @@ export interface ModelInfo {
   /** The hub id, which stays when results give the model another name. */
   id?: string;
   origin: 'hub' | 'folder' | 'untrained' | 'activations';
-  /** The hub's commit, or else a SHA-256 of the model's content. */
+  /** The hub's commit, or else a SHA-256 of the model's content. An adapter's covers its base. */
   revision: string;
   architecture: string;
   blocks: number;
@@ -58,6 +73,8 @@ export interface ModelInfo {
   tokenizer?: { name: string; revision: string };
   /** Only for a file of activations: the layers that it holds. `blocks` is then the last of them. */
   layers?: number[];
+  /** For a LoRA adapter: its own revision, and the model that it was merged into. */
+  adapter?: { revision: string; base: Pick<ModelInfo, 'name' | 'origin' | 'revision'> };
 }
 
 /** A model whose configuration has been read. Its large files are fetched when asked for. */
@@ -77,6 +94,7 @@ interface Network {
   config: EncoderConfig;
   origin: ModelInfo['origin'];
   revision(): Promise<string>;
+  adapter?(): Promise<NonNullable<ModelInfo['adapter']>>;
   weights(selection?: WeightSelection): Promise<Weights>;
   fetch(): Promise<unknown>;
 }
@@ -91,10 +109,23 @@ export function modelName(source: ModelSource): string {
   return 'untrained' in source ? 'untrained' : locationName(source);
 }
 
-async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Network> {
+async function configOf(source: ModelSource, files: ModelFiles): Promise<EncoderConfig> {
   const path = await files.find('config.json');
-  if (!path) throw files.lacks('config.json. Name a model that save_pretrained() wrote.');
-  const config = await readConfig(path, files.name);
+  if (path) return readConfig(path, files.name);
+  const last = 'folder' in source && savedSteps(source.folder).findLast(({ lacks }) => !lacks);
+  throw files.lacks(
+    last
+      ? `config.json, since it is a training run. Name one of its checkpoints, such as ${last.name}.`
+      : 'config.json. Name a model that save_pretrained() wrote.',
+  );
+}
+
+async function storedNetwork(
+  source: ModelSource,
+  files: ModelFiles,
+  adapter?: Adapter,
+): Promise<Network> {
+  const config = adapter?.config ?? (await configOf(source, files));
   const used = async (): Promise<string[]> => [
     'config.json',
     ...(await weightFileNames(files)),
@@ -107,11 +138,58 @@ async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Ne
     async weights({ pieces, ...layers } = {}) {
       const opened = await Promise.all((await fetchWeights(files)).map(openWeights));
       const { prefixes } = familyOf(config);
-      const parameters = parametersOf(config, layers);
-      return readWeights(opened, parameters, { model: files.name, prefixes, pieces });
+      if (adapter) opened.push(adapter.replacements);
+      const weights = await readWeights(opened, parametersOf(config, layers), {
+        model: files.name,
+        prefixes,
+        pieces: adapter?.updatesPieces ? undefined : pieces,
+      });
+      for (const [name, values] of weights) await adapter?.merge(name, values);
+      return weights;
     },
     fetch: () => fetchWeights(files),
   };
+}
+
+/** A model or an adapter, with its files, and those of its training run and of its base. */
+async function openStored(
+  source: Location & ModelSettings,
+  progress?: Progress,
+): Promise<{ network: Network; files: ModelFiles; run?: ModelFiles; base?: ModelFiles }> {
+  const location =
+    'folder' in source && source.lastCheckpoint
+      ? { folder: join(source.folder, finishedSteps(source.folder).at(-1)!.name) }
+      : source;
+  const files = await openFiles(location, progress);
+  const runFolder = 'folder' in location && runOf(location.folder);
+  const run = runFolder ? await openFiles({ folder: runFolder }) : undefined;
+  const base = await openAdapterBase(files, source, progress);
+  if (!base) return { network: await storedNetwork(source, files), files, run };
+
+  const adapter = await openAdapter(files, base.adapterConfig, base.config);
+  const merged = await storedNetwork(
+    { ...base.location, tokenizer: source.tokenizer },
+    base.files,
+    adapter,
+  );
+  const used = async (): Promise<string[]> => [
+    'adapter_config.json',
+    adapter.file,
+    ...(source.tokenizer ? [] : await tokenizerFileNames(files)),
+  ];
+  let revisions: Promise<[own: string, ofBase: string]> | undefined;
+  const both = (): Promise<[string, string]> =>
+    (revisions ??= Promise.all([files.revision(used), merged.revision()]));
+  const network: Network = {
+    ...merged,
+    origin: 'id' in source ? 'hub' : 'folder',
+    revision: async () => sha256((await both()).join()),
+    async adapter() {
+      const [revision, ofBase] = await both();
+      return { revision, base: { name: base.files.name, origin: merged.origin, revision: ofBase } };
+    },
+  };
+  return { network, files, run, base: base.files };
 }
 
 function untrainedNetwork(settings: UntrainedSettings): Network {
@@ -136,19 +214,31 @@ function randomNetwork({ config }: Network, seed: number): Network {
   };
 }
 
-/** `vocabulary` holds the tokenizer's files. The model `untrained` has none of its own. */
+/** A checkpoint with no tokenizer takes its run's, and an adapter with neither takes its base's. */
+async function firstWithTokenizer(...places: (ModelFiles | undefined)[]): Promise<ModelFiles> {
+  const [own, ...others] = places.filter((files) => files !== undefined);
+  for (const files of others.length > 0 ? [own!, ...others] : [])
+    if ((await tokenizerFileNames(files)).length > 0) return files;
+  return own!;
+}
+
+/**
+ * `vocabulary` holds the tokenizer's files, and is `lent` if the network's revision does not cover
+ * them. The model `untrained` has none of its own.
+ */
 async function openParts(
   source: ModelSource,
   progress?: Progress,
-): Promise<{ network: Network; vocabulary?: ModelFiles }> {
-  const files = 'untrained' in source ? undefined : await openFiles(source, progress);
-  const own =
-    'untrained' in source
-      ? untrainedNetwork(source.untrained)
-      : await storedNetwork(source, files!);
+): Promise<{ network: Network; vocabulary?: ModelFiles; lent: boolean }> {
+  const stored = 'untrained' in source ? undefined : await openStored(source, progress);
+  const own = 'untrained' in source ? untrainedNetwork(source.untrained) : stored!.network;
+  const vocabulary = source.tokenizer
+    ? await openFiles(source.tokenizer, progress)
+    : stored && (await firstWithTokenizer(stored.files, stored.run, stored.base));
   return {
     network: source.randomWeights === undefined ? own : randomNetwork(own, source.randomWeights),
-    vocabulary: source.tokenizer ? await openFiles(source.tokenizer, progress) : files,
+    vocabulary,
+    lent: ![stored?.files, stored?.base].includes(vocabulary),
   };
 }
 
@@ -159,16 +249,17 @@ export async function openCheckpoint(
   source: ModelSource,
   progress?: Progress,
 ): Promise<Checkpoint> {
-  const { network, vocabulary } = await openParts(source, progress);
+  const { network, vocabulary, lent } = await openParts(source, progress);
   const [name, { config, origin }] = [modelName(source), network];
   async function describe(): Promise<ModelInfo> {
     const { architecture, blocks, width } = config;
     const id = 'id' in source && { id: source.id };
-    const borrowed = source.tokenizer && {
+    const borrowed = lent && {
       tokenizer: { name: vocabulary!.name, revision: await tokenizerRevision(vocabulary!) },
     };
     const revision = await network.revision();
-    return { name, ...id, origin, revision, architecture, blocks, width, ...borrowed };
+    const adapted = network.adapter && { adapter: await network.adapter() };
+    return { name, ...id, origin, revision, architecture, blocks, width, ...borrowed, ...adapted };
   }
   async function tokenizerFiles(): Promise<TokenizerFiles> {
     const files = vocabulary

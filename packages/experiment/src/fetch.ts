@@ -5,7 +5,7 @@ import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { datasetFile, datasetManifest, isDataset } from '@mathlens/corpus/datasets';
 import { modelName, modelSource, openCheckpoint, type ModelSource } from '@mathlens/encoder/model';
-import { locatedModel } from './plan/model-location.ts';
+import { commitOf, locatedModel } from './plan/model-location.ts';
 import { planExperiment } from './plan/plan.ts';
 import { readExperimentIn } from './schema/experiment.ts';
 
@@ -74,7 +74,7 @@ async function fetchDataset(name: string, progress?: Progress): Promise<undefine
 async function fetchModel(source: ModelSource, progress?: Progress): Promise<string | undefined> {
   const checkpoint = await openCheckpoint(source, progress);
   await checkpoint.fetch();
-  return 'id' in source ? (await checkpoint.info()).revision : undefined;
+  return 'id' in source ? commitOf(await checkpoint.info()) : undefined;
 }
 
 function labelOf(source: ModelSource): string {

@@ -4,7 +4,7 @@ import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { estimateProbing, estimateText } from './plan/estimate.ts';
-import { namedModels } from './plan/models.ts';
+import { isCalled, namedModels } from './plan/models.ts';
 import { slugOf } from './plan/task.ts';
 import { readExperimentIn } from './schema/experiment.ts';
 
@@ -29,9 +29,10 @@ export async function fetchModels(
 /** Checks an experiment, and has this process and those that it starts leave some of its models out. */
 export async function leaveOut(folder: string, names: readonly string[]): Promise<void> {
   const models = namedModels(await readExperimentIn(folder), folder);
-  const unknown = names.find((name) => !models.some(({ slug }) => slug === slugOf(name)));
+  const unknown = names.find((name) => !models.some((model) => isCalled(model, name)));
   if (unknown !== undefined) {
-    const known = models.map(({ name }) => name).join(', ') || 'none';
+    const known =
+      models.map(({ name, slug, run }) => (run ? slugOf(slug) : name)).join(', ') || 'none';
     throw new InputError(`${basename(folder)} probes no model ${unknown}. Its models: ${known}.`);
   }
   if (names.length > 0) process.env.MATHLENS_WITHOUT = names.map(slugOf).join(',');

@@ -10,9 +10,9 @@ import {
   type ModelInfo,
   type ModelSource,
 } from '@mathlens/encoder/model';
-import { locatedModel } from './plan/model-location.ts';
+import { locatedModel, pinnedSource } from './plan/model-location.ts';
 import { outputs } from './plan/outputs.ts';
-import { slugOf, twinSlug } from './plan/slugs.ts';
+import { slugOf, stepOfSlug, twinSlug } from './plan/slugs.ts';
 import { stageFiles } from './stages/files.ts';
 
 export interface ModelChoice {
@@ -25,6 +25,7 @@ export interface ModelChoice {
 /** A probe lies at probes/SLUG/layer-N/ in the folder of results. */
 const resultsFolderOf = (file: string): string => resolve(file, '../../../..');
 const slugOfProbe = (file: string): string => basename(resolve(file, '../..'));
+export const stepOfProbe = (file: string): number | undefined => stepOfSlug(slugOfProbe(file));
 
 /** Whether the user's `given` is this name. What is written as a path is none. */
 export const isNamed = (given: string, name: string | undefined): boolean =>
@@ -58,8 +59,15 @@ function locate(
 ): ModelSource {
   const wasFolder = stored ? 'folder' in stored : origin === 'folder';
   const folder = wasFolder && folderNamed(model);
+  // The folder of a training run holds the checkpoint that was probed.
+  if (folder && stepOfProbe(file) !== undefined && existsSync(join(folder, name)))
+    return { ...stored, folder: join(folder, name) };
   if (folder) return { ...stored, folder };
-  if (model !== undefined && ![name, id, slugOfProbe(file)].some((own) => isNamed(model, own)))
+  const slug = slugOfProbe(file);
+  if (
+    model !== undefined &&
+    ![name, id, slug, slug.split('_step-')[0]].some((own) => isNamed(model, own))
+  )
     throw new InputError(`${file} is a probe of ${name}, and not of ${model}.`);
   if (origin === 'hub') return { ...stored, id: id ?? name };
   if (stored && (!('folder' in stored) || existsSync(stored.folder))) return stored;
@@ -125,11 +133,8 @@ export async function openProbedModel(
     ? locatedModel(JSON.parse(about.source), resultsFolderOf(file))
     : undefined;
   const trained = stored?.randomWeights === undefined ? undefined : await trainedModelOf(file);
-  const { origin, revision } = trained ?? info;
-  const source = {
-    ...withLender(locate(file, info, stored, choice), info, choice),
-    ...(origin === 'hub' && { revision }),
-  };
+  const located = withLender(locate(file, info, stored, choice), info, choice);
+  const source = pinnedSource(located, trained ?? info);
   if (trained)
     await openUnchanged(file, { ...source, randomWeights: undefined }, trained, progress);
   const open = (): Promise<Checkpoint> => openUnchanged(file, source, info, progress);

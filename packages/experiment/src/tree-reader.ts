@@ -6,6 +6,7 @@ import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import type { TokenTree } from '@mathlens/corpus';
 import { residentEncoder, type ModelInfo } from '@mathlens/encoder';
+import { savedSteps } from '@mathlens/encoder/model';
 import {
   dependentIn,
   directedTree,
@@ -14,19 +15,22 @@ import {
   readProbe,
   shallowest,
 } from '@mathlens/probe';
-import { readResults } from '@mathlens/report/results';
+import { readResults, stepsOf, type ModelResult } from '@mathlens/report/results';
 import { formulaOf } from './formula-input.ts';
 import { outputs } from './plan/outputs.ts';
-import { slugOf } from './plan/slugs.ts';
+import { slugOf, stepSlug } from './plan/slugs.ts';
 import {
   folderNamed,
   isNamed,
   modelsIn,
   openProbedModel,
+  stepOfProbe,
   type ModelChoice,
 } from './probed-model.ts';
 
 export interface ProbeChoice extends ModelChoice {
+  /** One of a training run's. By default the last. */
+  step?: number;
   /** By default the best on dev. */
   layer?: number;
   seed?: number;
@@ -43,6 +47,8 @@ export interface PredictedTree {
 
 export interface TreeReader {
   model: ModelInfo;
+  /** If the model is one step of a training run. */
+  step?: number;
   layer: number;
   /** Distances give no root. It comes from a depth probe of the same layer, if there is one. */
   root: 'depth probe' | 'gold';
@@ -51,7 +57,11 @@ export interface TreeReader {
   release(): Promise<void>;
 }
 
-async function chosenModel(out: string, models: ModelInfo[], given?: string): Promise<ModelInfo> {
+async function chosenModel(
+  out: string,
+  models: ModelResult['model'][],
+  given?: string,
+): Promise<ModelInfo> {
   let fitting = models;
   if (given !== undefined) {
     fitting = models.filter(({ name }) => isNamed(given, name));
@@ -60,8 +70,10 @@ async function chosenModel(out: string, models: ModelInfo[], given?: string): Pr
   const folder = folderNamed(given);
   if (fitting.length === 0 && folder) {
     fitting = models.filter(({ origin }) => origin === 'folder');
+    const runs = fitting.filter(({ step }) => step !== undefined);
+    if (runs.length > 0 && savedSteps(folder).length > 0) fitting = runs;
     // A single one is compared with the folder when it is opened.
-    if (fitting.length > 1) fitting = await modelsIn(folder, fitting);
+    else if (fitting.length > 1) fitting = await modelsIn(folder, fitting);
     if (fitting.length > 1) fitting = fitting.filter(({ name }) => isNamed(basename(folder), name));
   }
   if (fitting.length === 1) return fitting[0]!;
@@ -70,7 +82,20 @@ async function chosenModel(out: string, models: ModelInfo[], given?: string): Pr
   throw new InputError(`${out} has probes of ${names}${wrong}. Choose one with --model.`);
 }
 
-async function fileInResults(out: string, { model, layer, seed }: ProbeChoice): Promise<string> {
+function atStep(result: ModelResult, step: number | undefined): ModelResult {
+  const steps = stepsOf(result);
+  const found = step === undefined ? result : steps.find(({ model }) => model.step === step);
+  if (found) return found;
+  const known = steps.flatMap(({ model }) => model.step ?? []).join(', ');
+  throw new InputError(
+    `${result.model.name} has no step ${step}. ${known ? `Its steps are ${known}.` : 'It is no training run.'}`,
+  );
+}
+
+async function fileInResults(
+  out: string,
+  { model, step, layer, seed }: ProbeChoice,
+): Promise<string> {
   const { probing } = await readResults(join(out, outputs.results));
   if (!probing) throw new InputError(`The results in ${out} hold no probes.`);
   const { models, seeds } = probing;
@@ -80,15 +105,18 @@ async function fileInResults(out: string, { model, layer, seed }: ProbeChoice): 
     model,
   );
   const chosen = models.find((result) => result.model === info)!;
-  const layers = chosen.layers.map((result) => result.layer);
-  const at = layer ?? chosen.best.uuas?.layer ?? layers[0]!;
+  const probed = atStep(chosen, step);
+  const layers = probed.layers.map((result) => result.layer);
+  const at = layer ?? probed.best.uuas?.layer ?? layers[0]!;
   if (!layers.includes(at))
     throw new InputError(
       `${out} has no probe of layer ${at}. Its layers are ${layers.join(', ')}.`,
     );
   if (seed !== undefined && !seeds.includes(seed))
     throw new InputError(`${out} has no probe of seed ${seed}. Its seeds are ${seeds.join(', ')}.`);
-  return join(out, outputs.probe(slugOf(chosen.model.name), at, seed ?? seeds[0]!));
+  const [name, saved] = [slugOf(chosen.model.name), probed.model.step];
+  const slug = saved === undefined ? name : stepSlug(name, saved);
+  return join(out, outputs.probe(slug, at, seed ?? seeds[0]!));
 }
 
 async function probeFile(path: string, choice: ProbeChoice): Promise<string> {
@@ -129,6 +157,11 @@ export async function openTreeReader(
     throw new InputError(
       `${file} was trained on the activations ${model.name}. Reading a new formula takes the model that made them, which mathlens does not have. The report's explorer shows the trees of test formulas.`,
     );
+  const step = stepOfProbe(file);
+  if (options.step !== undefined && options.step !== step)
+    throw new InputError(
+      `${file} is no probe of step ${options.step}. Name the folder of the results.`,
+    );
   const checkpoint = await openProbedModel(file, about, options);
 
   const depthFile = join(dirname(file), '../best-layer/depth.safetensors');
@@ -153,6 +186,7 @@ export async function openTreeReader(
   }
   return {
     model,
+    step,
     layer,
     root: depthProbe ? 'depth probe' : 'gold',
     read,

@@ -2,7 +2,7 @@
 import { devNull } from 'node:os';
 import { relative } from 'node:path';
 import { datasetFolder } from '@mathlens/corpus/datasets';
-import { isCommit } from '@mathlens/encoder/model';
+import { isCachedAdapter, isCommit } from '@mathlens/encoder/model';
 import type { ExternalInput, Task } from '@mathlens/experiment/task';
 import type { TargetConfiguration } from '@nx/devkit';
 import { buildDigest } from './installation.ts';
@@ -16,9 +16,12 @@ export const pathFrom = (workspaceRoot: string, path: string): string =>
 /** Whether the task's settings already say all about it. */
 function isPinned(input: ExternalInput): boolean {
   if ('engine' in input) return input.engine === 'onnx-cpu';
-  if (!('model' in input) || input.model.tokenizer) return false;
+  if (!('model' in input) || input.model.tokenizer || input.model.base) return false;
   const { model } = input;
-  return 'untrained' in model || ('id' in model && isCommit(model.revision ?? ''));
+  if (!('id' in model)) return 'untrained' in model;
+  const { id, revision = '' } = model;
+  // An adapter's commit does not pin its base.
+  return isCommit(revision) && !isCachedAdapter(id, revision);
 }
 
 /**

@@ -4,7 +4,7 @@ import { isUsersFault } from '@mathlens/core/errors';
 import type { PostTasksExecutionContext, PreTasksExecutionContext } from '@nx/devkit';
 import { estimateProbing, estimateText, sampleSizes } from '@mathlens/experiment/estimate';
 import { readExperimentIn } from '@mathlens/experiment/file';
-import { modelsInUse } from '@mathlens/experiment/models';
+import { modelsInUse, nameWithStep } from '@mathlens/experiment/models';
 import type { Experiment } from '@mathlens/experiment/schema';
 import { splitProject, taskProject } from './names.ts';
 
@@ -35,8 +35,8 @@ export function projectsNamed(argv: readonly string[], projects: readonly string
   );
 }
 
-const isLarge = (experiment: Experiment): boolean =>
-  sampleSizes(experiment).all * (experiment.models?.length ?? 0) >= largeRun;
+const isLarge = (experiment: Experiment, folder: string): boolean =>
+  sampleSizes(experiment).all * modelsInUse(experiment, folder).models.length >= largeRun;
 
 /** The disk and the work that the large experiments of a run need. */
 export async function beforeRun({
@@ -48,7 +48,7 @@ export async function beforeRun({
   const notices = projectsNamed(argv, projects).map((name) =>
     ifSound(async () => {
       const experiment = await readExperimentIn(join(pipelines, name));
-      if (isLarge(experiment))
+      if (isLarge(experiment, join(pipelines, name)))
         return estimateText(name, await estimateProbing(experiment, join(pipelines, name)));
     }),
   );
@@ -64,9 +64,9 @@ async function failedModels(
   const embedding = (slug: string): string => taskProject(project, `embed-${slug}`);
   const failed = models.filter(({ slug }) => failures.has(embedding(slug)));
   if (failed.length === 0) return undefined;
-  const causes = failed.map(({ name, slug }) => {
+  const causes = failed.map(({ slug, ...model }) => {
     const cause = /mathlens: (.*)/.exec(failures.get(embedding(slug))!)?.[1];
-    return `  ${name}: ${cause?.trim() ?? 'see its log above.'}`;
+    return `  ${nameWithStep(model)}: ${cause?.trim() ?? 'see its log above.'}`;
   });
   const slugs = [...without, ...failed].map(({ slug }) => slug).join(',');
   const mend = [

@@ -3,6 +3,7 @@ import type { PremiseModelResult, PremiseResults } from './results/premise-resul
 import { bestRanker, pairsOf } from './premises/premise-tables.ts';
 import { controlWords } from './probing/control-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
+import { bestStep } from './probing/training-tables.ts';
 import {
   unreadCount,
   type ModelResult,
@@ -86,6 +87,25 @@ function runnerUp(first: ModelResult, second: ModelResult, all: ProbingResults):
   ];
 }
 
+/** How a training run's UUAS went from its first step to its last. */
+function overTraining(run: ModelResult): Finding[] {
+  const [first, peak] = [run.earlier?.[0], bestStep(run, 'uuas')];
+  if (!first || !peak || devScore(first) === undefined || devScore(run) === undefined) return [];
+  const score = ({ model, best }: ModelResult): string =>
+    `${percent(best.uuas!.mean!)} at step ${model.step}`;
+  const { name } = run.model;
+  const change = run.sinceFirst?.uuas;
+  const course = `At each step’s best layer, UUAS goes from ${score(first)} to ${score(run)}${change ? `, a difference of ${gap(change)}` : ''}.`;
+  const between = [first, run].includes(peak) ? '' : ` The best step on dev gives ${score(peak)}.`;
+  function claim(): string {
+    if (!change) return `Step ${peak!.model.step} of ${name} is the best on dev.`;
+    if (change.low <= 0 && change.high >= 0)
+      return `The last step of ${name} cannot be told apart from the first.`;
+    return `Over training, ${name} comes to give back operator trees ${change.value > 0 ? 'better' : 'worse'}.`;
+  }
+  return [[claim(), course + between]];
+}
+
 /** Models are put in order by their dev scores, as layers are. */
 function probingFindings(results: ProbingResults): Finding[] {
   const [first, second] = results.models
@@ -94,7 +114,8 @@ function probingFindings(results: ProbingResults): Finding[] {
   if (!first) return [];
   const ofStudies = (first.studies ?? []).flatMap(({ finding }) => (finding ? [finding] : []));
   const found = [bestLayer(first, results), margins(first, results), ...ofStudies];
-  return second ? [...found, runnerUp(first, second, results)] : found;
+  if (second) found.push(runnerUp(first, second, results));
+  return [...results.models.flatMap(overTraining), ...found];
 }
 
 function bestOnPairs({ settings: all, models }: PremiseResults): Finding[] {

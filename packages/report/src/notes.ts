@@ -33,7 +33,7 @@ function notRunNotice(
 
 /** What a reader must know before trusting the figures. */
 export function probingNotices(results: ProbingResults): string[] {
-  const { corpus, models, input, pooling, without = [] } = results;
+  const { corpus, models, input, pooling, without = [], notices = [] } = results;
   const written =
     'The formulas are model-written and generated. They are more regular than real ones, so the scores say little about real formulas.';
   const control =
@@ -43,6 +43,7 @@ export function probingNotices(results: ProbingResults): string[] {
     ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
     ...(input === 'repeated' || pooling === 'last' ? [inputNote(results)] : []),
     ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
+    ...notices,
     ...models.flatMap((result) => {
       const { model, reading } = result;
       const unread = unreadCount(result);
@@ -60,6 +61,9 @@ export function scoreNote({ seeds, sample }: ProbingResults): string {
   const over = seeds.length > 1 ? `mean ± standard deviation of ${seeds.length} seeds` : 'one seed';
   return `Scores on ${count(sample.sizes.test)} test formulas, ${over}.`;
 }
+
+export const stepNote = ({ sinceFirst }: ModelResult): string =>
+  `Each step is at its own best layer, and a star marks the step that is best on dev.${sinceFirst ? ' Brackets hold 95% intervals, paired by test formula.' : ''}`;
 
 export const pairedNote =
   'Paired by test formula, each model at its best layer. No p is corrected for the number of pairs.';

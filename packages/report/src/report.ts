@@ -14,6 +14,7 @@ import { premiseRecords } from './premises/premise-tables.ts';
 import { controlsHtml } from './probing/control-section.ts';
 import { probingHtml } from './probing/probing-section.ts';
 import { probingRecords } from './probing/probing-tables.ts';
+import { trainingHtml } from './probing/training-section.ts';
 import type { Results } from './results/results.ts';
 import { upgraded } from './results/upgrade.ts';
 import { runHtml } from './run-section.ts';
@@ -36,6 +37,7 @@ function compose(results: Results): { text: string; exhibits: readonly Exhibit[]
   const data = probing && explorerData(probing);
   const all: [id: string, heading: string, content: Html | undefined][] = [
     ['findings', 'Findings', findingsHtml(results)],
+    ['training', 'Operator trees over training', probing && trainingHtml(probing)],
     ['layers', 'Operator trees in each layer', probing && probingHtml(probing)],
     ['margins', 'Controls and breakdowns', probing && controlsHtml(probing)],
     ['explorer', 'Formula explorer', data && explorerHtml(data)],

@@ -60,9 +60,9 @@ function probingUsed(results: ProbingResults): Html[] {
       models.map(
         ({ model }) =>
           html`${modelLabel(model)}: ${shapeOf(model)} of width ${model.width},
-            ${model.origin === 'hub' ? 'revision' : 'content hash'}
+            ${model.origin === 'hub' && !model.adapter ? 'revision' : 'content hash'}
             <code>${model.revision.slice(0, 12)}</code
-            >${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}`,
+            >${model.adapter && `, a LoRA adapter merged into ${model.adapter.base.name}`}${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}`,
       ),
     ),
     entry('Probe', [

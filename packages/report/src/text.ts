@@ -7,11 +7,14 @@ import {
   probingNotices,
   rankingNote,
   scoreNote,
+  stepNote,
 } from './notes.ts';
 import type { PremiseResults } from './results/premise-results.ts';
 import { f1Table, rankingTable } from './premises/premise-tables.ts';
 import { layerTable, modelLabel } from './probing/probing-tables.ts';
+import { stepTable } from './probing/training-tables.ts';
 import type { ProbingResults, Results } from './results/results.ts';
+import { hasSteps } from './results/steps.ts';
 import { upgraded } from './results/upgrade.ts';
 import { tableText } from './html/table.ts';
 
@@ -29,7 +32,7 @@ function controlsText(results: ProbingResults): string[] {
   });
   // Over ten pairs of models would flood a terminal, so those are only in the report.
   if (comparisons.length === 0 || comparisons.length > 10) return tables;
-  return [...tables, `${tableText(comparisonTable(comparisons))}\n${pairedNote}`];
+  return [...tables, `${tableText(comparisonTable(results))}\n${pairedNote}`];
 }
 
 function probingText(results: ProbingResults): string {
@@ -37,11 +40,17 @@ function probingText(results: ProbingResults): string {
     (model) =>
       `${modelLabel(model.model)} on ${results.corpus.title}\n${tableText(layerTable(model, results))}`,
   );
+  const runs = results.models
+    .filter(hasSteps)
+    .map(
+      (run) =>
+        `${run.model.name} over training\n${tableText(stepTable(run, results))}\n${stepNote(run)}`,
+    );
   const notes = [
     `${scoreNote(results)} * is best on dev. Layer 0 is the embedding output.`,
     ...probingNotices(results),
   ];
-  return [...tables, ...controlsText(results), notes.join('\n')].join('\n\n');
+  return [...runs, ...tables, ...controlsText(results), notes.join('\n')].join('\n\n');
 }
 
 function premisesText(results: PremiseResults): string {

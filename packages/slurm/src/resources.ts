@@ -108,6 +108,10 @@ export function resourcesOfFlags(flags: ResourceFlags): ResourceSettings {
         key === 'sbatch' ? [...(own.sbatch ?? []), value] : value,
       );
       if (error) throw new InputError(`--${key} ${given}: ${error.issues[0]!.message}.`);
+      if (key !== 'sbatch' && own[key] !== undefined && own[key] !== data)
+        console.error(
+          `Warning: an earlier --${key} is ignored, because --${key} ${given} comes after it.`,
+        );
       Object.assign(own, { [key]: data });
     }
   }

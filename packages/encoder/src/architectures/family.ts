@@ -60,6 +60,8 @@ export interface Family<Config extends EncoderConfig = EncoderConfig, Shared = u
   readConfig(file: ConfigFile): Config;
   /** What a checkpoint with a task head may put before each name, as `bert` in `bert.encoder`. */
   prefixes: readonly string[];
+  /** Whether its linear maps are stored as [inputs, outputs], as those of a `Conv1D` are. */
+  inputsFirst?: boolean;
   parameters(config: Config): ParametersByStep;
   /** What the blocks need besides the states, such as attention masks or rotary angles. */
   prepare(model: Model<Config>, batch: PieceBatch): Shared;

@@ -102,6 +102,7 @@ export const gpt2: Family<Gpt2Config, Tensor[]> = {
     };
   },
   prefixes: ['transformer'],
+  inputsFirst: true,
   parameters(config) {
     const { pieces, positions, finalNorm } = outerModules(config);
     const blocks = parametersByBlock(config.blocks, (index) => blockModules(config, index));

@@ -41,7 +41,7 @@ export function narrowed(
  * A stored name without the prefixes of PyTorch's `DataParallel` and of a task head. Checkpoints
  * that came from TensorFlow say gamma and beta for a norm's weight and bias.
  */
-function plainName(stored: string, prefixes: readonly string[]): string {
+export function plainName(stored: string, prefixes: readonly string[]): string {
   const name = stored
     .replace(/^module\./, '')
     .replace(/\.gamma$/, '.weight')

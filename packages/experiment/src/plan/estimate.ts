@@ -10,6 +10,7 @@ import { hasTwin } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
+import { byEntry, nameWithStep } from './steps.ts';
 import { anyNeeds, examinations } from './studies.ts';
 import type { Layers, NamedModel } from './task.ts';
 
@@ -72,7 +73,7 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
   const { blocks, width, innerWidth } = config;
   const layers = chosenLayers({ name: model.name, blocks }, model.layers ?? experiment.layers);
   const { test, all } = sampleSizes(experiment);
-  const twins = Number(hasTwin(model, experiment));
+  const twins = Number(hasTwin(model, experiment) && !model.sharesTwin);
   const studies = examinations(experiment).filter(({ onTwin }) => !onTwin || twins > 0);
   const own = all + (anyNeeds(studies, 'renamed') ? test : 0);
   const formulas = own + twins * all;
@@ -92,27 +93,46 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
   };
 }
 
-/** What an experiment's probing takes when nothing is cached. Only models' settings are fetched. */
-export async function estimateProbing(experiment: Experiment, base: string): Promise<Estimate> {
-  const models = await Promise.all(
-    modelsInUse(experiment, base).models.map(async (model) => {
-      const cost = await costOf(model, experiment, base).catch((error: unknown) => {
-        if (!isUsersFault(error)) throw error;
-        return { obstacle: errorMessage(error) };
-      });
-      return { name: model.name, ...cost };
-    }),
-  );
-  const each = (key: keyof Cost): number[] =>
-    models.map((model) => ('obstacle' in model ? 0 : model[key]));
-  const sum = (key: keyof Cost): number => each(key).reduce((a, b) => a + b, 0);
-  const total = {
+function costOfAll(costs: Cost[]): Cost {
+  const sum = (key: keyof Cost): number => costs.reduce((total, cost) => total + cost[key], 0);
+  return {
     bytes: sum('bytes'),
-    peakBytes: experiment.keepEmbeddings ? sum('bytes') : Math.max(0, ...each('peakBytes')),
+    peakBytes: Math.max(0, ...costs.map(({ peakBytes }) => peakBytes)),
     probes: sum('probes'),
     probeBytes: sum('probeBytes'),
     seconds: sum('seconds'),
   };
+}
+
+/** A line for a model, or one for all the steps of a run and one for each that will fail. */
+async function linesOf(
+  steps: NamedModel[],
+  experiment: Experiment,
+  base: string,
+): Promise<Estimate['models']> {
+  const each = await Promise.all(
+    steps.map(async (model) => {
+      const cost = await costOf(model, experiment, base).catch((error: unknown) => {
+        if (!isUsersFault(error)) throw error;
+        return { obstacle: errorMessage(error) };
+      });
+      return { name: nameWithStep(model), ...cost };
+    }),
+  );
+  const sound = each.filter((line) => 'bytes' in line);
+  if (sound.length < 2) return each;
+  const name = `${steps[0]!.name}, ${sound.length} steps`;
+  return [{ name, ...costOfAll(sound) }, ...each.filter((line) => 'obstacle' in line)];
+}
+
+/** What an experiment's probing takes when nothing is cached. Only models' settings are fetched. */
+export async function estimateProbing(experiment: Experiment, base: string): Promise<Estimate> {
+  const entries = byEntry(modelsInUse(experiment, base).models);
+  const models = (
+    await Promise.all(entries.map((steps) => linesOf(steps, experiment, base)))
+  ).flat();
+  const total = costOfAll(models.filter((line) => 'bytes' in line));
+  if (experiment.keepEmbeddings) total.peakBytes = total.bytes;
   return { models, total };
 }
 

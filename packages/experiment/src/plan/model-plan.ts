@@ -4,7 +4,7 @@ import { lookUpTask } from './activation-plan.ts';
 import { outputs } from './outputs.ts';
 import { renamedSlug, twinSlug } from './slugs.ts';
 import { anyNeeds, examinations, type Examination } from './studies.ts';
-import type { Layers, ModelRef, StudyChoice, Task } from './task.ts';
+import type { Layers, ModelRef, NamedModel, StudyChoice, Task } from './task.ts';
 
 const namesOf = (tasks: Task[]): string[] => tasks.map(({ name }) => name);
 
@@ -119,18 +119,19 @@ function encoderTasks(
  * embeds only when nothing else runs, so in this order one encoder is done before the next begins.
  */
 export function modelTasks(
-  model: ModelRef,
+  model: NamedModel,
   layers: Layers,
   experiment: Experiment & StudyChoice,
 ): Task[] {
-  const { slug } = model;
+  const { slug, run, sharesTwin } = model;
   const source = 'activations' in model.source ? model.source : withInput(model.source, experiment);
   const studies = examinations(experiment);
   const ofModel = studies.filter(({ onTwin }) => !onTwin);
   const ofTwin = studies.filter(({ onTwin }) => onTwin);
   const own = encoderTasks({ slug, source }, layers, ofModel, experiment);
-  if (!hasTwin({ slug, source }, experiment)) return own;
-  const twin = { slug: twinSlug(slug), source: { ...source, randomWeights: 0 } };
+  if (sharesTwin || !hasTwin({ slug, source }, experiment)) return own;
+  const whole = run ? withInput(run.source, experiment) : source;
+  const twin = { slug: twinSlug(run?.slug ?? slug), source: { ...whole, randomWeights: 0 } };
   const once = { ...experiment, seeds: experiment.seeds.slice(0, 1) };
   return [...own, ...encoderTasks(twin, layers, ofTwin, once)];
 }

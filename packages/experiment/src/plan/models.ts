@@ -5,7 +5,10 @@ import type { EncoderEntry } from '../schema/schema-parts.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { slugOf } from './slugs.ts';
+import { byEntry, nameWithStep, withSteps } from './steps.ts';
 import type { NamedModel } from './task.ts';
+
+export { nameWithStep };
 
 const idOrFolder = (name: string, base: string): { id: string } | { folder: string } =>
   'id' in modelSource(name, base) ? { id: name } : { folder: name };
@@ -16,6 +19,9 @@ export function sourceOf(entry: EncoderEntry, base: string): ModelSource {
   return {
     ...(untrained ? { untrained } : folder ? { folder } : { id: id!, revision }),
     ...(tokenizer && { tokenizer: idOrFolder(tokenizer, base) }),
+    ...(entry.base && {
+      base: typeof entry.base === 'string' ? idOrFolder(entry.base, base) : entry.base,
+    }),
     ...(lowercase !== undefined && { lowercase }),
     ...(markers && { markers }),
   };
@@ -35,11 +41,7 @@ export function withSlugs<T extends { name: string }>(models: T[]): (T & { slug:
   });
 }
 
-/** The encoders that an experiment probes. */
-export function namedModels(
-  { models = [] }: Pick<Experiment, 'models'>,
-  base: string,
-): NamedModel[] {
+function namedEntries(models: EncoderEntry[], base: string): NamedModel[] {
   return withSlugs(
     models.map((entry) => {
       const { name, layers, activations } = typeof entry === 'string' ? {} : entry;
@@ -51,15 +53,41 @@ export function namedModels(
   );
 }
 
+/** The encoders that an experiment probes. Each step of a training run is one. */
+export function namedModels(
+  { models = [] }: Pick<Experiment, 'models'>,
+  base: string,
+): NamedModel[] {
+  return namedEntries(models, base).flatMap((model, at) => {
+    const entry = models[at]!;
+    return withSteps(model, typeof entry === 'string' ? {} : entry, base);
+  });
+}
+
+/** A step answers to its run's name, and to its own, such as `my-run-step-500`. */
+export const isCalled = ({ slug, run }: NamedModel, name: string): boolean =>
+  [slugOf(slug), run?.slug].includes(slugOf(name));
+
 /** Sets apart the models that `MATHLENS_WITHOUT` lists, by name or slug and with commas between. */
 export function modelsInUse(
   experiment: Pick<Experiment, 'models'>,
   base: string,
 ): { models: NamedModel[]; without: NamedModel[] } {
-  const listed = (process.env.MATHLENS_WITHOUT ?? '').split(',').filter(Boolean).map(slugOf);
+  const listed = (process.env.MATHLENS_WITHOUT ?? '').split(',').filter(Boolean);
   const all = namedModels(experiment, base);
-  const without = all.filter(({ slug }) => listed.includes(slug));
+  const without = all.filter((model) => listed.some((name) => isCalled(model, name)));
   if (without.length > 0 && without.length === all.length)
     throw new InputError('No model is left to probe once those of MATHLENS_WITHOUT are left out.');
-  return { models: all.filter((model) => !without.includes(model)), without };
+  const models = byEntry(all.filter((model) => !without.includes(model))).flatMap((steps) =>
+    steps.map((model): NamedModel =>
+      model === steps.at(-1) ? model : { ...model, sharesTwin: true },
+    ),
+  );
+  // A run that is left out whole is named once.
+  const absent = byEntry(without).flatMap((steps) => {
+    const { name, run } = steps[0]!;
+    const isWhole = run && !models.some((model) => model.name === name);
+    return isWhole ? [{ name, slug: run.slug, source: run.source }] : steps;
+  });
+  return { models, without: absent };
 }

@@ -1,7 +1,8 @@
 import { modelsInUse, sourceOf } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { movedModel } from './model-location.ts';
-import type { ProbedSource } from './task.ts';
+import { byEntry } from './steps.ts';
+import type { NamedModel, ProbedSource } from './task.ts';
 
 /** An experiment file whose probed models are all mappings. */
 export type PortableExperiment = Record<string, unknown> & {
@@ -14,8 +15,22 @@ const somewhere = './PATH';
 
 function entryOf(source: ProbedSource): object {
   if ('activations' in source) return { activations: somewhere };
-  const { tokenizer, ...rest } = movedModel(source, () => somewhere);
-  return { ...rest, tokenizer: tokenizer && ('id' in tokenizer ? tokenizer.id : tokenizer.folder) };
+  const { tokenizer, base, ...rest } = movedModel(source, () => somewhere);
+  return {
+    ...rest,
+    tokenizer: tokenizer && ('id' in tokenizer ? tokenizer.id : tokenizer.folder),
+    ...(base && { base: 'id' in base ? base : base.folder }),
+  };
+}
+
+/** The entry of `models` for one model, or for the steps of a training run. */
+function probedEntry(steps: NamedModel[]): object {
+  const { name, source, layers, run } = steps[0]!;
+  const entry = { name, ...entryOf(source), layers };
+  if (!run) return entry;
+  if (!('id' in source)) return { ...entry, steps: steps.map(({ step }) => step) };
+  const revisions = steps.map(({ step, source }) => [step, 'id' in source && source.revision]);
+  return { ...entry, revision: undefined, revisions: Object.fromEntries(revisions) };
 }
 
 /** The experiment with its defaults spelt out and without its paths, as results record it. */
@@ -29,11 +44,7 @@ export function portableExperiment(experiment: Experiment, base: string): Portab
     ...(data && {
       data: { ...data, formulas: data.formulas && somewhere, macros: data.macros && somewhere },
       ...probing,
-      models: modelsInUse(experiment, base).models.map(({ name, source, layers }) => ({
-        name,
-        ...entryOf(source),
-        layers,
-      })),
+      models: byEntry(modelsInUse(experiment, base).models).map(probedEntry),
     }),
     premises: premises && {
       ...premises,

@@ -3,7 +3,7 @@ import { uncheckedCopies } from '@mathlens/corpus/datasets';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
 import { listTask, planActivations } from './activation-plan.ts';
 import { hasTwin, modelTasks } from './model-plan.ts';
-import { modelsInUse } from './models.ts';
+import { modelsInUse, nameWithStep } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { outputs } from './outputs.ts';
@@ -75,13 +75,15 @@ export async function planProbing(
     modelTasks(models[at]!, layers, { ...experiment, notRun }),
   );
   const listing = models.some(({ source }) => 'activations' in source) ? [listTask(data)] : [];
+  const notices = [...new Set(models.flatMap(({ run }) => run?.notices ?? []))];
   return {
     tasks: [...(await dataTasks(data, input)), ...listing, ...perModel.flat()],
     summary: {
       models: models.map((model, at) => {
-        const { name, slug, layers } = model;
+        const { name, slug, layers, step, run } = model;
         const { notRun } = scopes[at]!;
-        return { name, slug, layers, notRun, ...(hasTwin(model, experiment) && { twin: true }) };
+        const twin = hasTwin(model, experiment) && { twin: true as const };
+        return { name, slug, layers, notRun, ...twin, ...(run && { step, runSlug: run.slug }) };
       }),
       layers,
       seeds,
@@ -91,7 +93,8 @@ export async function planProbing(
       controls,
       extraControls,
       extraProbes,
-      without: without.map(({ name }) => name),
+      without: without.map(nameWithStep),
+      ...(notices.length > 0 && { notices }),
     },
   };
 }

@@ -12,7 +12,13 @@ export function slugOf(name: string): string {
 
 // `slugOf` never writes an underscore, so these cannot clash with the slug of another model.
 export const twinSlug = (slug: string): string => `${slug}_untrained`;
+export const stepSlug = (slug: string, step: number): string => `${slug}_step-${step}`;
 export const renamedSlug = (slug: string): string => `${slug}_renamed`;
+
+export function stepOfSlug(slug: string): number | undefined {
+  const [, step] = /_step-(\d+)$/.exec(slug) ?? [];
+  return step === undefined ? undefined : Number(step);
+}
 
 /** The name of a study's file, and by default of its task: `controlTask` is in control-task.ts. */
 export const studySlug = (name: string): string =>

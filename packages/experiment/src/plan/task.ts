@@ -33,6 +33,12 @@ export interface NamedModel {
   source: ProbedSource;
   /** Its own layers, if it does not take the experiment's. */
   layers?: Layers;
+  /** For one step of a training run. Its name is the run's. */
+  step?: number;
+  /** The step's run, from which the twin is made, and what is to be said of its folder. */
+  run?: { slug: string; source: ModelSource; notices: string[] };
+  /** Whether the twin's tasks are planned with another step of the run. */
+  sharesTwin?: true;
 }
 
 export type Layers = 'all' | number[];
@@ -108,7 +114,11 @@ export interface StageSettings {
     engine: EngineName;
     versions: Record<string, string>;
     probing?: StudyChoice & {
-      models: (Omit<NamedModel, 'source'> & { twin?: true; notRun?: NotRun[] })[];
+      models: (Omit<NamedModel, 'source' | 'run'> & {
+        twin?: true;
+        runSlug?: string;
+        notRun?: NotRun[];
+      })[];
       layers: Layers;
       seeds: number[];
       probe: ProbeSettings;
@@ -116,6 +126,8 @@ export interface StageSettings {
       pooling?: 'last';
       /** The names of the models that the run was told to do without. */
       without: string[];
+      /** What is to be said of the training runs' folders. */
+      notices?: string[];
     };
     premises?: {
       seed: number;

@@ -70,6 +70,8 @@ const model = z
       if (!allowed.includes(key)) refuse(key, `${entry.model} has no such setting`);
     }
     if (isActivations(entry.encoder)) refuse('encoder', 'activations cannot be fine-tuned');
+    if (typeof entry.encoder === 'object' && (entry.encoder.steps || entry.encoder.revisions))
+      refuse('encoder', 'fine-tuning starts from one checkpoint, and not from several steps');
     if (entry.model === 'pair-classifier' && entry.ranking)
       refuse('ranking', 'a pair classifier is too slow to rank a library');
   });

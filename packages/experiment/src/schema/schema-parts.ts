@@ -29,7 +29,39 @@ const model = z
   .strictObject({
     id: text.optional().describe('A Hugging Face model id.'),
     revision: text.optional().describe("The id's branch, tag or commit. By default main."),
-    folder: text.optional().describe('A folder written by save_pretrained, relative to this file.'),
+    revisions: z
+      .union(
+        [
+          z.array(text).min(1).refine(distinct, 'a revision is listed twice'),
+          z
+            .record(z.string().regex(/^(0|[1-9]\d{0,14})$/), text)
+            .refine((named) => Object.keys(named).length > 0, 'name at least one revision'),
+        ],
+        'expected a list such as [step1000, step2000], or steps with their revisions, such as { 0: start, 500: main }',
+      )
+      .optional()
+      .describe("The id's revisions that are the steps of a training run."),
+    folder: text
+      .optional()
+      .describe('A folder written by save_pretrained or by a Trainer, relative to this file.'),
+    steps: z
+      .union(
+        [z.literal('all'), z.array(whole).min(1)],
+        'expected all, or a list such as [500, 1000]',
+      )
+      .optional()
+      .describe(
+        "The folder's checkpoint-N to probe. By default all, unless it also holds a final model.",
+      ),
+    base: z
+      .union(
+        [text, z.strictObject({ id: text, revision: text.optional() })],
+        'expected an id, a folder, or an id with its revision',
+      )
+      .optional()
+      .describe(
+        'For a LoRA adapter: the model to merge it into, in place of the one that it names.',
+      ),
     untrained: z
       .strictObject({
         blocks: positive.default(4),
@@ -66,7 +98,13 @@ const model = z
       ),
     'activations are computed already, so only name and layers go with them',
   )
-  .refine((m) => m.id !== undefined || m.revision === undefined, 'a revision goes with an id');
+  .refine((m) => m.id !== undefined || m.revision === undefined, 'a revision goes with an id')
+  .refine(
+    (m) => !m.revisions || (m.id && !m.revision),
+    'revisions go with an id, in place of revision',
+  )
+  .refine((m) => !m.steps || m.folder, 'steps go with a folder. An id has revisions')
+  .refine((m) => !m.base || !m.untrained, 'a base goes with the id or the folder of an adapter');
 
 export const encoder = z.union(
   [text.describe('A Hugging Face model id, or a folder.'), model],

@@ -1,6 +1,14 @@
 import { join } from 'node:path';
-import { writeResults, type PremiseResults, type Results } from '@mathlens/report/aggregation';
+import type { ModelInfo } from '@mathlens/encoder';
+import {
+  stepsOf,
+  writeResults,
+  type ModelResult,
+  type PremiseResults,
+  type Results,
+} from '@mathlens/report/aggregation';
 import type { PortableExperiment } from '../plan/portable.ts';
+import { commitOf, pinnedBase } from '../plan/model-location.ts';
 import { outputs } from '../plan/outputs.ts';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
@@ -41,11 +49,19 @@ function pinned(
   experiment: PortableExperiment,
   { probing, premises }: Pick<Results, 'probing' | 'premises'>,
 ): PortableExperiment {
-  const at = (entry: object, used?: { revision: string }): object =>
-    'id' in entry ? { ...entry, revision: used?.revision } : entry;
+  const at = (entry: object, used: ModelInfo): object => ({
+    ...entry,
+    ...('id' in entry && { revision: commitOf(used) }),
+    ...pinnedBase(used),
+  });
+  function probed(entry: object, result: ModelResult): object {
+    if (!('revisions' in entry)) return at(entry, result.model);
+    const commits = stepsOf(result).map(({ model }) => [model.step, commitOf(model)]);
+    return { ...entry, revisions: Object.fromEntries(commits), ...pinnedBase(result.model) };
+  }
   return {
     ...experiment,
-    models: experiment.models?.map((entry, place) => at(entry, probing?.models[place]?.model)),
+    models: experiment.models?.map((entry, place) => probed(entry, probing!.models[place]!)),
     premises: experiment.premises && {
       ...experiment.premises,
       models: experiment.premises.models.map((entry, place) => {

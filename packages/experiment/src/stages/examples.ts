@@ -3,17 +3,9 @@ import { InputError } from '@mathlens/core/errors';
 import type { TokenTree } from '@mathlens/corpus';
 import { loadVectors, type ModelInfo, type Vectors } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
-import { movedModel } from '../plan/model-location.ts';
-import type { ModelRef, ProbedSource, StageSettings, StageContext } from '../plan/task.ts';
+import { movedModel, pinnedSource } from '../plan/model-location.ts';
+import type { ModelRef, StageSettings, StageContext } from '../plan/task.ts';
 import { manifestFile } from './files.ts';
-
-/** The source at the revision that was embedded, since a hub's branch may have moved on. */
-export function pinnedSource<S extends ProbedSource>(
-  source: S,
-  { origin, revision }: ModelInfo,
-): S {
-  return origin === 'hub' ? { ...source, revision } : source;
-}
 
 /**
  * The vectors of the formulas from the index `from` on. A manifest can come from Nx's cache while

@@ -9,6 +9,7 @@ import {
   type ProbingResults,
 } from '@mathlens/report/aggregation';
 import { twinSlug } from '../plan/slugs.ts';
+import { byEntry } from '../plan/steps.ts';
 import { anyNeeds, examinations } from '../plan/studies.ts';
 import type { Layers, StageSettings } from '../plan/task.ts';
 import type { StageFiles } from './files.ts';
@@ -55,6 +56,26 @@ async function explorerOf(
   return Object.keys(explorer.formulas).length > 0 ? explorer : undefined;
 }
 
+/** A model, or one step of it. With the controls, `tally` is that of its best layer. */
+interface Examined {
+  name: string;
+  slug: string;
+  result: ModelResult;
+  tally?: Tally;
+}
+
+/** The last step stands for a training run, and holds the others. */
+function asOneModel(steps: Examined[], judge?: ReturnType<typeof tallyJudge>): Examined {
+  const [first, ...later] = steps as [Examined, ...Examined[]];
+  if (later.length === 0) return first;
+  const results = later.map(({ result, tally }) => ({
+    ...result,
+    sinceFirst: judge?.difference(tally!, first.tally!),
+  }));
+  const last = results.pop()!;
+  return { ...later.at(-1)!, result: { ...last, earlier: [first.result, ...results] } };
+}
+
 /** Gathers what the probing tasks wrote. */
 export async function probingResults(
   summary: Settings,
@@ -64,21 +85,28 @@ export async function probingResults(
   const { corpus, settings, counts } = await files.sample.read();
   const { train, dev, test } = await files.trees.read();
   const judge = controls ? tallyJudge(test) : undefined;
-  const results: ModelResult[] = [];
-  const compared: { name: string; tally: Tally }[] = [];
+  const found: Examined[] = [];
   for (const model of models) {
-    const { name, slug, layers = shared, notRun } = model;
+    const { name, slug, step, runSlug = slug, layers = shared, notRun } = model;
     const choice = { ...summary, notRun };
     const result = await layerResults(files, name, slug, layers);
+    if (step !== undefined) result.model.step = step;
+    let tally: Tally | undefined;
     if (judge) {
-      const twin = model.twin && (await layerResults(files, name, twinSlug(slug), layers));
+      const twin = model.twin && (await layerResults(files, name, twinSlug(runSlug), layers));
       const tallies = await talliesOf(model, test, choice, files);
       result.controls = judge.controls({ ...tallies, untrainedLayers: twin?.layers });
-      compared.push({ name, tally: tallies.tally });
+      tally = tallies.tally;
     }
     result.extraProbes = await extraProbesOf(model, choice, files);
-    results.push({ ...result, studies: viewsOf(result, choice), notRun });
+    found.push({
+      name,
+      slug,
+      tally,
+      result: { ...result, studies: viewsOf(result, choice), notRun },
+    });
   }
+  const entries = byEntry(found).map((steps) => asOneModel(steps, judge));
   const renames = anyNeeds(examinations(summary), 'renamed');
   const sample = {
     settings,
@@ -94,14 +122,15 @@ export async function probingResults(
     probe,
     seeds,
     chain: { dev: chainBaseline(dev), test: chainBaseline(test) },
-    models: results,
-    comparisons: judge?.comparisons(compared),
+    models: entries.map(({ result }) => result),
+    comparisons: judge?.comparisons(entries.map(({ name, tally }) => ({ name, tally: tally! }))),
     ...wordsOf(sample, summary),
     explorer: await explorerOf(
       files,
-      models.map(({ slug }, at) => ({ slug, layers: results[at]!.layers })),
+      entries.map(({ slug, result }) => ({ slug, layers: result.layers })),
       test,
     ),
     without,
+    notices: summary.notices,
   };
 }

@@ -15,11 +15,13 @@ const inReportOrder = (some: NamedStudy[]): NamedStudy[] =>
 interface Examined {
   slug: string;
   twin?: true;
+  /** For a step of a training run, whose twin is the run's. */
+  runSlug?: string;
 }
 
 /** The model's own tally at its best layer, and that of each control. */
 export async function talliesOf(
-  { slug, twin }: Examined,
+  { slug, twin, runSlug = slug }: Examined,
   test: readonly TokenTree[],
   choice: StudyChoice,
   files: StageFiles,
@@ -35,7 +37,7 @@ export async function talliesOf(
     }
     const task = examinationsOf(study, choice)[0]!;
     if (task.onTwin && !twin) continue;
-    const examined = task.onTwin ? twinSlug(slug) : slug;
+    const examined = task.onTwin ? twinSlug(runSlug) : slug;
     const layer = study.layer ?? (await files.best(examined).read()).layer;
     const tally =
       task.name === controlsTask
@@ -48,7 +50,7 @@ export async function talliesOf(
 
 /** What each extra probe's `run` returned. One with variants has a list, which is empty if it is off. */
 export async function extraProbesOf(
-  { slug, twin }: Examined,
+  { slug, twin, runSlug = slug }: Examined,
   choice: StudyChoice,
   files: StageFiles,
 ): Promise<ModelResult['extraProbes']> {
@@ -61,7 +63,7 @@ export async function extraProbesOf(
     const findings = await Promise.all(
       tasks
         .filter(({ onTwin }) => !onTwin || twin)
-        .map(({ name, onTwin }) => files.finding(onTwin ? twinSlug(slug) : slug, name).read()),
+        .map(({ name, onTwin }) => files.finding(onTwin ? twinSlug(runSlug) : slug, name).read()),
     );
     found[study.name] = study.variants ? findings : findings[0];
   }

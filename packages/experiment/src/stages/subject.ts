@@ -10,18 +10,11 @@ import {
   type Probe,
   type Tally,
 } from '@mathlens/probe';
-import { locatedModel } from '../plan/model-location.ts';
+import { locatedModel, pinnedSource } from '../plan/model-location.ts';
 import { outputs } from '../plan/outputs.ts';
 import type { StageContext, StageSettings } from '../plan/task.ts';
 import type { Condition, Need, Subject } from '../studies/study.ts';
-import {
-  examplesOf,
-  isReadable,
-  pinnedSource,
-  readable,
-  saveProbe,
-  vectorsOf,
-} from './examples.ts';
+import { examplesOf, isReadable, readable, saveProbe, vectorsOf } from './examples.ts';
 import { stageFiles } from './files.ts';
 
 async function tallyOf(

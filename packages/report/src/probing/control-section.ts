@@ -55,7 +55,7 @@ export function controlsHtml(results: ProbingResults): Html | undefined {
       html`<dt>${capitalised(label)}</dt>
         <dd>${explanation}</dd> `,
   );
-  const between = tableHtml('comparisons', comparisonTable(comparisons), pairedNote);
+  const between = tableHtml('comparisons', comparisonTable(results), pairedNote);
   return html` <p>
       A score shows structure only as far as it beats what needs none. Brackets hold 95% intervals,
       from ${count(resamples)} resamples of the test formulas.

@@ -15,6 +15,7 @@ import type {
   ModelResult,
   ProbingResults,
 } from '../results/results.ts';
+import { hasSteps, modelColumns, nameWithStep, stepsOf } from '../results/steps.ts';
 import type { StudyWords } from '../results/studies.ts';
 import { count, figure, type Table } from '../html/table.ts';
 
@@ -35,7 +36,7 @@ export const breakdownLabels: Record<BreakdownName, string> = {
   edge: 'Kind of edge',
 };
 
-function withInterval(interval: Interval | null, sign: string = ''): string {
+export function withInterval(interval: Interval | null, sign: string = ''): string {
   if (!interval) return 'n/a';
   const { value, low, high } = interval;
   return `${value > 0 ? sign : ''}${figure(value)} [${figure(low)}, ${figure(high)}]`;
@@ -97,14 +98,16 @@ export function breakdownTable({ breakdowns }: Controls, by: BreakdownName): Tab
   };
 }
 
-export function comparisonTable(comparisons: readonly Comparison[]): Table {
+const lastStep = (name: string, models: readonly ModelResult[]): number | undefined =>
+  models.find(({ model }) => model.name === name)?.model.step;
+
+export function comparisonTable({ comparisons = [], models }: ProbingResults): Table {
   const cells = (gap: Difference | null): string[] => [withInterval(gap, '+'), figure(gap?.p)];
   return {
     header: ['Model', 'less', 'UUAS', 'p', 'DSpr', 'p'],
     labels: 2,
     rows: comparisons.map(({ first, second, difference }) => [
-      first,
-      second,
+      ...[first, second].map((name) => nameWithStep({ name, step: lastStep(name, models) })),
       ...cells(difference.uuas),
       ...cells(difference.dspr),
     ]),
@@ -144,13 +147,15 @@ function intervalColumns(prefix: string, figures?: Figures<Interval & { p?: numb
 /** The records of each CSV file, in full precision. */
 export function controlRecords({ models, comparisons }: ProbingResults): Record<string, object[]> {
   if (!comparisons) return {};
-  const controlled = models.flatMap(({ model, controls }) =>
-    controls ? [{ model: model.name, ...controls }] : [],
-  );
+  const controlled = models
+    .flatMap(stepsOf)
+    .flatMap((result) =>
+      result.controls ? [{ model: modelColumns(result, models), ...result.controls }] : [],
+    );
   return {
     'controls.csv': controlled.flatMap(({ model, layer, scores, against }) =>
       [{ name: 'model', layer, scores, margin: undefined }, ...against].map((row) => ({
-        model,
+        ...model,
         condition: row.name,
         layer: row.layer,
         ...intervalColumns('', row.scores),
@@ -158,10 +163,14 @@ export function controlRecords({ models, comparisons }: ProbingResults): Record<
       })),
     ),
     'breakdowns.csv': controlled.flatMap(({ model, breakdowns }) =>
-      breakdownNames.flatMap((by) => breakdowns[by].map((slice) => ({ model, by, ...slice }))),
+      breakdownNames.flatMap((by) => breakdowns[by].map((slice) => ({ ...model, by, ...slice }))),
     ),
     'comparisons.csv': comparisons.map(({ difference, ...pair }) => ({
       ...pair,
+      ...(models.some(hasSteps) && {
+        first_step: lastStep(pair.first, models) ?? null,
+        second_step: lastStep(pair.second, models) ?? null,
+      }),
       ...intervalColumns('difference_', difference),
     })),
   };

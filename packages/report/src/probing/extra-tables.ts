@@ -1,6 +1,7 @@
 // The tables of the extra probes: one that their rows share, and those that a study has to itself.
 import { figure, type Table } from '../html/table.ts';
 import type { ModelResult, ProbingResults } from '../results/results.ts';
+import { modelColumns, stepsOf } from '../results/steps.ts';
 import type { ProbeRow } from '../results/studies.ts';
 import { metricNames, modelLabel } from './probing-tables.ts';
 
@@ -53,9 +54,9 @@ export function extraTables(
 export function extraRecords(results: ProbingResults): Record<string, object[]> {
   const blank = Object.fromEntries(Object.keys(columnsOf(results)).map((key) => [key, null]));
   const files: Record<string, object[]> = {};
-  for (const result of results.models) {
+  for (const result of results.models.flatMap(stepsOf)) {
     const add = (file: string, record: object): void => {
-      const place = { model: result.model.name, layer: result.extraProbes!.layer };
+      const place = { ...modelColumns(result, results.models), layer: result.extraProbes!.layer };
       (files[file] ??= []).push({ ...place, ...record });
     };
     for (const { probe, scores } of rowsOf(result))

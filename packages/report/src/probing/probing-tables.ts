@@ -1,4 +1,3 @@
-import type { ModelInfo } from '@mathlens/encoder';
 import { publishedFor } from './published-probing.ts';
 import {
   metrics,
@@ -7,16 +6,17 @@ import {
   type ProbingResults,
   type Summary,
 } from '../results/results.ts';
+import { modelColumns, nameWithStep, stepsOf } from '../results/steps.ts';
 import { figure, type Table } from '../html/table.ts';
 
 export const metricNames: Record<Metric, string> = { uuas: 'UUAS', dspr: 'DSpr' };
 export const chainName = 'chain baseline';
 
-export function modelLabel({ name, origin }: ModelInfo): string {
-  return origin === 'untrained' ? `${name} (control)` : name;
+export function modelLabel(model: ModelResult['model']): string {
+  return model.origin === 'untrained' ? `${model.name} (control)` : nameWithStep(model);
 }
 
-function withDeviation({ mean, deviation }: Summary): string {
+export function withDeviation({ mean, deviation }: Summary): string {
   return deviation === null ? figure(mean) : `${figure(mean)} ± ${figure(deviation)}`;
 }
 
@@ -76,13 +76,14 @@ function summaryColumns(prefix: string, summaries: Record<Metric, Summary>): obj
 
 /** The records of each CSV file, in full precision. */
 export function probingRecords({ models, chain }: ProbingResults): Record<string, object[]> {
-  const layers = models.flatMap(({ model, layers }) =>
-    layers.map((result) => ({ model: model.name, ...result })),
-  );
+  const steps = models
+    .flatMap(stepsOf)
+    .map((one) => ({ ...one, model: modelColumns(one, models) }));
+  const layers = steps.flatMap(({ model, layers }) => layers.map((one) => ({ model, ...one })));
   return {
-    'best.csv': models.flatMap(({ model, best }) =>
+    'best.csv': steps.flatMap(({ model, best }) =>
       metrics.map((metric) => ({
-        model: model.name,
+        ...model,
         metric,
         layer: best[metric]?.layer,
         test: best[metric]?.mean,
@@ -91,14 +92,14 @@ export function probingRecords({ models, chain }: ProbingResults): Record<string
       })),
     ),
     'layers.csv': layers.map(({ model, layer, dev, test }) => ({
-      model,
+      ...model,
       layer,
       ...summaryColumns('dev', dev),
       ...summaryColumns('test', test),
     })),
     'runs.csv': layers.flatMap(({ model, layer, runs }) =>
       runs.map(({ seed, devLosses, bestEpoch, dev, test }) => ({
-        model,
+        ...model,
         layer,
         seed,
         epochs: devLosses.length,

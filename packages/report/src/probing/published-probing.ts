@@ -1,6 +1,5 @@
 // The test scores that Reusch and Lehner (2022) give for ARQMath, in their Tables 2 to 6.
-import type { ModelInfo } from '@mathlens/encoder';
-import type { Metric } from '../results/results.ts';
+import type { Metric, ModelResult } from '../results/results.ts';
 
 export interface PublishedModel extends Record<Metric, number> {
   /** The scores of our layers 1 to N. The paper calls the first block of these models layer 0. */
@@ -40,6 +39,12 @@ const published: Record<string, PublishedModel> = {
   'witiko/mathberta': { dspr: 0.752, uuas: 0.574 },
 };
 
-export function publishedFor({ id, origin }: ModelInfo): PublishedModel | undefined {
-  return origin === 'hub' && id && Object.hasOwn(published, id) ? published[id] : undefined;
+export function publishedFor({
+  id,
+  origin,
+  step,
+}: ModelResult['model']): PublishedModel | undefined {
+  return origin === 'hub' && step === undefined && id && Object.hasOwn(published, id)
+    ? published[id]
+    : undefined;
 }

@@ -11,6 +11,7 @@ export type {
 } from './premise-results.ts';
 export {
   readResults,
+  stepsOf,
   unreadCount,
   writeResults,
   type Comparison,

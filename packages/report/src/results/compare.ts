@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '@mathlens/core/errors';
 import { markdownText, readResults, unreadCount, type Results } from './aggregation.ts';
+import type { ModelResult } from './results.ts';
+import { hasSteps, nameWithStep, stepsOf } from './steps.ts';
 
 /** One test figure in two results. Higher is better for all of them. */
 export interface Change {
@@ -24,10 +26,24 @@ export interface ResultsComparison {
 
 type Figure = [model: string, figure: string, value: number | null | undefined];
 
-function probingFigures({ probing }: Results, nameOf: (name: string) => string): Figure[] {
-  return (probing?.models ?? []).flatMap((result): Figure[] => {
-    const { model, best, layers, controls, studies = [] } = result;
-    const name = nameOf(model.name);
+/** Each model and step of `results`, under the name by which it is matched with one of `other`. */
+function namedSteps(
+  results: Results,
+  other: Results,
+  nameOf: (name: string) => string,
+): [name: string, result: ModelResult][] {
+  return (results.probing?.models ?? []).flatMap((result): [string, ModelResult][] => {
+    const name = nameOf(result.model.name);
+    const partner = other.probing?.models.find(({ model }) => nameOf(model.name) === name);
+    // Against a model without steps, a run counts as its last step.
+    if (partner && !hasSteps(partner)) return [[name, result]];
+    return stepsOf(result).map((one) => [nameWithStep({ name, step: one.model.step }), one]);
+  });
+}
+
+function probingFigures(models: [string, ModelResult][]): Figure[] {
+  return models.flatMap(([name, result]): Figure[] => {
+    const { best, layers, controls, studies = [] } = result;
     const apart: Figure[] = controls
       ? [[name, 'best layer, UUAS not neighbours', controls.scores.apart?.value]]
       : [];
@@ -67,7 +83,7 @@ const conditions: Record<string, (results: Results) => unknown> = {
 
 /**
  * Sets the figures of two results side by side, by the models' names. Two results that each probe
- * one model are compared whatever those are called.
+ * one model are compared whatever those are called. Two training runs are compared step by step.
  */
 export function compareResults(
   base: Results,
@@ -79,13 +95,14 @@ export function compareResults(
   ) as [string[], string[]];
   const renamed = old.length === 1 && now.length === 1 && old[0] !== now[0];
   const nameOf = (name: string): string => (renamed ? `${old[0]} → ${now[0]}` : name);
+  const models = { base: namedSteps(base, next, nameOf), next: namedSteps(next, base, nameOf) };
   const rows = new Map<string, Omit<Change, 'verdict'>>();
   for (const [side, results] of [
     ['base', base],
     ['next', next],
   ] as const) {
     for (const [model, figure, value] of [
-      ...probingFigures(results, nameOf),
+      ...probingFigures(models[side]),
       ...premiseFigures(results),
     ]) {
       const key = JSON.stringify([model, figure]);
@@ -103,12 +120,12 @@ export function compareResults(
     return a && b && !isDeepStrictEqual(a, b) ? [`${what} differ.`] : [];
   });
   // A model that skips the hard formulas would otherwise gain by it.
-  const unread = (results: Results): Map<string, number> =>
-    new Map(
-      results.probing?.models.map((result) => [nameOf(result.model.name), unreadCount(result)]),
-    );
-  const before = unread(base);
-  const skipping = [...unread(next)].filter(([name, count]) => count > (before.get(name) ?? count));
+  const unread = (side: keyof typeof models): Map<string, number> =>
+    new Map(models[side].map(([name, result]) => [name, unreadCount(result)]));
+  const before = unread('base');
+  const skipping = [...unread('next')].filter(
+    ([name, count]) => count > (before.get(name) ?? count),
+  );
   for (const [name, count] of skipping)
     cautions.push(
       `${name} could not read ${count} formulas, against ${before.get(name)} in the base.`,

@@ -23,6 +23,8 @@ export interface TallyJudge {
     against: readonly ControlTally[];
     untrainedLayers?: LayerResult[];
   }): Controls;
+  /** The first tally's scores less the second's, paired by formula. */
+  difference(first: Tally, second: Tally): Comparison['difference'];
   /** Every two models, in their order. */
   comparisons(models: readonly { name: string; tally: Tally }[]): Comparison[];
 }
@@ -59,6 +61,7 @@ export function tallyJudge(test: readonly TokenTree[]): TallyJudge {
         breakdowns: { length: slices('length'), depth: slices('depth'), edge: slices('edge') },
       };
     },
+    difference,
     comparisons: (models) =>
       models.flatMap((first, at) =>
         models.slice(at + 1).map((second) => ({

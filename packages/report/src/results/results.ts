@@ -9,6 +9,8 @@ import type { StudyView, StudyWords } from './studies.ts';
 
 export type { ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
 
+export { nameWithStep, stepsOf } from './steps.ts';
+
 export const metrics = ['uuas', 'dspr'] as const;
 export type Metric = (typeof metrics)[number];
 
@@ -64,7 +66,8 @@ export interface Comparison {
 }
 
 export interface ModelResult {
-  model: ModelInfo;
+  /** A training run has a `step`, which is its last. */
+  model: ModelInfo & { step?: number };
   /** For each metric, the layer with the best dev score, and its test score. */
   best: Record<Metric, ({ layer: number } & Summary) | null>;
   layers: LayerResult[];
@@ -76,6 +79,10 @@ export interface ModelResult {
   controls?: Controls;
   extraProbes?: ExtraProbes;
   studies?: StudyView[];
+  /** The other steps of a training run, from the first on. */
+  earlier?: ModelResult[];
+  /** This step's scores less those of the run's first, each at its best layer. */
+  sinceFirst?: Figures<Difference>;
 }
 
 /** The trees that each layer's probe of the first seed predicts for some test formulas. */
@@ -115,6 +122,8 @@ export interface ProbingResults {
   explorer?: Explorer;
   /** The experiment's models that the run left out. */
   without?: string[];
+  /** Sentences on the training runs' checkpoints that were left out. */
+  notices?: string[];
 }
 
 export interface Results {
