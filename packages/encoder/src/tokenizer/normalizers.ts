@@ -5,7 +5,6 @@ import { bytewise, prefixed, replaced, type Tracked } from './tracked.ts';
 
 export type Normalizer = (input: Tracked) => Tracked;
 
-const character = /./gsu;
 /** A character with its marks, or a Korean syllable in its parts: all that may compose. */
 const cluster = /.[\p{M}\u1160-\u11ff\p{Join_Control}\uff9e\uff9f]*/gsu;
 /** The same, with the older Korean letters that NFKC turns into those parts. */
@@ -25,6 +24,15 @@ function each(unit: RegExp, change: (text: string) => string): Normalizer {
   const remembered = (text: string): string =>
     known.get(text) ?? known.set(text, change(text)).get(text)!;
   return (input) => replaced(input, unit, remembered);
+}
+
+/** `each`, but quick on formulas: it passes over the printable ASCII that `change` leaves alone. */
+function eachCharacter(change: (text: string) => string, unit?: RegExp): Normalizer {
+  const printable = Array.from({ length: 95 }, (_, at) => String.fromCharCode(32 + at));
+  const kept = printable.filter((text) => change(text) === text).join('');
+  const other = new RegExp(`[^${kept.replace(/[\\\]^-]/g, '\\$&')}]`, 'gu');
+  const normalize = each(unit ?? other, change);
+  return (input) => (input.text.search(other) < 0 ? input : normalize(input));
 }
 
 function bertCharacter(step: Step, text: string): string {
@@ -81,9 +89,9 @@ function characterMap(base64: string): (text: string) => string {
 function normalizerOf(step: Step): Normalizer {
   switch (step.type) {
     case 'BertNormalizer':
-      return each(character, (text) => bertCharacter(step, text));
+      return eachCharacter((text) => bertCharacter(step, text));
     case 'Lowercase':
-      return each(character, (text) => text.toLowerCase());
+      return eachCharacter((text) => text.toLowerCase());
     case 'StripAccents':
       return each(/\p{M}/gu, () => '');
     case 'NFC':
@@ -92,13 +100,13 @@ function normalizerOf(step: Step): Normalizer {
     case 'NFKD':
       return unicodeForm(step.type);
     case 'Nmt':
-      return each(character, nmtCharacter);
+      return eachCharacter(nmtCharacter);
     case 'ByteLevel': {
       const spell = byteSpeller();
       return (input) => bytewise(input, spell);
     }
     case 'Precompiled':
-      return each(grapheme, characterMap(step.precompiled_charsmap ?? ''));
+      return eachCharacter(characterMap(step.precompiled_charsmap ?? ''), grapheme);
     case 'Prepend':
       return (input) => prefixed(step.prepend!, input);
     case 'Strip': {

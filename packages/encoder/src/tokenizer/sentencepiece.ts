@@ -30,7 +30,9 @@ export async function readSentencePiece(
   }
   if (!model.trainer || model.pieces.length === 0) throw invalid;
   if (model.trainer.algorithm !== unigram)
-    throw new InputError(`${path} is not of SentencePiece's unigram kind, the only one supported.`);
+    throw new InputError(
+      `${path} is not of SentencePiece's unigram kind, the only one supported. Give the model a tokenizer.json, which save_pretrained writes in Python.`,
+    );
   return {
     pieces: model.pieces.map(({ text, score }) => [text, score]),
     characterMap: Buffer.from(model.rules?.characterMap ?? []).toString('base64'),

@@ -51,7 +51,9 @@ export function matchesOf(pattern: RegExp, text: string): Span[] {
   // `matchAll` would copy the pattern for each text.
   for (let match; text && (match = pattern.exec(text));) {
     const [start, end] = [match.index, match.index + match[0].length];
-    if (start < end || start !== spans.at(-1)?.[1]) spans.push([start, end]);
+    // V8 also finds empty matches between the two halves of a character.
+    const halves = start === end && text.codePointAt(start - 1)! > 0xffff;
+    if (start < end || (!halves && start !== spans.at(-1)?.[1])) spans.push([start, end]);
     if (start === end) pattern.lastIndex = end + (text.codePointAt(end)! > 0xffff ? 2 : 1);
   }
   return spans;
