@@ -47,10 +47,11 @@ async function watched(source) {
 }
 
 test.each([
-  ['safetensors', { folder: fixture('tiny-roberta') }],
+  ['Llama', { folder: fixture('tiny-llama') }],
+  ['GPT-2', { folder: fixture('tiny-gpt2') }],
   ['a PyTorch file', { folder: fixture('tiny-bert-stream') }],
   ['shared blocks', { folder: fixture('tiny-albert') }],
-  ['a twin', { folder: fixture('tiny-roberta'), randomWeights: 3 }],
+  ['a twin', { folder: fixture('tiny-modernbert'), randomWeights: 3 }],
   ['the built-in model', { untrained: { blocks: 2, width: 16, seed: 0 } }],
 ])('a pass in stretches gives the bits of one graph, for %s', async (_, source) => {
   const checkpoint = await openCheckpoint(source);
