@@ -61,3 +61,8 @@ save(
     "added-tokens", "tiny-distilbert", hf.AutoModelForMaskedLM, added=[r"\cup", "{"], lora_bias=True,
     target_modules=["q_lin", "lin2", "vocab_transform"],
 )  # fmt: skip
+save("conv1d", "tiny-gpt2", hf.AutoModelForCausalLM, target_modules=["c_attn", "c_proj"], use_dora=True, fan_in_fan_out=True)
+save(
+    "all-linear", "tiny-llama", hf.AutoModelForCausalLM, task_type="CAUSAL_LM", target_modules="all-linear",
+    modules_to_save=["norm"],
+)  # fmt: skip

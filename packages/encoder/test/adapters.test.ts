@@ -25,6 +25,8 @@ test.each([
     'tiny-bert',
     'patterns of rank and alpha, embeddings, biases, modules_to_save and a head',
   ],
+  ['conv1d', 'tiny-gpt2', 'DoRA on weights that are stored transposed'],
+  ['all-linear', 'tiny-llama', 'every linear map, and saved norms'],
   ['dora', 'tiny-roberta', 'DoRA and rsLoRA'],
   ['added-tokens', 'tiny-distilbert', 'a tokenizer of its own, a resized table and lora_bias'],
 ])('the adapter %s of %s equals the model that peft merges: %s', async (name, of) => {
