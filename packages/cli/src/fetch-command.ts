@@ -33,7 +33,7 @@ async function fetchAll(name: string, { without, ...options }: Options): Promise
   const failed = outcomes.filter(({ failure }) => failure !== undefined);
   if (outcomes.length === 0) console.error(`${name} needs no downloads.`);
   if (failed.length === 0) return;
-  if (!folder && failed[0]!.kind === 'model')
+  if (!folder && failed[0]!.kind === 'model' && !name.includes('/'))
     throw new InputError(
       `${name} was taken for a model, since no experiment under pipelines/ and no data set has that name.`,
     );

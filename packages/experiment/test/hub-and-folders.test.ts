@@ -87,6 +87,7 @@ describe("a probe's model", () => {
         { base: trained, out: join(trained, out), threads: 1 },
       );
     await run('one', [{ id: 'lab/tiny', tokenizer: 'lab/lender', name: 'hubbed' }]);
+    await run('twin', ['./own'], { controls: true });
     await run('two', ['./own', { folder: 'borrower', tokenizer: './lender' }]);
   });
 
@@ -128,6 +129,14 @@ describe("a probe's model", () => {
     await expect(openTreeReader(at('two'), { model: fixture('tiny-roberta') })).rejects.toThrow(
       'not exactly one of them',
     );
+  });
+
+  test('lends its twin a tokenizer, which must not have changed either', async () => {
+    const at = copy();
+    const twin = at('twin/probes/own_untrained/layer-1');
+    expect((await openTreeReader(twin)).model.origin).toBe('untrained');
+    appendFileSync(at('own/tokenizer.json'), '\n');
+    await expect(openTreeReader(twin)).rejects.toThrow('Its files differ');
   });
 
   test("keeps the hub's tokenizer of its time when main moves on", async () => {

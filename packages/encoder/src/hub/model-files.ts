@@ -49,7 +49,8 @@ async function hubFiles(id: string, revision: string, progress?: Progress): Prom
   }
   if (obstacle) warn(obstacle);
   const names = cachedNames(id, commit);
-  const looksWhole = names.some(isWeights) && names.some(isVocabulary);
+  const isAdapter = names.includes('adapter_config.json');
+  const looksWhole = names.some(isWeights) && (isAdapter || names.some(isVocabulary));
   const absent = new Set<string>();
   let failure: HubFailure | undefined;
   return {
