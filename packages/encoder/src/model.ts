@@ -23,6 +23,7 @@ import {
   type TokenizerFiles,
 } from './tokenizer/tokenizer-files.ts';
 import { finishedSteps, runOf, savedSteps } from './training-run.ts';
+import { tiedHeads } from './weights/tied-head.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
 import { readWeights, type Weights, type WeightSelection } from './weights/weights.ts';
 
@@ -142,6 +143,7 @@ async function storedNetwork(
       const weights = await readWeights(opened, parametersOf(config, layers), {
         model: files.name,
         prefixes,
+        heads: await tiedHeads(files, config),
         pieces: adapter?.updatesPieces ? undefined : pieces,
       });
       for (const [name, values] of weights) await adapter?.merge(name, values);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
 import { sinusoids } from '../src/architectures/distilbert.ts';
+import { parametersOf } from '../src/architectures/lookup.ts';
 import { pairTokenizer, weightShapes } from '../src/fine-tuning.ts';
 import { openCheckpoint } from '../src/index.ts';
 import { closeTo, copyOf, editJson, embedWith, saveWeights } from './folders.ts';
@@ -62,6 +63,32 @@ test.each(['tiny-albert', 'tiny-distilbert'])(
     expect(await (await openCheckpoint({ folder })).weights()).toEqual(weights);
   },
 );
+
+test.each([
+  ['tiny-bert', 'cls.predictions.decoder.weight', true],
+  ['tiny-roberta', 'lm_head.decoder.weight', true],
+  ['tiny-albert', 'predictions.decoder.weight', true],
+  ['tiny-distilbert', 'vocab_projector.weight', true],
+  ['tiny-mpnet', 'lm_head.decoder.weight', true],
+  ['tiny-modernbert', 'decoder.weight', true],
+  ['tiny-gpt2', 'lm_head.weight', true],
+  ['tiny-gpt-neox', 'embed_out.weight', false],
+  ['tiny-llama', 'lm_head.weight', false],
+])('%s may hold its embeddings only as %s, if they are tied', async (name, head, byDefault) => {
+  const folder = copyOf(name);
+  const checkpoint = await openCheckpoint({ folder });
+  const weights = await checkpoint.weights();
+  const table = parametersOf(checkpoint.config).find(({ rowPerPiece }) => rowPerPiece).name;
+  const renamed = (map) =>
+    new Map([...map].map(([key, value]) => [key === table ? head : key, value]));
+  await saveWeights(folder, renamed(weights), renamed(weightShapes(checkpoint.config)));
+  for (const tied of [undefined, true, false]) {
+    editJson(join(folder, 'config.json'), (config) => (config.tie_word_embeddings = tied));
+    const read = (await openCheckpoint({ folder })).weights();
+    if (tied ?? byDefault) expect((await read).get(table).join()).toBe(weights.get(table).join());
+    else await expect(read).rejects.toThrow('which its config.json calls for');
+  }
+});
 
 test('sinusoids that a checkpoint leaves out are computed, and nothing else is', async () => {
   const folder = copyOf('tiny-distilbert');

@@ -1,5 +1,7 @@
 import { appendFileSync, cpSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { openCheckpoint } from '@mathlens/encoder';
+import { readProbe, writeProbe } from '@mathlens/probe';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serveHub } from '../../../test/loopback.ts';
 import { fixture, folderWith, scratchFolder } from '../../../test/scratch.ts';
@@ -81,13 +83,12 @@ describe("a probe's model", () => {
     useHub(trained);
     for (const name of ['own', 'borrower', 'lender'])
       cpSync(fixture('tiny-bert'), join(trained, name), { recursive: true });
-    const run = (out, models, more) =>
+    const run = (out, models) =>
       runExperiment(
-        { ...settings, models, ...more },
+        { ...settings, models },
         { base: trained, out: join(trained, out), threads: 1 },
       );
     await run('one', [{ id: 'lab/tiny', tokenizer: 'lab/lender', name: 'hubbed' }]);
-    await run('twin', ['./own'], { controls: true });
     await run('two', ['./own', { folder: 'borrower', tokenizer: './lender' }]);
   });
 
@@ -133,7 +134,13 @@ describe("a probe's model", () => {
 
   test('lends its twin a tokenizer, which must not have changed either', async () => {
     const at = copy();
-    const twin = at('twin/probes/own_untrained/layer-1');
+    const twin = at('two/probes/own_untrained/layer-1/seed-1.safetensors');
+    const checkpoint = await openCheckpoint({ folder: at('own'), randomWeights: 0 });
+    await writeProbe(twin, await readProbe(twin.replace('_untrained', '')), {
+      model: JSON.stringify(await checkpoint.info()),
+      source: JSON.stringify({ folder: '../own', randomWeights: 0 }),
+      layer: '1',
+    });
     expect((await openTreeReader(twin)).model.origin).toBe('untrained');
     appendFileSync(at('own/tokenizer.json'), '\n');
     await expect(openTreeReader(twin)).rejects.toThrow('Its files differ');

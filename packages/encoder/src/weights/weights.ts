@@ -50,7 +50,7 @@ export function plainName(stored: string, prefixes: readonly string[]): string {
   return prefix ? name.slice(prefix.length + 1) : name;
 }
 
-/** Reads these parameters, and no other tensor of the files. */
+/** Reads these parameters, and no other tensor of the files. `heads` are from `tiedHeads`. */
 export async function readWeights(
   files: readonly StoredTensors[],
   parameters: readonly Parameter[],
@@ -58,7 +58,11 @@ export async function readWeights(
     model,
     prefixes,
     pieces,
-  }: { model: string; prefixes: readonly string[] } & Pick<WeightSelection, 'pieces'>,
+    heads = [],
+  }: { model: string; prefixes: readonly string[]; heads?: string[] } & Pick<
+    WeightSelection,
+    'pieces'
+  >,
 ): Promise<Weights> {
   const places = new Map(
     files.flatMap((file) =>
@@ -68,7 +72,8 @@ export async function readWeights(
   const weights: Weights = new Map();
   for (const { name, checkpointName = name, shape, initializer, rowPerPiece } of parameters) {
     // A file that was written from `Checkpoint.weights()` has the graph's names.
-    const place = places.get(checkpointName) ?? places.get(name);
+    const names = [checkpointName, name, ...(rowPerPiece ? heads : [])];
+    const place = names.map((known) => places.get(known)).find(Boolean);
     if (!place && initializer.kind === 'computed') {
       weights.set(name, initializer.values(shape[0]!));
       continue;
