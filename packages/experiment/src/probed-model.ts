@@ -1,5 +1,5 @@
 // Finds the model that a saved probe was trained on, and makes sure that it has not changed.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
@@ -10,7 +10,7 @@ import {
   type ModelInfo,
   type ModelSource,
 } from '@mathlens/encoder/model';
-import { locatedModel, pinnedSource } from './plan/model-location.ts';
+import { locatedModel, movedModel, pinnedSource } from './plan/model-location.ts';
 import { outputs } from './plan/outputs.ts';
 import { slugOf, stepOfSlug, twinSlug } from './plan/slugs.ts';
 import { stageFiles } from './stages/files.ts';
@@ -122,6 +122,20 @@ async function trainedModelOf(file: string): Promise<ModelInfo | undefined> {
   return (await stageFiles({ out }).embeddings(slug).read()).model;
 }
 
+/** The sizes and times of what a model's folders hold. They are quick to read, unlike its hashes. */
+function fileStamps(source: ModelSource): string {
+  const folders: string[] = [];
+  movedModel(source, (folder) => {
+    folders.push(folder);
+    return folder;
+  });
+  const paths = folders
+    .filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    .flatMap((folder) => readdirSync(folder).map((name) => join(folder, name)));
+  const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
+  return JSON.stringify([paths, stats.map((stat) => [stat?.size, stat?.ctimeMs])]);
+}
+
 /** `about` is the metadata of the probe in `file`. */
 export async function openProbedModel(
   file: string,
@@ -137,14 +151,18 @@ export async function openProbedModel(
   const source = pinnedSource(located, trained ?? info);
   if (trained)
     await openUnchanged(file, { ...source, randomWeights: undefined }, trained, progress);
-  const open = (): Promise<Checkpoint> => openUnchanged(file, source, info, progress);
-  const checkpoint = await open();
+  let checked = fileStamps(source);
+  const checkpoint = await openUnchanged(file, source, info, progress);
   const tokenizerFiles = await checkpoint.tokenizerFiles();
-  let loads = 0;
   // Files may change while a server runs. It keeps its tokenizer, and checks weights that it reloads.
   return {
     ...checkpoint,
     tokenizerFiles: async () => tokenizerFiles,
-    weights: async (...args) => (loads++ === 0 ? checkpoint : await open()).weights(...args),
+    async weights(selection) {
+      const stamps = fileStamps(source);
+      if (stamps !== checked) await openUnchanged(file, source, info, progress);
+      checked = stamps;
+      return checkpoint.weights(selection);
+    },
   };
 }
