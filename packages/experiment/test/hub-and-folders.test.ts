@@ -31,6 +31,8 @@ models:
   - lab/tiny
   - { untrained: { blocks: 1 } }
   - { folder: ${JSON.stringify(fixture('tiny-bert'))}, tokenizer: lab/lender }
+  - { id: lab/run, revisions: [main, ${first}] }
+  - ${JSON.stringify(fixture('tiny-adapters/patterns'))}
 premises:
   dataset: sample-library
   models: [{ model: pair-classifier, encoder: lab/pairs }]
@@ -49,6 +51,9 @@ premises:
       { kind: 'model', name: 'lab/gone@v9', failure: 'lab/gone has no revision v9.' },
       { kind: 'model', name: 'lab/tiny', commit: first },
       { kind: 'model', name: 'tiny-bert with the tokenizer of lab/lender' },
+      { kind: 'model', name: 'lab/run@main', commit: first },
+      { kind: 'model', name: `lab/run@${first}`, commit: first },
+      { kind: 'model', name: 'patterns' },
       { kind: 'data set', name: 'sample-library' },
       { kind: 'model', name: 'lab/pairs', commit: first },
     ]);
