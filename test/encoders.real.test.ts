@@ -20,7 +20,7 @@ const usual = {
   'FacebookAI/roberta-base': ['vocab.json', 'merges.txt'],
   'albert/albert-base-v2': ['spiece.model'],
   'distilbert/distilbert-base-uncased': ['vocab.txt'],
-  'openai-community/gpt2': [],
+  'openai-community/gpt2': ['vocab.json', 'merges.txt', 'config.json'],
 };
 const further = {
   'FacebookAI/roberta-large': [],
@@ -28,7 +28,7 @@ const further = {
   'HuggingFaceTB/SmolLM2-135M-Instruct': [],
   'EleutherAI/pythia-70m': [],
   'answerdotai/ModernBERT-base': [],
-  'sentence-transformers/all-mpnet-base-v2': [],
+  'sentence-transformers/all-mpnet-base-v2': ['vocab.txt'],
 };
 const restOfPaper = [
   'AnReu/math_albert',

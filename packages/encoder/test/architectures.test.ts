@@ -1,4 +1,5 @@
 // The decoders, ModernBERT and MPNet, against what make_tiny_models.py recorded of transformers.
+import { deepStrictEqual } from 'node:assert';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
@@ -109,7 +110,8 @@ test.each(families)('tiny-%s is read without a head, and without a model_type', 
   editJson(join(folder, 'config.json'), (config) => delete config.model_type);
   const bare = await openCheckpoint({ folder });
   expect(bare.config).toEqual(checkpoint.config);
-  expect(await bare.weights()).toEqual(weights);
+  // toEqual is slow on typed arrays.
+  deepStrictEqual(await bare.weights(), weights);
 });
 
 test.each([
