@@ -42,6 +42,8 @@ const restOfPaper = [
   'witiko/mathberta',
 ];
 const unboundedStates = /gpt2|SmolLM2|pythia|ModernBERT/;
+/** In float32, Python's own vectors for Pythia lie 1.5e-3 of their length from those in float64. */
+const widerBounds = { 'EleutherAI/pythia-70m': 3e-3 };
 const lenders = { 'shauryr/arqmath-roberta-base': 'FacebookAI/roberta-base' };
 
 const folder = mkdtempSync(join(tmpdir(), 'mathlens-'));
@@ -116,7 +118,7 @@ test.for([...Object.keys({ ...usual, ...further }), ...restOfPaper])(
     expect(result.pieces).toHaveLength(4000);
     expect(await differing(result.pieces, result.theirPieces)).toEqual([]);
     expect(result.layers).toBe(result.theirLayers);
-    expect(result.largestRelativeError).toBeLessThan(1e-3);
+    expect(result.largestRelativeError).toBeLessThan(widerBounds[id] ?? 1e-3);
     // Where no norm follows a residual sum, states reach the thousands, and their errors grow with them.
     if (!unboundedStates.test(id)) expect(result.largestError).toBeLessThan(1e-3);
     if (bareFiles.length === 0) return;
