@@ -19,7 +19,10 @@ export async function compareWithPython(source, path, formulasWithStates = Infin
   const expected = await openTensors(path);
   const formulas = JSON.parse(expected.metadata.tokens);
   const checkpoint = await openCheckpoint(source);
-  const layers = await embed(checkpoint, formulas.slice(0, formulasWithStates), { threads: 1, onWarning() {} });
+  const layers = await embed(checkpoint, formulas.slice(0, formulasWithStates), {
+    threads: 1,
+    onWarning() {},
+  });
   const [errors, relativeErrors] = [[], []];
   for (const [layer, vectors] of layers.entries()) {
     const theirs = await expected.floats(`layer.${layer}`);
