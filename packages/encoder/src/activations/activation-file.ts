@@ -5,8 +5,9 @@ import { InputError } from '@mathlens/core/errors';
 import { sha256OfFile } from '@mathlens/core/files';
 import { checkFormat } from '@mathlens/core/stored';
 import { z } from 'zod';
+import type { Precision, Vectors } from '../encoder.ts';
 import type { ModelInfo } from '../model.ts';
-import { floatBytes, floatsOf, openSafetensors } from './arrays.ts';
+import { floatBytes, openSafetensors, vectorsOf } from './arrays.ts';
 import type { ArrayFile, ByteRange } from './arrays.ts';
 
 export type RowRange = readonly [start: number, end: number];
@@ -18,14 +19,16 @@ export interface ActivationFile extends Pick<ModelInfo, 'name' | 'blocks' | 'wid
   layers: number[];
   /** Of each layer: one for each token of each formula. */
   rows: number;
+  /** `float16` if every layer is. The store keeps that, and any other type as `float32`. */
+  precision: Precision;
   /** The names in the file that are no layer's. */
   others: string[];
   /** Each formula's tokens, if the metadata lists them. A formula without rows has none. */
   tokens(): string[][] | undefined;
   /** Reads the whole file, for its hash. */
   info(): Promise<ModelInfo>;
-  /** The vectors of each range of rows. The ranges ascend, and do not overlap. */
-  read(layer: number, ranges: readonly RowRange[]): AsyncIterable<Float32Array>;
+  /** The vectors of each range of rows. The ranges ascend, and do not overlap. `float16` comes as bits. */
+  read(layer: number, ranges: readonly RowRange[]): AsyncIterable<Vectors>;
 }
 
 const exportFormat = { format: 'mathlens-embeddings', version: 1 };
@@ -131,13 +134,15 @@ export async function openActivations(path: string): Promise<ActivationFile> {
       architecture,
     };
   }
-  async function* read(layer: number, ranges: readonly RowRange[]): AsyncIterable<Float32Array> {
+  async function* read(layer: number, ranges: readonly RowRange[]): AsyncIterable<Vectors> {
     const array = arrays.get(`layer.${layer}`);
     if (!array) throw new InputError(`${path} has no layer.${layer}.`);
     const rowBytes = width * floatBytes[array.dtype]!;
     const inBytes = ranges.map(([start, end]): ByteRange => [start * rowBytes, end * rowBytes]);
-    for await (const bytes of array.read(inBytes)) yield floatsOf(bytes, array.dtype);
+    for await (const bytes of array.read(inBytes)) yield vectorsOf(bytes, array.dtype);
   }
+  const allHalf = [...arrays.values()].every(({ dtype }) => dtype === 'F16');
+  const precision = allHalf ? 'float16' : 'float32';
   let info: Promise<ModelInfo> | undefined;
-  return { ...described, path, rows, others, tokens, info: () => (info ??= describe()), read };
+  return { ...described, path, rows, precision, others, tokens, info: () => (info ??= describe()), read };
 }

@@ -1,5 +1,6 @@
 // A safetensors file and an .npz archive look the same from here: named arrays, read a range at a time.
 import { asFloats, openTensors } from '@mathlens/core/safetensors';
+import type { Vectors } from '../encoder.ts';
 
 export type ByteRange = readonly [start: number, end: number];
 
@@ -21,8 +22,11 @@ export interface ArrayFile {
 /** The size in bytes of each type that can be read. */
 export const floatBytes: Record<string, number | undefined> = { F16: 2, BF16: 2, F32: 4, F64: 8 };
 
-export const floatsOf = (bytes: ArrayBuffer, dtype: string): Float32Array =>
-  asFloats(bytes, dtype) ?? new Float32Array(new Float64Array(bytes));
+/** The bits of `float16` numbers as they are, and any other type as `float32`. */
+export function vectorsOf(bytes: ArrayBuffer, dtype: string): Vectors {
+  if (dtype === 'F16') return new Uint16Array(bytes);
+  return asFloats(bytes, dtype) ?? new Float32Array(new Float64Array(bytes));
+}
 
 export async function openSafetensors(
   path: string,

@@ -1,5 +1,7 @@
 // Finds the rows of some formulas in a file of activations, and reads them.
 import { InputError } from '@mathlens/core/errors';
+import { fromHalf } from '@mathlens/core/safetensors';
+import type { Vectors } from '../encoder.ts';
 import type { ActivationFile, RowRange } from './activation-file.ts';
 
 export interface ListedFormula {
@@ -69,6 +71,9 @@ export function locateFormulas(
   });
 }
 
+const widened = (vectors: Vectors): Float32Array =>
+  vectors instanceof Uint16Array ? fromHalf(vectors) : vectors;
+
 function checkFinite(
   vectors: Float32Array,
   { latex, tokens, rows }: LocatedFormula,
@@ -86,21 +91,30 @@ function checkFinite(
   }
 }
 
+/** `readActivations`, with `float16` left as bits. */
+export async function readRows(
+  file: ActivationFile,
+  layer: number,
+  formulas: readonly LocatedFormula[],
+): Promise<Vectors[]> {
+  const hasRows = ({ rows }: LocatedFormula): boolean => rows[1] > rows[0];
+  const distinct = new Map(formulas.filter(hasRows).map((one) => [one.rows[0], one]));
+  const inOrder = [...distinct.values()].sort((a, b) => a.rows[0] - b.rows[0]);
+  const ranges = inOrder.map(({ rows }) => rows);
+  const byFirstRow = new Map<number, Vectors>();
+  for await (const vectors of file.read(layer, ranges)) {
+    const formula = inOrder[byFirstRow.size]!;
+    checkFinite(widened(vectors), formula, `layer.${layer} in ${file.path}`);
+    byFirstRow.set(formula.rows[0], vectors);
+  }
+  return formulas.map((one) => (hasRows(one) ? byFirstRow.get(one.rows[0])! : new Float32Array()));
+}
+
 /** Each formula's vectors in one layer, [tokens, width]. No other rows are held in memory. */
 export async function readActivations(
   file: ActivationFile,
   layer: number,
   formulas: readonly LocatedFormula[],
 ): Promise<Float32Array[]> {
-  const hasRows = ({ rows }: LocatedFormula): boolean => rows[1] > rows[0];
-  const distinct = new Map(formulas.filter(hasRows).map((one) => [one.rows[0], one]));
-  const inOrder = [...distinct.values()].sort((a, b) => a.rows[0] - b.rows[0]);
-  const ranges = inOrder.map(({ rows }) => rows);
-  const byFirstRow = new Map<number, Float32Array>();
-  for await (const vectors of file.read(layer, ranges)) {
-    const formula = inOrder[byFirstRow.size]!;
-    checkFinite(vectors, formula, `layer.${layer} in ${file.path}`);
-    byFirstRow.set(formula.rows[0], vectors);
-  }
-  return formulas.map((one) => (hasRows(one) ? byFirstRow.get(one.rows[0])! : new Float32Array()));
+  return (await readRows(file, layer, formulas)).map(widened);
 }

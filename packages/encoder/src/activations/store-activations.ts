@@ -1,18 +1,20 @@
 // Copies the rows of a sample from a file of activations into the store, where probes read them.
+import { inBatches } from '@mathlens/compute/packing';
 import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
-import { inBatches } from '@mathlens/compute/packing';
+import type { Vectors } from '../encoder.ts';
 import { chosenLayers } from '../model.ts';
 import { readVectors, writeShard, type EmbeddingManifest } from '../store.ts';
 import type { ActivationFile } from './activation-file.ts';
-import { readActivations, type LocatedFormula } from './rows.ts';
+import { readRows, type LocatedFormula } from './rows.ts';
 
 /** Part of each key. Raise it when the same file would be read into other numbers. */
 const readingVersion = 1;
 const formulasPerPart = 1000;
 
-function joined(arrays: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(arrays.reduce((total, { length }) => total + length, 0));
+function joined(arrays: readonly Vectors[]): Vectors {
+  const kind = arrays.some((array) => array instanceof Uint16Array) ? Uint16Array : Float32Array;
+  const whole = new kind(arrays.reduce((total, { length }) => total + length, 0));
   let at = 0;
   for (const array of arrays) {
     whole.set(array, at);
@@ -37,10 +39,10 @@ export async function storeActivations(
   });
   const chosen = chosenLayers(model, layers);
   for (const [done, layer] of chosen.entries()) {
-    let vectors: Float32Array[][] | undefined;
+    let vectors: Vectors[][] | undefined;
     for (const [at, { key }] of parts.entries()) {
       if (await readVectors(key, layer)) continue;
-      vectors ??= inBatches(await readActivations(file, layer, formulas), formulasPerPart);
+      vectors ??= inBatches(await readRows(file, layer, formulas), formulasPerPart);
       await writeShard(key, layer, joined(vectors[at]!), model);
     }
     progress?.(`Reading ${model.name}`, done + 1, chosen.length);

@@ -59,7 +59,7 @@ async function activationsCost(path: string, asked: Layers, experiment: Experime
   const studies = examinations({ ...experiment, notRun: studiesNotRun(experiment, file.layers) });
   const extras = studies.filter(({ needs }) => needs.includes('training'));
   const rows = Math.min(file.rows, sampleSizes(experiment).all * tokensPerFormula);
-  const bytes = rows * file.width * layers * 2;
+  const bytes = rows * file.width * layers * (file.precision === 'float16' ? 2 : 4);
   const probes = layers * experiment.seeds.length + extras.length;
   return { bytes, peakBytes: bytes, ...probingCost(probes, file.width, experiment) };
 }

@@ -32,7 +32,7 @@ export interface StageFiles {
   /** The test formulas with other variables, and how many of them that changed. */
   renamed: StageFile<{ formulas: Formula[]; changed: number }>;
   trees: StageFile<Record<keyof Sample['splits'], TokenTree[]>>;
-  /** Every formula of the corpus that parses, in order. `corpus` names its files. */
+  /** Every formula of the corpus that parses, in order. `corpus` names its files, without their folders. */
   listing: StageFile<{ corpus: string; formulas: ListedFormula[] }>;
   embeddings(slug: string): StageFile<EmbeddingManifest>;
   /** Apart from the manifest, which must stay the same with one more layer, or every probe would rerun. */

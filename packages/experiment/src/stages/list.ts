@@ -1,5 +1,5 @@
 // Lists every formula of the corpus in order, as the rows of a file of activations follow them.
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { streamOperatorTrees } from '@mathlens/corpus';
 import type { ListedFormula } from '@mathlens/encoder/activations';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
@@ -17,5 +17,6 @@ export async function run(
   const formulas: ListedFormula[] = [];
   for await (const { latex, tokens } of trees)
     formulas.push({ latex, tokens: tokens.map(({ text }) => text) });
-  await stageFiles(context).listing.write({ corpus: paths.join(', '), formulas });
+  const corpus = paths.map((path) => basename(resolve(base, path))).join(', ');
+  await stageFiles(context).listing.write({ corpus, formulas });
 }
