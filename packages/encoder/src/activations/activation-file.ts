@@ -144,5 +144,14 @@ export async function openActivations(path: string): Promise<ActivationFile> {
   const allHalf = [...arrays.values()].every(({ dtype }) => dtype === 'F16');
   const precision = allHalf ? 'float16' : 'float32';
   let info: Promise<ModelInfo> | undefined;
-  return { ...described, path, rows, precision, others, tokens, info: () => (info ??= describe()), read };
+  return {
+    ...described,
+    path,
+    rows,
+    precision,
+    others,
+    tokens,
+    info: () => (info ??= describe()),
+    read,
+  };
 }
