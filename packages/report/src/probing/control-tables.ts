@@ -8,13 +8,7 @@ import {
   type Interval,
 } from '@mathlens/probe/scores';
 import { metricNames, modelLabel } from './probing-tables.ts';
-import type {
-  Comparison,
-  ControlName,
-  Controls,
-  ModelResult,
-  ProbingResults,
-} from '../results/results.ts';
+import type { ControlName, Controls, ModelResult, ProbingResults } from '../results/results.ts';
 import { hasSteps, modelColumns, nameWithStep, stepsOf } from '../results/steps.ts';
 import type { StudyWords } from '../results/studies.ts';
 import { count, figure, type Table } from '../html/table.ts';
