@@ -1,18 +1,22 @@
 import { engineNames, type EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
-import type { ModelSource } from '@mathlens/encoder';
+import type { ModelSource, Pooling } from '@mathlens/encoder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { asOption } from './format-option.ts';
+import { collect } from './repeated-flags.ts';
 
 /** What `embed` and `probe` are both told. */
 export interface ModelOptions extends EngineOptions {
   model: string;
   revision?: string;
+  base?: string;
   tokenizer?: string;
   lowercase?: boolean;
   markers?: string[];
-  input?: 'spaced' | 'written';
+  input?: 'spaced' | 'written' | 'repeated';
+  pooling?: Pooling;
+  layers?: 'all' | number[];
   formulas: string[];
   as?: FormulaFormat;
   macros?: string;
@@ -24,6 +28,16 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function numberList(text: string): number[] {
+  return text.split(',').flatMap((part) => {
+    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
+    const length = Number(last) - Number(first) + 1;
+    if (!(length >= 1 && length <= 1000))
+      throw new InvalidArgumentError('Give a list such as 0,4-8.');
+    return Array.from({ length }, (_, index) => Number(first) + index);
+  });
+}
+
 export function withEngineOptions(command: Command): Command {
   return command
     .addOption(
@@ -32,10 +46,26 @@ export function withEngineOptions(command: Command): Command {
     .option('--threads <n>', 'threads to compute on (default: all cores)', wholeNumber);
 }
 
-export function withModelOptions(command: Command): Command {
+/** With `several`, `--model` and `--revision` may be repeated, and each gives a list. */
+export function withModelOptions(command: Command, { several = false } = {}): Command {
+  const repeatable = (flags: string, help: string, more: string): Option =>
+    several ? new Option(flags, `${help}; ${more}`).argParser(collect) : new Option(flags, help);
   command
-    .requiredOption('--model <id or folder>', 'a Hugging Face id, or a folder from save_pretrained')
-    .option('--revision <name>', "the id's branch, tag or commit (default: main)")
+    .addOption(
+      repeatable(
+        '--model <id or folder>',
+        'a Hugging Face id, or a folder from save_pretrained',
+        'repeat it for several',
+      ).makeOptionMandatory(),
+    )
+    .addOption(
+      repeatable(
+        '--revision <name>',
+        "the id's branch, tag or commit (default: main)",
+        'repeat it for the steps of a training run',
+      ),
+    )
+    .option('--base <id or folder>', "a LoRA adapter's base, in place of the one that it names")
     .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
     .addOption(asOption(formulaFormats))
     .option('--macros <file>', 'macro definitions that the formulas use')
@@ -46,8 +76,17 @@ export function withModelOptions(command: Command): Command {
     .addOption(
       new Option(
         '--input <form>',
-        'feed tokens joined by spaces, or the LaTeX (default: spaced)',
-      ).choices(['spaced', 'written']),
+        'feed tokens joined by spaces, the LaTeX, or the tokens twice (default: spaced)',
+      ).choices(['spaced', 'written', 'repeated']),
+    )
+    .addOption(
+      new Option(
+        '--pooling <kind>',
+        "a token's vector is the mean of its pieces, or the last (default: mean)",
+      ).choices(['mean', 'last']),
+    )
+    .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
+      text === 'all' ? text : numberList(text),
     );
   return withEngineOptions(command);
 }
@@ -55,6 +94,7 @@ export function withModelOptions(command: Command): Command {
 export async function sourceOf({
   model,
   revision,
+  base,
   tokenizer,
   lowercase,
   markers,
@@ -68,6 +108,7 @@ export async function sourceOf({
   return {
     ...source,
     ...(revision && { revision }),
+    ...(base && { base: modelSource(base) as ModelSource['base'] }),
     ...(tokenizer && { tokenizer: modelSource(tokenizer) as ModelSource['tokenizer'] }),
     ...(lowercase !== undefined && { lowercase }),
     ...(markers && { markers: markers as [string, string] }),
@@ -78,6 +119,8 @@ export async function sourceOf({
 export function withProbeChoice(command: Command): Command {
   return command
     .option('--model <name or folder>', "which of the results' models, or where it has moved")
+    .option('--tokenizer <folder>', 'where a tokenizer that it borrowed has moved')
+    .option('--step <n>', 'of a training run; by default the last', wholeNumber)
     .option('--layer <n>', 'by default the best on dev', wholeNumber)
     .option('--seed <n>', 'by default the first', wholeNumber);
 }

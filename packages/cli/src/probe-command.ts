@@ -1,13 +1,15 @@
 import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { sourceOf, wholeNumber, withModelOptions, type ModelOptions } from './model-options.ts';
+import { Option, type Command } from 'commander';
+import { withActivations } from './activations-option.ts';
+import { numberList, wholeNumber, withModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
+import { probedModels, type ProbedOptions } from './probed-models.ts';
 import { printResults } from './results.ts';
 
 interface ProbeOptions
-  extends ModelOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
-  layers?: 'all' | number[];
+  extends ProbedOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
+  activations?: string[];
   seeds?: number[];
   train?: number;
   dev?: number;
@@ -21,19 +23,12 @@ interface ProbeOptions
 
 const help = `
 Without --train, --dev and --test, up to 7,000 formulas are drawn and split 5:1:1.
+The rows of --activations are the tokens that "mathlens tokens" prints for the same formulas.
 
-Example:
-  mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results`;
-
-function numberList(text: string): number[] {
-  return text.split(',').flatMap((part) => {
-    const [, first, last = first] = /^\s*(\d+)(?:-(\d+))?\s*$/.exec(part) ?? [];
-    const length = Number(last) - Number(first) + 1;
-    if (!(length >= 1 && length <= 1000))
-      throw new InvalidArgumentError('Give a list such as 0,4-8.');
-    return Array.from({ length }, (_, index) => Number(first) + index);
-  });
-}
+Examples:
+  mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results
+  mathlens probe --model trainer-output/ --model openai-community/gpt2 --formulas notes/ --out results
+  mathlens probe --activations vectors.safetensors --formulas formulas.txt --out results`;
 
 function studyFlag({ flag, help }: (typeof studyOptions)[number]): Option {
   const option = new Option(flag, help);
@@ -61,8 +56,12 @@ async function probe(options: ProbeOptions): Promise<void> {
       title: 'Structural probes',
       engine: options.engine,
       data: { formulas, as: options.as, macros, train, dev, test, minTokens, maxTokens },
-      models: [{ ...(await sourceOf(options)), tokenizer: options.tokenizer }],
+      models: [
+        ...(await probedModels(options)),
+        ...(options.activations ?? []).map((activations) => ({ activations })),
+      ],
       input: options.input,
+      pooling: options.pooling,
       controls: options.controls,
       ...studyKeys(options),
       layers,
@@ -75,11 +74,13 @@ async function probe(options: ProbeOptions): Promise<void> {
 }
 
 export function addProbeCommand(program: Command): void {
-  const command = withModelOptions(program.command('probe'))
+  const command = withActivations(withModelOptions(program.command('probe'), { several: true }))
     .description('Measure how well each layer of a model holds operator trees')
     .requiredOption('--out <folder>', 'where the results, the report and the probes go')
-    .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
-      text === 'all' ? text : numberList(text),
+    .option(
+      '--steps <list>',
+      "a Trainer's checkpoints (default: all, or else its final model)",
+      (text) => (text === 'all' ? text : text.split(',').map(wholeNumber)),
     )
     .option('--seeds <list>', 'one probe is trained for each (default: 1,2,3)', numberList)
     .option('--train <n>', 'formulas to train on', wholeNumber)

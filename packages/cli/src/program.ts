@@ -3,20 +3,24 @@ import { addCacheCommand } from './cache-command.ts';
 import { addCompareCommand } from './compare-command.ts';
 import { addEmbedCommand } from './embed-command.ts';
 import { addEngineCommands } from './engine-commands.ts';
+import { addFetchCommand } from './fetch-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
 import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
+import { guardRepeatedFlags } from './repeated-flags.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addStartCommand } from './start-command.ts';
 import { addSubmitCommand } from './submit-command.ts';
+import { addTokensCommand } from './tokens-command.ts';
 import { addTreeCommand } from './tree-command.ts';
 
 /** Each command loads its packages only when it runs, which keeps the start quick. */
 const commands: ((program: Command) => void)[] = [
   addStartCommand,
   addSubmitCommand,
+  addFetchCommand,
   addInitCommand,
   addProbeCommand,
   addTreeCommand,
@@ -24,6 +28,7 @@ const commands: ((program: Command) => void)[] = [
   addServeCommand,
   addEmbedCommand,
   addFormulasCommand,
+  addTokensCommand,
   addParseCommand,
   addCompareCommand,
   addCacheCommand,
@@ -44,5 +49,6 @@ export function createProgram(): Command {
     .addHelpText('after', examples)
     .exitOverride();
   for (const add of commands) add(program);
+  guardRepeatedFlags(program);
   return program;
 }

@@ -1,9 +1,11 @@
 // Opens a model from the hub, a folder or a seed. Planning imports this, so it loads no tfjs.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
+import { openAdapter, type Adapter } from './adapters/adapter.ts';
+import { openAdapterBase } from './adapters/adapter-base.ts';
 import type { EncoderConfig } from './architectures/config.ts';
 import { familyOf, parametersOf, readConfig } from './architectures/lookup.ts';
 import {
@@ -12,6 +14,7 @@ import {
   untrainedWeights,
   type UntrainedSettings,
 } from './architectures/untrained-bert.ts';
+import type { Pooling } from './formula.ts';
 import { locationName, openFiles, type Location, type ModelFiles } from './hub/model-files.ts';
 import { randomRevision, randomWeights } from './weights/random-weights.ts';
 import {
@@ -19,19 +22,37 @@ import {
   tokenizerFileNames,
   type TokenizerFiles,
 } from './tokenizer/tokenizer-files.ts';
+import { finishedSteps, runOf, savedSteps } from './training-run.ts';
+import { tiedHeads } from './weights/tied-head.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
-import { readWeights, type Weights } from './weights/weights.ts';
+import { readWeights, type Weights, type WeightSelection } from './weights/weights.ts';
 
 export { HubUnreachable, isCommit } from './hub/hub.ts';
+export { isCachedAdapter } from './adapters/adapter-base.ts';
+export {
+  finishedSteps,
+  halfWritten,
+  lackOfModel,
+  savedSteps,
+  stepsOfRevisions,
+} from './training-run.ts';
 export type { TokenizerFiles };
 
 export interface ModelSettings {
   /** Another model's tokenizer, to be used in place of this one's. */
   tokenizer?: Location;
+  /** For a LoRA adapter: the model to merge it into, in place of the one that it names. */
+  base?: Location;
+  /** The folder is a Trainer's, and the last of its `checkpoint-N` that is whole is opened. */
+  lastCheckpoint?: boolean;
   /** Overrules the tokenizer's own casing. */
   lowercase?: boolean;
   /** Put around each formula, a space apart from it. Their pieces belong to no token. */
   markers?: [before: string, after: string];
+  /** The model reads each formula twice, a space apart, and the vectors are the second copy's. */
+  repeated?: boolean;
+  /** By default `mean`. */
+  pooling?: Pooling;
   /** A seed. The model keeps its shape and tokenizer, and gets the weights of one never trained. */
   randomWeights?: number;
 }
@@ -43,14 +64,18 @@ export interface ModelInfo {
   name: string;
   /** The hub id, which stays when results give the model another name. */
   id?: string;
-  origin: 'hub' | 'folder' | 'untrained';
-  /** The hub's commit, or else a SHA-256 of the model's content. */
+  origin: 'hub' | 'folder' | 'untrained' | 'activations';
+  /** The hub's commit, or else a SHA-256 of the model's content. An adapter's covers its base. */
   revision: string;
   architecture: string;
   blocks: number;
   width: number;
   /** Only when it is another model's. */
   tokenizer?: { name: string; revision: string };
+  /** Only for a file of activations: the layers that it holds. `blocks` is then the last of them. */
+  layers?: number[];
+  /** For a LoRA adapter: its own revision, and the model that it was merged into. */
+  adapter?: { revision: string; base: Pick<ModelInfo, 'name' | 'origin' | 'revision'> };
 }
 
 /** A model whose configuration has been read. Its large files are fetched when asked for. */
@@ -59,7 +84,8 @@ export interface Checkpoint {
   config: EncoderConfig;
   info(): Promise<ModelInfo>;
   tokenizerFiles(): Promise<TokenizerFiles>;
-  weights(): Promise<Weights>;
+  /** All of them, or at least those selected. */
+  weights(selection?: WeightSelection): Promise<Weights>;
   /** Fetches every file now, so that nothing later needs the hub. */
   fetch(): Promise<void>;
 }
@@ -69,7 +95,8 @@ interface Network {
   config: EncoderConfig;
   origin: ModelInfo['origin'];
   revision(): Promise<string>;
-  weights(): Promise<Weights>;
+  adapter?(): Promise<NonNullable<ModelInfo['adapter']>>;
+  weights(selection?: WeightSelection): Promise<Weights>;
   fetch(): Promise<unknown>;
 }
 
@@ -83,10 +110,23 @@ export function modelName(source: ModelSource): string {
   return 'untrained' in source ? 'untrained' : locationName(source);
 }
 
-async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Network> {
+async function configOf(source: ModelSource, files: ModelFiles): Promise<EncoderConfig> {
   const path = await files.find('config.json');
-  if (!path) throw files.lacks('config.json. Name a model that save_pretrained() wrote.');
-  const config = await readConfig(path, files.name);
+  if (path) return readConfig(path, files.name);
+  const last = 'folder' in source && savedSteps(source.folder).findLast(({ lacks }) => !lacks);
+  throw files.lacks(
+    last
+      ? `config.json, since it is a training run. Name one of its checkpoints, such as ${last.name}.`
+      : 'config.json. Name a model that save_pretrained() wrote.',
+  );
+}
+
+async function storedNetwork(
+  source: ModelSource,
+  files: ModelFiles,
+  adapter?: Adapter,
+): Promise<Network> {
+  const config = adapter?.config ?? (await configOf(source, files));
   const used = async (): Promise<string[]> => [
     'config.json',
     ...(await weightFileNames(files)),
@@ -96,13 +136,62 @@ async function storedNetwork(source: ModelSource, files: ModelFiles): Promise<Ne
     config,
     origin: 'id' in source ? 'hub' : 'folder',
     revision: () => files.revision(used),
-    async weights() {
+    async weights({ pieces, ...layers } = {}) {
       const opened = await Promise.all((await fetchWeights(files)).map(openWeights));
       const { prefixes } = familyOf(config);
-      return readWeights(opened, parametersOf(config), { model: files.name, prefixes });
+      if (adapter) opened.push(adapter.replacements);
+      const weights = await readWeights(opened, parametersOf(config, layers), {
+        model: files.name,
+        prefixes,
+        heads: await tiedHeads(files, config),
+        pieces: adapter?.updatesPieces ? undefined : pieces,
+      });
+      for (const [name, values] of weights) await adapter?.merge(name, values);
+      return weights;
     },
     fetch: () => fetchWeights(files),
   };
+}
+
+/** A model or an adapter, with its files, and those of its training run and of its base. */
+async function openStored(
+  source: Location & ModelSettings,
+  progress?: Progress,
+): Promise<{ network: Network; files: ModelFiles; run?: ModelFiles; base?: ModelFiles }> {
+  const location =
+    'folder' in source && source.lastCheckpoint
+      ? { folder: join(source.folder, finishedSteps(source.folder).at(-1)!.name) }
+      : source;
+  const files = await openFiles(location, progress);
+  const runFolder = 'folder' in location && runOf(location.folder);
+  const run = runFolder ? await openFiles({ folder: runFolder }) : undefined;
+  const base = await openAdapterBase(files, source, progress);
+  if (!base) return { network: await storedNetwork(source, files), files, run };
+
+  const adapter = await openAdapter(files, base.adapterConfig, base.config);
+  const merged = await storedNetwork(
+    { ...base.location, tokenizer: source.tokenizer },
+    base.files,
+    adapter,
+  );
+  const used = async (): Promise<string[]> => [
+    'adapter_config.json',
+    adapter.file,
+    ...(source.tokenizer ? [] : await tokenizerFileNames(files)),
+  ];
+  let revisions: Promise<[own: string, ofBase: string]> | undefined;
+  const both = (): Promise<[string, string]> =>
+    (revisions ??= Promise.all([files.revision(used), merged.revision()]));
+  const network: Network = {
+    ...merged,
+    origin: 'id' in source ? 'hub' : 'folder',
+    revision: async () => sha256((await both()).join()),
+    async adapter() {
+      const [revision, ofBase] = await both();
+      return { revision, base: { name: base.files.name, origin: merged.origin, revision: ofBase } };
+    },
+  };
+  return { network, files, run, base: base.files };
 }
 
 function untrainedNetwork(settings: UntrainedSettings): Network {
@@ -122,24 +211,36 @@ function randomNetwork({ config }: Network, seed: number): Network {
     config,
     origin: 'untrained',
     revision: async () => randomRevision(config, seed),
-    weights: async () => randomWeights(config, seed),
+    weights: async (selection) => randomWeights(config, seed, selection),
     fetch: async () => {},
   };
 }
 
-/** `vocabulary` holds the tokenizer's files. The model `untrained` has none of its own. */
+/** A checkpoint with no tokenizer takes its run's, and an adapter with neither takes its base's. */
+async function firstWithTokenizer(...places: (ModelFiles | undefined)[]): Promise<ModelFiles> {
+  const [own, ...others] = places.filter((files) => files !== undefined);
+  for (const files of others.length > 0 ? [own!, ...others] : [])
+    if ((await tokenizerFileNames(files)).length > 0) return files;
+  return own!;
+}
+
+/**
+ * `vocabulary` holds the tokenizer's files, and is `lent` if the network's revision does not cover
+ * them. The model `untrained` has none of its own.
+ */
 async function openParts(
   source: ModelSource,
   progress?: Progress,
-): Promise<{ network: Network; vocabulary?: ModelFiles }> {
-  const files = 'untrained' in source ? undefined : await openFiles(source, progress);
-  const own =
-    'untrained' in source
-      ? untrainedNetwork(source.untrained)
-      : await storedNetwork(source, files!);
+): Promise<{ network: Network; vocabulary?: ModelFiles; lent: boolean }> {
+  const stored = 'untrained' in source ? undefined : await openStored(source, progress);
+  const own = 'untrained' in source ? untrainedNetwork(source.untrained) : stored!.network;
+  const vocabulary = source.tokenizer
+    ? await openFiles(source.tokenizer, progress)
+    : stored && (await firstWithTokenizer(stored.files, stored.run, stored.base));
   return {
     network: source.randomWeights === undefined ? own : randomNetwork(own, source.randomWeights),
-    vocabulary: source.tokenizer ? await openFiles(source.tokenizer, progress) : files,
+    vocabulary,
+    lent: ![stored?.files, stored?.base].includes(vocabulary),
   };
 }
 
@@ -150,22 +251,25 @@ export async function openCheckpoint(
   source: ModelSource,
   progress?: Progress,
 ): Promise<Checkpoint> {
-  const { network, vocabulary } = await openParts(source, progress);
+  const { network, vocabulary, lent } = await openParts(source, progress);
   const [name, { config, origin }] = [modelName(source), network];
   async function describe(): Promise<ModelInfo> {
     const { architecture, blocks, width } = config;
     const id = 'id' in source && { id: source.id };
-    const borrowed = source.tokenizer && {
+    const borrowed = lent && {
       tokenizer: { name: vocabulary!.name, revision: await tokenizerRevision(vocabulary!) },
     };
     const revision = await network.revision();
-    return { name, ...id, origin, revision, architecture, blocks, width, ...borrowed };
+    const adapted = network.adapter && { adapter: await network.adapter() };
+    return { name, ...id, origin, revision, architecture, blocks, width, ...borrowed, ...adapted };
   }
   async function tokenizerFiles(): Promise<TokenizerFiles> {
     const files = vocabulary
       ? await readTokenizerFiles(vocabulary)
       : { definition: characterTokenizer, settings: {} };
-    return { ...files, lowercase: source.lowercase, markers: source.markers };
+    const { lowercase, markers, repeated, pooling } = source;
+    const decoder = config.causal && { startPiece: config.startPiece };
+    return { ...files, lowercase, markers, repeated, pooling, decoder };
   }
   let info: Promise<ModelInfo> | undefined;
   return {
@@ -185,14 +289,24 @@ export async function openCheckpoint(
 export async function checkpointFingerprint(source: ModelSource): Promise<string> {
   const { network, vocabulary } = await openParts(source);
   const revisions = [await network.revision(), vocabulary && (await tokenizerRevision(vocabulary))];
-  return sha256(JSON.stringify([revisions, source.lowercase, source.markers]));
+  // A folder may name its start piece in a file that its revision leaves out.
+  const inFolder = network.config.causal && 'folder' in (source.tokenizer ?? source);
+  const start = inFolder ? (await readTokenizerFiles(vocabulary!)).startPiece : undefined;
+  const { lowercase, markers, repeated = false, pooling = 'mean' } = source;
+  return sha256(JSON.stringify([revisions, lowercase, markers, repeated, pooling, start]));
 }
 
 /** The layers to work on: all of them, or those asked for once they are known to exist. */
 export function chosenLayers(
-  { name, blocks }: Pick<ModelInfo, 'name' | 'blocks'>,
+  { name, blocks, layers }: Pick<ModelInfo, 'name' | 'blocks' | 'layers'>,
   asked: 'all' | readonly number[],
 ): number[] {
+  if (layers) {
+    if (asked === 'all') return layers;
+    const absent = asked.find((layer) => !layers.includes(layer));
+    if (absent !== undefined)
+      throw new InputError(`${name} has no layer ${absent}. Its layers are ${layers.join(', ')}.`);
+  }
   if (asked === 'all') return Array.from({ length: blocks + 1 }, (_, layer) => layer);
   const wrong = asked.find((layer) => !Number.isInteger(layer) || layer < 0 || layer > blocks);
   if (wrong !== undefined) {

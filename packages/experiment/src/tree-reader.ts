@@ -1,17 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import type { TokenTree } from '@mathlens/corpus';
-import {
-  modelSource,
-  openCheckpoint,
-  residentEncoder,
-  type ModelInfo,
-  type ModelSource,
-} from '@mathlens/encoder';
+import { residentEncoder, type ModelInfo } from '@mathlens/encoder';
+import { savedSteps } from '@mathlens/encoder/model';
 import {
   dependentIn,
   directedTree,
@@ -20,15 +15,22 @@ import {
   readProbe,
   shallowest,
 } from '@mathlens/probe';
-import { readResults } from '@mathlens/report/results';
+import { readResults, stepsOf, type ModelResult } from '@mathlens/report/results';
 import { formulaOf } from './formula-input.ts';
-import { locatedModel } from './plan/model-location.ts';
 import { outputs } from './plan/outputs.ts';
-import { slugOf } from './plan/slugs.ts';
+import { slugOf, stepSlug } from './plan/slugs.ts';
+import {
+  folderNamed,
+  isNamed,
+  modelsIn,
+  openProbedModel,
+  stepOfProbe,
+  type ModelChoice,
+} from './probed-model.ts';
 
-export interface ProbeChoice {
-  /** One of the results' models, by name, or the folder where the probed model now lies. */
-  model?: string;
+export interface ProbeChoice extends ModelChoice {
+  /** One of a training run's. By default the last. */
+  step?: number;
   /** By default the best on dev. */
   layer?: number;
   seed?: number;
@@ -45,6 +47,8 @@ export interface PredictedTree {
 
 export interface TreeReader {
   model: ModelInfo;
+  /** If the model is one step of a training run. */
+  step?: number;
   layer: number;
   /** Distances give no root. It comes from a depth probe of the same layer, if there is one. */
   root: 'depth probe' | 'gold';
@@ -53,27 +57,66 @@ export interface TreeReader {
   release(): Promise<void>;
 }
 
-async function fileInResults(out: string, { model, layer, seed }: ProbeChoice): Promise<string> {
+async function chosenModel(
+  out: string,
+  models: ModelResult['model'][],
+  given?: string,
+): Promise<ModelInfo> {
+  let fitting = models;
+  if (given !== undefined) {
+    fitting = models.filter(({ name }) => isNamed(given, name));
+    if (fitting.length === 0) fitting = models.filter(({ id }) => id === given);
+  }
+  const folder = folderNamed(given);
+  if (fitting.length === 0 && folder) {
+    fitting = models.filter(({ origin }) => origin === 'folder');
+    const runs = fitting.filter(({ step }) => step !== undefined);
+    if (runs.length > 0 && savedSteps(folder).length > 0) fitting = runs;
+    // A single one is compared with the folder when it is opened.
+    else if (fitting.length > 1) fitting = await modelsIn(folder, fitting);
+    if (fitting.length > 1) fitting = fitting.filter(({ name }) => isNamed(basename(folder), name));
+  }
+  if (fitting.length === 1) return fitting[0]!;
+  const names = models.map(({ name }) => name).join(', ');
+  const wrong = given === undefined ? '' : `, and ${given} is not exactly one of them`;
+  throw new InputError(`${out} has probes of ${names}${wrong}. Choose one with --model.`);
+}
+
+function atStep(result: ModelResult, step: number | undefined): ModelResult {
+  const steps = stepsOf(result);
+  const found = step === undefined ? result : steps.find(({ model }) => model.step === step);
+  if (found) return found;
+  const known = steps.flatMap(({ model }) => model.step ?? []).join(', ');
+  throw new InputError(
+    `${result.model.name} has no step ${step}. ${known ? `Its steps are ${known}.` : 'It is no training run.'}`,
+  );
+}
+
+async function fileInResults(
+  out: string,
+  { model, step, layer, seed }: ProbeChoice,
+): Promise<string> {
   const { probing } = await readResults(join(out, outputs.results));
   if (!probing) throw new InputError(`The results in ${out} hold no probes.`);
   const { models, seeds } = probing;
-  const named = models.find(
-    (result) => model !== undefined && slugOf(result.model.name) === slugOf(model),
+  const info = await chosenModel(
+    out,
+    models.map((result) => result.model),
+    model,
   );
-  const chosen = named ?? (models.length === 1 ? models[0] : undefined);
-  if (!chosen) {
-    const names = models.map((result) => result.model.name).join(', ');
-    throw new InputError(`${out} has probes of ${names}. Choose one with --model.`);
-  }
-  const layers = chosen.layers.map((result) => result.layer);
-  const at = layer ?? chosen.best.uuas?.layer ?? layers[0]!;
+  const chosen = models.find((result) => result.model === info)!;
+  const probed = atStep(chosen, step);
+  const layers = probed.layers.map((result) => result.layer);
+  const at = layer ?? probed.best.uuas?.layer ?? layers[0]!;
   if (!layers.includes(at))
     throw new InputError(
       `${out} has no probe of layer ${at}. Its layers are ${layers.join(', ')}.`,
     );
   if (seed !== undefined && !seeds.includes(seed))
     throw new InputError(`${out} has no probe of seed ${seed}. Its seeds are ${seeds.join(', ')}.`);
-  return join(out, outputs.probe(slugOf(chosen.model.name), at, seed ?? seeds[0]!));
+  const [name, saved] = [slugOf(chosen.model.name), probed.model.step];
+  const slug = saved === undefined ? name : stepSlug(name, saved);
+  return join(out, outputs.probe(slug, at, seed ?? seeds[0]!));
 }
 
 async function probeFile(path: string, choice: ProbeChoice): Promise<string> {
@@ -88,24 +131,6 @@ async function probeFile(path: string, choice: ProbeChoice): Promise<string> {
   if (file) return join(path, file);
   throw new InputError(
     `${path} holds no results.json and no such probe. Name the --out of "mathlens probe".`,
-  );
-}
-
-function sourceOf(
-  file: string,
-  about: Record<string, string>,
-  { model }: ProbeChoice,
-): ModelSource {
-  const { id, revision, origin, name } = JSON.parse(about.model!) as ModelInfo;
-  const stored = about.source
-    ? locatedModel(JSON.parse(about.source), resolve(file, '../../../..'))
-    : undefined;
-  if (origin === 'hub') return { ...stored, id: id ?? name, revision };
-  const given = model === undefined ? undefined : modelSource(model);
-  if (origin === 'folder' && given && 'folder' in given) return { ...stored, ...given };
-  if (stored && (!('folder' in stored) || existsSync(stored.folder))) return stored;
-  throw new InputError(
-    `${name}, which ${file} was trained on, cannot be found. Name its folder with --model.`,
   );
 }
 
@@ -128,18 +153,23 @@ export async function openTreeReader(
     throw new InputError(
       `${file} is a probe of layer ${layer}, and not of layer ${options.layer}.`,
     );
-  const checkpoint = await openCheckpoint(sourceOf(file, about, options), options.progress);
-  if ((await checkpoint.info()).revision !== model.revision)
+  if (model.origin === 'activations')
     throw new InputError(
-      `${checkpoint.name} is not the model that ${file} was trained on. Its files differ.`,
+      `${file} was trained on the activations ${model.name}. Reading a new formula takes the model that made them, which mathlens does not have. The report's explorer shows the trees of test formulas.`,
     );
+  const step = stepOfProbe(file);
+  if (options.step !== undefined && options.step !== step)
+    throw new InputError(
+      `${file} is no probe of step ${options.step}. Name the folder of the results.`,
+    );
+  const checkpoint = await openProbedModel(file, about, options);
 
   const depthFile = join(dirname(file), '../best-layer/depth.safetensors');
   const beside = existsSync(depthFile) ? (await openTensors(depthFile)).metadata : {};
-  const fits = ['model', 'layer', 'input'].every((key) => beside[key] === about[key]);
+  const fits = ['model', 'layer', 'input', 'pooling'].every((key) => beside[key] === about[key]);
   const depthProbe = fits ? await readProbe(depthFile) : undefined;
   const engine = { engine: options.engine, threads: options.threads };
-  const encoder = residentEncoder(checkpoint, engine);
+  const encoder = residentEncoder(checkpoint, { ...engine, layers: [layer] });
 
   async function read(tree: TokenTree): Promise<PredictedTree> {
     const layers = await encoder.embed(formulaOf(tree, about.input));
@@ -156,6 +186,7 @@ export async function openTreeReader(
   }
   return {
     model,
+    step,
     layer,
     root: depthProbe ? 'depth probe' : 'gold',
     read,

@@ -1,11 +1,39 @@
 // The notices and captions that the page and the terminal share.
 import type { PremiseResults } from './results/premise-results.ts';
 import { isPublished, settingLabel } from './premises/premise-tables.ts';
-import { unreadCount, type ProbingResults } from './results/results.ts';
+import { unreadCount, type ModelResult, type ProbingResults } from './results/results.ts';
 import { count } from './html/table.ts';
 
+/** What the models were given, and how their states became the tokens' vectors. */
+export function inputNote({ input = 'spaced', pooling, models }: ProbingResults): string {
+  const files = models.filter(({ model }) => model.origin === 'activations').length;
+  const elsewhere = 'The activations were computed elsewhere, from an input that is not recorded.';
+  if (files > 0 && files === models.length) return elsewhere;
+  const form = {
+    spaced: 'as tokens joined by spaces',
+    written: 'as written',
+    repeated: 'twice, as tokens joined by spaces, and the second copy is probed',
+  }[input];
+  const note = `Models read each formula ${form}. A token's vector is the ${pooling ?? 'mean'} of its pieces.`;
+  return files > 0 ? `${note} ${elsewhere}` : note;
+}
+
+/** Names the controls and extra probes that a file of activations went without. */
+function notRunNotice(
+  { model, notRun = [] }: ModelResult,
+  { studies = [] }: ProbingResults,
+): string[] {
+  const each = notRun.map(
+    ({ name, needs }) =>
+      `“${studies.find((words) => words.name === name)?.label ?? name}” needs ${needs}`,
+  );
+  if (each.length === 0) return [];
+  return [`Some controls could not run on the activations ${model.name}: ${each.join('; ')}.`];
+}
+
 /** What a reader must know before trusting the figures. */
-export function probingNotices({ corpus, models, without = [] }: ProbingResults): string[] {
+export function probingNotices(results: ProbingResults): string[] {
+  const { corpus, models, input, pooling, without = [], notices = [] } = results;
   const written =
     'The formulas are model-written and generated. They are more regular than real ones, so the scores say little about real formulas.';
   const control =
@@ -13,12 +41,18 @@ export function probingNotices({ corpus, models, without = [] }: ProbingResults)
   return [
     ...(corpus.modelWritten ? [written] : []),
     ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
+    ...(input === 'repeated' || pooling === 'last' ? [inputNote(results)] : []),
     ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
+    ...notices,
     ...models.flatMap((result) => {
       const { model, reading } = result;
       const unread = unreadCount(result);
       const left = `${model.name} could not read ${count(unread)} of the formulas, and its scores leave them out.`;
-      return [...(reading?.warnings ?? []), ...(unread > 0 ? [left] : [])];
+      return [
+        ...(reading?.warnings ?? []),
+        ...(unread > 0 ? [left] : []),
+        ...notRunNotice(result, results),
+      ];
     }),
   ];
 }
@@ -27,6 +61,9 @@ export function scoreNote({ seeds, sample }: ProbingResults): string {
   const over = seeds.length > 1 ? `mean ± standard deviation of ${seeds.length} seeds` : 'one seed';
   return `Scores on ${count(sample.sizes.test)} test formulas, ${over}.`;
 }
+
+export const stepNote = ({ sinceFirst }: ModelResult): string =>
+  `Each step is at its own best layer, and a star marks the step that is best on dev.${sinceFirst ? ' Brackets hold 95% intervals, paired by test formula.' : ''}`;
 
 export const pairedNote =
   'Paired by test formula, each model at its best layer. No p is corrected for the number of pairs.';

@@ -1,10 +1,11 @@
 import { Document, visit } from 'yaml';
 import { readingTable } from './probing/control-tables.ts';
 import { html, type Html } from './html/html.ts';
+import { inputNote } from './notes.ts';
 import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
 import { isPublished, sizeTable } from './premises/premise-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
-import type { ProbingResults, Results } from './results/results.ts';
+import type { ModelResult, ProbingResults, Results } from './results/results.ts';
 import { tableHtml } from './html/table-html.ts';
 import { count, type Table } from './html/table.ts';
 
@@ -40,21 +41,28 @@ function rejectedTable({ sample: { counts } }: ProbingResults): Table {
   };
 }
 
-function probingUsed({ corpus, sample, probe, seeds, input, models }: ProbingResults): Html[] {
+function shapeOf({ architecture, blocks, layers }: ModelResult['model']): string {
+  return layers
+    ? `activations from a file, with ${layers.length > 1 ? 'layers' : 'layer'} ${layers.join(', ')}`
+    : `${architecture}, ${blocks} blocks`;
+}
+
+function probingUsed(results: ProbingResults): Html[] {
+  const { corpus, sample, probe, seeds, models } = results;
   const { sizes, settings } = sample;
   return [
     entry('Formulas', [
       ...sourceLines(corpus),
-      `${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of ${settings.minTokens} to ${settings.maxTokens} tokens, drawn with seed ${settings.seed}. Models read them ${input === 'written' ? 'as written' : 'as tokens joined by spaces'}.`,
+      `${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of ${settings.minTokens} to ${settings.maxTokens} tokens, drawn with seed ${settings.seed}. ${inputNote(results)}`,
     ]),
     entry(
       'Encoders',
       models.map(
         ({ model }) =>
-          html`${modelLabel(model)}: ${model.architecture}, ${model.blocks} blocks of width
-            ${model.width}, ${model.origin === 'hub' ? 'revision' : 'content hash'}
+          html`${modelLabel(model)}: ${shapeOf(model)} of width ${model.width},
+            ${model.origin === 'hub' && !model.adapter ? 'revision' : 'content hash'}
             <code>${model.revision.slice(0, 12)}</code
-            >${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}`,
+            >${model.adapter && `, a LoRA adapter merged into ${model.adapter.base.name}`}${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}`,
       ),
     ),
     entry('Probe', [

@@ -30,6 +30,7 @@ const probing = { cpus: 4, memory: '8G', time: '4:00:00' };
 
 const defaults: Record<Stage, typeof light> = {
   sample: reading,
+  list: reading,
   parse: light,
   embed: { cpus: 8, memory: '16G', time: '4:00:00' },
   probe: probing,
@@ -107,6 +108,10 @@ export function resourcesOfFlags(flags: ResourceFlags): ResourceSettings {
         key === 'sbatch' ? [...(own.sbatch ?? []), value] : value,
       );
       if (error) throw new InputError(`--${key} ${given}: ${error.issues[0]!.message}.`);
+      if (key !== 'sbatch' && own[key] !== undefined && own[key] !== data)
+        console.error(
+          `Warning: an earlier --${key} is ignored, because --${key} ${given} comes after it.`,
+        );
       Object.assign(own, { [key]: data });
     }
   }

@@ -7,8 +7,11 @@ import type { Operations } from './operations.ts';
 /** The values from which `transformers` starts to train a parameter. */
 export type Initializer =
   | { kind: 'constant'; value: number }
-  /** With a mean of 0. The row of an embedding table's padding entry starts at zero. */
-  | { kind: 'normal'; deviation: number; zeroRow?: number }
+  /**
+   * With a mean of 0. The row of an embedding table's padding entry starts at zero. A value more
+   * than `cutoff` deviations from 0 is drawn again.
+   */
+  | { kind: 'normal'; deviation: number; zeroRow?: number; cutoff?: number }
   /** The first `rows` of a table that follows from a formula. A checkpoint may leave it out. */
   | { kind: 'computed'; values(rows: number): Float32Array };
 
@@ -57,6 +60,8 @@ export interface Family<Config extends EncoderConfig = EncoderConfig, Shared = u
   readConfig(file: ConfigFile): Config;
   /** What a checkpoint with a task head may put before each name, as `bert` in `bert.encoder`. */
   prefixes: readonly string[];
+  /** Whether its linear maps are stored as [inputs, outputs], as those of a `Conv1D` are. */
+  inputsFirst?: boolean;
   parameters(config: Config): ParametersByStep;
   /** What the blocks need besides the states, such as attention masks or rotary angles. */
   prepare(model: Model<Config>, batch: PieceBatch): Shared;

@@ -3,13 +3,16 @@ import { dirname } from 'node:path';
 import { errorMessage, isUsersFault } from '@mathlens/core/errors';
 import { cacheRoot } from '@mathlens/core/files';
 import { duration } from '@mathlens/core/progress';
+import { openActivations } from '@mathlens/encoder/activations';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
+import { studiesNotRun } from './activation-plan.ts';
 import { hasTwin } from './model-plan.ts';
 import { modelsInUse } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
+import { byEntry, nameWithStep } from './steps.ts';
 import { anyNeeds, examinations } from './studies.ts';
-import type { NamedModel } from './task.ts';
+import type { Layers, NamedModel } from './task.ts';
 
 /** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
 const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
@@ -36,59 +39,100 @@ export function sampleSizes({ data }: Experiment): { train: number; test: number
   return { train, test, all: train + dev + test };
 }
 
+function probingCost(
+  probes: number,
+  width: number,
+  experiment: Experiment,
+): Omit<Cost, 'bytes' | 'peakBytes'> {
+  const { solver, rank } = experiment.probe;
+  const each =
+    (fastProbe.seconds + sampleSizes(experiment).train * fastProbe.secondsPerFormula) *
+    (width / fastProbe.width) *
+    (solver === 'fast' ? 1 : referenceSlowdown);
+  // Nx's cache holds a second copy.
+  return { probes, probeBytes: 2 * probes * width * rank * 4, seconds: probes * each };
+}
+
+async function activationsCost(path: string, asked: Layers, experiment: Experiment): Promise<Cost> {
+  const file = await openActivations(path);
+  const layers = chosenLayers(file, asked).length;
+  const studies = examinations({ ...experiment, notRun: studiesNotRun(experiment, file.layers) });
+  const extras = studies.filter(({ needs }) => needs.includes('training'));
+  const rows = Math.min(file.rows, sampleSizes(experiment).all * tokensPerFormula);
+  const bytes = rows * file.width * layers * (file.precision === 'float16' ? 2 : 4);
+  const probes = layers * experiment.seeds.length + extras.length;
+  return { bytes, peakBytes: bytes, ...probingCost(probes, file.width, experiment) };
+}
+
 async function costOf(model: NamedModel, experiment: Experiment, base: string): Promise<Cost> {
-  const { seeds, probe } = experiment;
-  const { config } = await openCheckpoint(locatedModel(model.source, base));
+  const { seeds } = experiment;
+  const source = locatedModel(model.source, base);
+  if ('activations' in source)
+    return activationsCost(source.activations, model.layers ?? experiment.layers, experiment);
+  const { config } = await openCheckpoint(source);
   const { blocks, width, innerWidth } = config;
-  const layers = chosenLayers(
-    { name: model.name, blocks },
-    model.layers ?? experiment.layers,
-  ).length;
-  const { train, test, all } = sampleSizes(experiment);
-  const twins = Number(hasTwin(model, experiment));
+  const layers = chosenLayers({ name: model.name, blocks }, model.layers ?? experiment.layers);
+  const { test, all } = sampleSizes(experiment);
+  const twins = Number(hasTwin(model, experiment) && !model.sharesTwin);
   const studies = examinations(experiment).filter(({ onTwin }) => !onTwin || twins > 0);
   const own = all + (anyNeeds(studies, 'renamed') ? test : 0);
   const formulas = own + twins * all;
-  const bytesPerFormula = tokensPerFormula * width * (blocks + 1) * 2;
-  const operations =
-    formulas * piecesPerFormula * blocks * 2 * width * (4 * width + 2 * innerWidth);
+  const ownLayers = new Set([...layers, ...(anyNeeds(studies, 'embeddingLayer') ? [0] : [])]).size;
+  const bytesPerLayer = tokensPerFormula * width * 2;
+  const ownBytes = own * ownLayers * bytesPerLayer;
+  const pieces = formulas * piecesPerFormula * (experiment.input === 'repeated' ? 2 : 1);
+  const operations = pieces * layers.at(-1)! * 2 * width * (4 * width + 2 * innerWidth);
   const extras = studies.filter(({ needs }) => needs.includes('training'));
-  const probes = layers * (seeds.length + twins) + extras.length;
-  const probeSeconds =
-    (fastProbe.seconds + train * fastProbe.secondsPerFormula) *
-    (width / fastProbe.width) *
-    (probe.solver === 'fast' ? 1 : referenceSlowdown);
+  const probes = layers.length * (seeds.length + twins) + extras.length;
+  const probing = probingCost(probes, width, experiment);
   return {
-    bytes: formulas * bytesPerFormula,
-    peakBytes: own * bytesPerFormula,
-    probes,
-    // Nx's cache holds a second copy.
-    probeBytes: 2 * probes * width * probe.rank * 4,
-    seconds: operations / operationsPerSecond + probes * probeSeconds,
+    bytes: ownBytes + twins * all * layers.length * bytesPerLayer,
+    peakBytes: ownBytes,
+    ...probing,
+    seconds: operations / operationsPerSecond + probing.seconds,
   };
 }
 
-/** What an experiment's probing takes when nothing is cached. Only models' settings are fetched. */
-export async function estimateProbing(experiment: Experiment, base: string): Promise<Estimate> {
-  const models = await Promise.all(
-    modelsInUse(experiment, base).models.map(async (model) => {
-      const cost = await costOf(model, experiment, base).catch((error: unknown) => {
-        if (!isUsersFault(error)) throw error;
-        return { obstacle: errorMessage(error) };
-      });
-      return { name: model.name, ...cost };
-    }),
-  );
-  const each = (key: keyof Cost): number[] =>
-    models.map((model) => ('obstacle' in model ? 0 : model[key]));
-  const sum = (key: keyof Cost): number => each(key).reduce((a, b) => a + b, 0);
-  const total = {
+function costOfAll(costs: Cost[]): Cost {
+  const sum = (key: keyof Cost): number => costs.reduce((total, cost) => total + cost[key], 0);
+  return {
     bytes: sum('bytes'),
-    peakBytes: experiment.keepEmbeddings ? sum('bytes') : Math.max(0, ...each('peakBytes')),
+    peakBytes: Math.max(0, ...costs.map(({ peakBytes }) => peakBytes)),
     probes: sum('probes'),
     probeBytes: sum('probeBytes'),
     seconds: sum('seconds'),
   };
+}
+
+/** A line for a model, or one for all the steps of a run and one for each that will fail. */
+async function linesOf(
+  steps: NamedModel[],
+  experiment: Experiment,
+  base: string,
+): Promise<Estimate['models']> {
+  const each = await Promise.all(
+    steps.map(async (model) => {
+      const cost = await costOf(model, experiment, base).catch((error: unknown) => {
+        if (!isUsersFault(error)) throw error;
+        return { obstacle: errorMessage(error) };
+      });
+      return { name: nameWithStep(model), ...cost };
+    }),
+  );
+  const sound = each.filter((line) => 'bytes' in line);
+  if (sound.length < 2) return each;
+  const name = `${steps[0]!.name}, ${sound.length} steps`;
+  return [{ name, ...costOfAll(sound) }, ...each.filter((line) => 'obstacle' in line)];
+}
+
+/** What an experiment's probing takes when nothing is cached. Only models' settings are fetched. */
+export async function estimateProbing(experiment: Experiment, base: string): Promise<Estimate> {
+  const entries = byEntry(modelsInUse(experiment, base).models);
+  const models = (
+    await Promise.all(entries.map((steps) => linesOf(steps, experiment, base)))
+  ).flat();
+  const total = costOfAll(models.filter((line) => 'bytes' in line));
+  if (experiment.keepEmbeddings) total.peakBytes = total.bytes;
   return { models, total };
 }
 

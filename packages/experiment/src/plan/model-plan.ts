@@ -1,27 +1,32 @@
+import { withInput } from '../formula-input.ts';
 import type { Experiment } from '../schema/schema.ts';
+import { lookUpTask } from './activation-plan.ts';
 import { outputs } from './outputs.ts';
 import { renamedSlug, twinSlug } from './slugs.ts';
 import { anyNeeds, examinations, type Examination } from './studies.ts';
-import type { Layers, ModelRef, Task } from './task.ts';
+import type { Layers, ModelRef, NamedModel, StudyChoice, Task } from './task.ts';
 
 const namesOf = (tasks: Task[]): string[] => tasks.map(({ name }) => name);
 
 export const hasTwin = ({ source }: ModelRef, experiment: Experiment): boolean =>
-  examinations(experiment).some(({ onTwin }) => onTwin) && !('untrained' in source);
+  examinations(experiment).some(({ onTwin }) => onTwin) &&
+  !('untrained' in source || 'activations' in source);
 
-function embedTask(model: ModelRef, renamed?: true): Task {
+function embedTask(model: ModelRef, layers: Layers, renamed?: true): Task {
+  const { source } = model;
   const slug = renamed ? renamedSlug(model.slug) : model.slug;
-  return {
+  const task: Task = {
     name: `embed-${slug}`,
     stage: 'embed',
-    description: `Store the token vectors of every layer of ${model.slug}${renamed ? ', with the variables renamed' : ''}`,
-    settings: { model, renamed },
+    description: `Store the token vectors of ${model.slug}${renamed ? ', with the variables renamed' : ''}`,
+    settings: { model, renamed, layers },
     dependsOn: ['parse'],
     // Not the trees: other heads over the same tokens need no new vectors.
     reads: renamed ? outputs.renamed : outputs.tokens,
-    outputs: [outputs.embeddings(slug)],
-    external: { model: model.source },
+    outputs: [outputs.embeddings(slug), outputs.storedLayers(slug)],
   };
+  if ('activations' in source) return { ...task, ...lookUpTask(slug, source) };
+  return { ...task, external: { model: source } };
 }
 
 function probeTasks(model: ModelRef, layers: Layers, { seeds, probe, input }: Experiment): Task[] {
@@ -35,7 +40,7 @@ function probeTasks(model: ModelRef, layers: Layers, { seeds, probe, input }: Ex
       layers: layer === '*' ? 'all' : [layer],
       seeds,
       probe,
-      ...(input === 'written' && { input }),
+      ...(input !== 'spaced' && { input }),
     },
     dependsOn: ['parse', `embed-${slug}`],
     reads: '{trees,embeddings}.json',
@@ -60,11 +65,11 @@ function examineTask(
       studies,
       needs,
       ...(needs.includes('training') && { probe }),
-      ...(input === 'written' && { input }),
+      ...(input !== 'spaced' && { input }),
     },
     // Not on the probes, whose digest is in the choice: adding a worse layer reruns nothing here.
     dependsOn: ['parse', ...embeddings.map((stored) => `embed-${stored}`), `choose-${slug}`],
-    reads: '*.json',
+    reads: '{tokens,renamed,trees,embeddings,best}.json',
     outputs: [
       outputs.finding(slug, name),
       ...(needs.includes('savedProbe') ? [outputs.extraProbe(slug, name)] : []),
@@ -83,7 +88,8 @@ function encoderTasks(
   const renamed = anyNeeds(studies, 'renamed');
   const probed = embeddingLayer && layers !== 'all' ? [...new Set([0, ...layers])] : layers;
   const probes = probeTasks(model, probed, experiment);
-  const tasks = [embedTask(model), ...(renamed ? [embedTask(model, true)] : []), ...probes];
+  const renaming = renamed ? [embedTask(model, probed, true)] : [];
+  const tasks = [embedTask(model, probed), ...renaming, ...probes];
   if (studies.length > 0) {
     const choose: Task = {
       name: `choose-${slug}`,
@@ -113,16 +119,19 @@ function encoderTasks(
  * embeds only when nothing else runs, so in this order one encoder is done before the next begins.
  */
 export function modelTasks(
-  { slug, source }: ModelRef,
+  model: NamedModel,
   layers: Layers,
-  experiment: Experiment,
+  experiment: Experiment & StudyChoice,
 ): Task[] {
+  const { slug, run, sharesTwin } = model;
+  const source = 'activations' in model.source ? model.source : withInput(model.source, experiment);
   const studies = examinations(experiment);
   const ofModel = studies.filter(({ onTwin }) => !onTwin);
   const ofTwin = studies.filter(({ onTwin }) => onTwin);
   const own = encoderTasks({ slug, source }, layers, ofModel, experiment);
-  if (!hasTwin({ slug, source }, experiment)) return own;
-  const twin = { slug: twinSlug(slug), source: { ...source, randomWeights: 0 } };
+  if (sharesTwin || !hasTwin({ slug, source }, experiment)) return own;
+  const whole = run ? withInput(run.source, experiment) : source;
+  const twin = { slug: twinSlug(run?.slug ?? slug), source: { ...whole, randomWeights: 0 } };
   const once = { ...experiment, seeds: experiment.seeds.slice(0, 1) };
   return [...own, ...encoderTasks(twin, layers, ofTwin, once)];
 }

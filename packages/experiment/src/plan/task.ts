@@ -2,7 +2,7 @@
 import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
-import type { LibraryFormat } from '@mathlens/corpus/formats';
+import type { FormulaFormat, LibraryFormat } from '@mathlens/corpus/formats';
 import type { ModelSource } from '@mathlens/encoder/model';
 import type {
   Method,
@@ -19,23 +19,44 @@ export { locatedModel, movedModel } from './model-location.ts';
 export { outputs } from './outputs.ts';
 export { slugOf } from './slugs.ts';
 
+/** A file of token vectors that were computed elsewhere, for the formulas of the experiment's data. */
+export interface ActivationSource {
+  activations: string;
+}
+
+export type ProbedSource = ModelSource | ActivationSource;
+
 /** A model of an experiment. `slug` stands for it in the names of targets and folders. */
 export interface NamedModel {
   name: string;
   slug: string;
-  source: ModelSource;
+  source: ProbedSource;
   /** Its own layers, if it does not take the experiment's. */
   layers?: Layers;
+  /** For one step of a training run. Its name is the run's. */
+  step?: number;
+  /** The step's run, from which the twin is made, and what is to be said of its folder. */
+  run?: { slug: string; source: ModelSource; notices: string[] };
+  /** Whether the twin's tasks are planned with another step of the run. */
+  sharesTwin?: true;
 }
 
 export type Layers = 'all' | number[];
 export type ModelRef = Pick<NamedModel, 'slug' | 'source'>;
+
+/** A study that a file of activations cannot have, and what it would need. */
+export interface NotRun {
+  name: string;
+  needs: 'the model' | 'layer 0';
+}
 
 /** The keys of an experiment that choose its studies. */
 export interface StudyChoice {
   controls: boolean;
   extraControls?: Record<string, unknown>;
   extraProbes: Record<string, unknown>;
+  /** Those that one model goes without. */
+  notRun?: NotRun[];
 }
 
 export type LibrarySource =
@@ -55,15 +76,16 @@ export type Goal =
 /** The settings of each stage's tasks, which are part of their cache keys. Paths are relative to the experiment's folder. */
 export interface StageSettings {
   sample: { source: CorpusSource; sampling: SampleSettings };
+  list: { paths: string[]; as?: FormulaFormat; macros?: string };
   parse: { input?: 'written' };
   /** With `renamed`, the formulas are those of the test set with other variables. */
-  embed: { model: ModelRef; renamed?: true };
+  embed: { model: ModelRef; renamed?: true; layers?: Layers };
   probe: {
     model: ModelRef;
     layers: Layers;
     seeds: number[];
     probe: ProbeSettings;
-    input?: 'written';
+    input?: 'written' | 'repeated';
   };
   /** `embeddingLayer` says that the studies also use the probes of layer 0. */
   choose: { slug: string; layers: Layers; embeddingLayer: boolean };
@@ -76,7 +98,7 @@ export interface StageSettings {
     needs: Need[];
     /** Only for a task that trains. */
     probe?: ProbeSettings;
-    input?: 'written';
+    input?: 'written' | 'repeated';
   };
   drop: { slugs: string[] };
   pairs:
@@ -92,13 +114,20 @@ export interface StageSettings {
     engine: EngineName;
     versions: Record<string, string>;
     probing?: StudyChoice & {
-      models: (Omit<NamedModel, 'source'> & { twin?: true })[];
+      models: (Omit<NamedModel, 'source' | 'run'> & {
+        twin?: true;
+        runSlug?: string;
+        notRun?: NotRun[];
+      })[];
       layers: Layers;
       seeds: number[];
       probe: ProbeSettings;
-      input: 'spaced' | 'written';
+      input: 'spaced' | 'written' | 'repeated';
+      pooling?: 'last';
       /** The names of the models that the run was told to do without. */
       without: string[];
+      /** What is to be said of the training runs' folders. */
+      notices?: string[];
     };
     premises?: {
       seed: number;
@@ -111,6 +140,7 @@ export interface StageSettings {
 
 export const stageNames = [
   'sample',
+  'list',
   'parse',
   'embed',
   'probe',
@@ -161,5 +191,5 @@ export interface StageContext extends TaskContext {
    * Computes embeddings again when the store has lost them. A stage that imported this would have
    * the encoder's code in its cache key, and rerun after edits that leave the embeddings the same.
    */
-  restoreEmbeddings(settings: StageSettings['embed']): Promise<void>;
+  restoreEmbeddings(settings: StageSettings['embed'], lostLayer: number): Promise<void>;
 }

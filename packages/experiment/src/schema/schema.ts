@@ -9,6 +9,7 @@ import {
   atMostOne,
   distinct,
   encoder,
+  isActivations,
   layers,
   paths,
   positive,
@@ -69,11 +70,15 @@ export const experimentSchema = z
     data: data.optional().describe('The formulas to probe on.'),
     models: z.array(encoder).min(1).optional().describe('The encoders to probe.'),
     input: z
-      .enum(['spaced', 'written'])
+      .enum(['spaced', 'written', 'repeated'])
       .default('spaced')
       .describe(
-        "What a model reads: a formula's tokens joined by spaces, or its LaTeX as written.",
+        "What a model reads: a formula's tokens joined by spaces, its LaTeX as written, or the spaced tokens twice, of which the second copy is probed.",
       ),
+    pooling: z
+      .enum(['mean', 'last'])
+      .optional()
+      .describe("Whether a token's vector is the mean of its pieces, as by default, or the last."),
     layers: layers
       .prefault('all')
       .describe('0 is the embedding output, and 1 to N are the blocks.'),
@@ -93,6 +98,10 @@ export const experimentSchema = z
   })
   .refine((e) => e.data || !e.models, '"data" is missing: the models need formulas to be probed on')
   .refine((e) => e.models || !e.data, '"models" is missing: name the encoders to probe')
+  .refine(
+    (e) => !e.data?.dataset || !e.models?.some(isActivations),
+    'activations go with data.formulas, whose order their rows follow, and not with a dataset',
+  )
   .refine((e) => e.data || e.premises, 'give data and models to probe, or premises, or both')
   .refine(
     (e) => e.controls || !Object.values(e.extraControls ?? {}).some(isOn),

@@ -1,16 +1,11 @@
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { TokenTree } from '@mathlens/corpus';
-import { loadLayer, type ModelInfo, type ModelSource } from '@mathlens/encoder';
+import { loadVectors, type ModelInfo, type Vectors } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
-import { movedModel } from '../plan/model-location.ts';
+import { movedModel, pinnedSource } from '../plan/model-location.ts';
 import type { ModelRef, StageSettings, StageContext } from '../plan/task.ts';
 import { manifestFile } from './files.ts';
-
-/** The source at the revision that was embedded, since a hub's branch may have moved on. */
-export function pinnedSource(source: ModelSource, { origin, revision }: ModelInfo): ModelSource {
-  return origin === 'hub' ? { ...source, revision } : source;
-}
 
 /**
  * The vectors of the formulas from the index `from` on. A manifest can come from Nx's cache while
@@ -20,15 +15,15 @@ export async function vectorsOf(
   embedded: StageSettings['embed'],
   { layer, from }: { layer: number; from?: number },
   context: StageContext,
-): Promise<Uint16Array[]> {
+): Promise<Vectors[]> {
   const manifest = await manifestFile(embedded, context).read();
-  const stored = await loadLayer(manifest, layer, { from });
+  const stored = await loadVectors(manifest, layer, { from });
   if (stored) return stored;
   const { slug, source } = embedded.model;
   const { name } = manifest.model;
   const pinned = pinnedSource(source, manifest.model);
-  await context.restoreEmbeddings({ ...embedded, model: { slug, source: pinned } });
-  const remade = await loadLayer(manifest, layer, { from });
+  await context.restoreEmbeddings({ ...embedded, model: { slug, source: pinned } }, layer);
+  const remade = await loadVectors(manifest, layer, { from });
   if (remade) return remade;
   throw new InputError(`${name} has changed since it was embedded. Run the experiment again.`);
 }
@@ -74,6 +69,7 @@ export function saveProbe(
     source: JSON.stringify(source),
     layer: String(about.layer),
     ...(about.input && { input: about.input }),
+    ...('pooling' in source && source.pooling && { pooling: source.pooling }),
     ...(about.objective && { objective: about.objective }),
   });
 }

@@ -9,6 +9,7 @@ import {
   type ProbingResults,
 } from '@mathlens/report/aggregation';
 import { twinSlug } from '../plan/slugs.ts';
+import { byEntry } from '../plan/steps.ts';
 import { anyNeeds, examinations } from '../plan/studies.ts';
 import type { Layers, StageSettings } from '../plan/task.ts';
 import type { StageFiles } from './files.ts';
@@ -22,11 +23,14 @@ async function layerResults(
   slug: string,
   layers: Layers,
 ): Promise<ModelResult> {
-  const { model, reading } = await files.embeddings(slug).read();
+  const { model, reading, parts } = await files.embeddings(slug).read();
   const probed = await Promise.all(
     chosenLayers(model, layers).map((layer) => files.runs(slug, layer).read()),
   );
-  return { ...aggregateModel({ ...model, name }, probed), reading };
+  const result = { ...aggregateModel({ ...model, name }, probed), reading };
+  if (model.origin !== 'activations') return result;
+  const empty = parts.flatMap(({ lengths }) => lengths.filter((length) => length === 0));
+  return { ...result, withoutRows: empty.length };
 }
 
 async function explorerOf(
@@ -52,6 +56,26 @@ async function explorerOf(
   return Object.keys(explorer.formulas).length > 0 ? explorer : undefined;
 }
 
+/** A model, or one step of it. With the controls, `tally` is that of its best layer. */
+interface Examined {
+  name: string;
+  slug: string;
+  result: ModelResult;
+  tally?: Tally;
+}
+
+/** The last step stands for a training run, and holds the others. */
+function asOneModel(steps: Examined[], judge?: ReturnType<typeof tallyJudge>): Examined {
+  const [first, ...later] = steps as [Examined, ...Examined[]];
+  if (later.length === 0) return first;
+  const results = later.map(({ result, tally }) => ({
+    ...result,
+    sinceFirst: judge?.difference(tally!, first.tally!),
+  }));
+  const last = results.pop()!;
+  return { ...later.at(-1)!, result: { ...last, earlier: [first.result, ...results] } };
+}
+
 /** Gathers what the probing tasks wrote. */
 export async function probingResults(
   summary: Settings,
@@ -61,20 +85,28 @@ export async function probingResults(
   const { corpus, settings, counts } = await files.sample.read();
   const { train, dev, test } = await files.trees.read();
   const judge = controls ? tallyJudge(test) : undefined;
-  const results: ModelResult[] = [];
-  const compared: { name: string; tally: Tally }[] = [];
+  const found: Examined[] = [];
   for (const model of models) {
-    const { name, slug, layers = shared } = model;
+    const { name, slug, step, runSlug = slug, layers = shared, notRun } = model;
+    const choice = { ...summary, notRun };
     const result = await layerResults(files, name, slug, layers);
+    if (step !== undefined) result.model.step = step;
+    let tally: Tally | undefined;
     if (judge) {
-      const twin = model.twin && (await layerResults(files, name, twinSlug(slug), layers));
-      const tallies = await talliesOf(model, test, summary, files);
+      const twin = model.twin && (await layerResults(files, name, twinSlug(runSlug), layers));
+      const tallies = await talliesOf(model, test, choice, files);
       result.controls = judge.controls({ ...tallies, untrainedLayers: twin?.layers });
-      compared.push({ name, tally: tallies.tally });
+      tally = tallies.tally;
     }
-    result.extraProbes = await extraProbesOf(model, summary, files);
-    results.push({ ...result, studies: viewsOf(result, summary) });
+    result.extraProbes = await extraProbesOf(model, choice, files);
+    found.push({
+      name,
+      slug,
+      tally,
+      result: { ...result, studies: viewsOf(result, choice), notRun },
+    });
   }
+  const entries = byEntry(found).map((steps) => asOneModel(steps, judge));
   const renames = anyNeeds(examinations(summary), 'renamed');
   const sample = {
     settings,
@@ -86,17 +118,19 @@ export async function probingResults(
     corpus,
     sample,
     input,
+    pooling: summary.pooling,
     probe,
     seeds,
     chain: { dev: chainBaseline(dev), test: chainBaseline(test) },
-    models: results,
-    comparisons: judge?.comparisons(compared),
+    models: entries.map(({ result }) => result),
+    comparisons: judge?.comparisons(entries.map(({ name, tally }) => ({ name, tally: tally! }))),
     ...wordsOf(sample, summary),
     explorer: await explorerOf(
       files,
-      models.map(({ slug }, at) => ({ slug, layers: results[at]!.layers })),
+      entries.map(({ slug, result }) => ({ slug, layers: result.layers })),
       test,
     ),
     without,
+    notices: summary.notices,
   };
 }

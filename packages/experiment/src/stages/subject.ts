@@ -1,6 +1,7 @@
 // Gives a study the vectors, trees and probes of a model's best layer.
 import { join } from 'node:path';
 import type { EngineOptions } from '@mathlens/compute/engines';
+import { InputError } from '@mathlens/core/errors';
 import {
   outcomeOf,
   predictDistances,
@@ -9,18 +10,11 @@ import {
   type Probe,
   type Tally,
 } from '@mathlens/probe';
-import { locatedModel } from '../plan/model-location.ts';
+import { locatedModel, pinnedSource } from '../plan/model-location.ts';
 import { outputs } from '../plan/outputs.ts';
 import type { StageContext, StageSettings } from '../plan/task.ts';
 import type { Condition, Need, Subject } from '../studies/study.ts';
-import {
-  examplesOf,
-  isReadable,
-  pinnedSource,
-  readable,
-  saveProbe,
-  vectorsOf,
-} from './examples.ts';
+import { examplesOf, isReadable, readable, saveProbe, vectorsOf } from './examples.ts';
 import { stageFiles } from './files.ts';
 
 async function tallyOf(
@@ -78,7 +72,11 @@ export async function openSubject(
     seeds,
     trees,
     engine,
-    source: locatedModel(pinnedSource(model.source, info), context.base),
+    get source() {
+      if ('activations' in model.source)
+        throw new InputError(`The study ${name} runs the model, and ${slug} is only activations.`);
+      return locatedModel(pinnedSource(model.source, info), context.base);
+    },
     async formulas() {
       const { formulas } = await files.tokens.read();
       return {

@@ -46,13 +46,16 @@ export function controlsHtml(results: ProbingResults): Html | undefined {
     const tables = result.controls && modelHtml(result, result.controls, names[at]!, results);
     return models.length > mostUnfolded ? folded(modelLabel(result.model), false, tables) : tables;
   });
-  const explanations = controlWords(results).map(
+  const ran = controlWords(results).filter(
+    ({ name }) => !models.every(({ notRun }) => notRun?.some((left) => left.name === name)),
+  );
+  const explanations = ran.map(
     ({ name, label = name, explanation }) =>
       explanation &&
       html`<dt>${capitalised(label)}</dt>
         <dd>${explanation}</dd> `,
   );
-  const between = tableHtml('comparisons', comparisonTable(comparisons), pairedNote);
+  const between = tableHtml('comparisons', comparisonTable(results), pairedNote);
   return html` <p>
       A score shows structure only as far as it beats what needs none. Brackets hold 95% intervals,
       from ${count(resamples)} resamples of the test formulas.

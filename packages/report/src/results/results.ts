@@ -9,6 +9,8 @@ import type { StudyView, StudyWords } from './studies.ts';
 
 export type { ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
 
+export { nameWithStep, stepsOf } from './steps.ts';
+
 export const metrics = ['uuas', 'dspr'] as const;
 export type Metric = (typeof metrics)[number];
 
@@ -64,14 +66,23 @@ export interface Comparison {
 }
 
 export interface ModelResult {
-  model: ModelInfo;
+  /** A training run has a `step`, which is its last. */
+  model: ModelInfo & { step?: number };
   /** For each metric, the layer with the best dev score, and its test score. */
   best: Record<Metric, ({ layer: number } & Summary) | null>;
   layers: LayerResult[];
   reading?: EmbeddingManifest['reading'];
+  /** For a file of activations: how many formulas of the sample it has no rows for. */
+  withoutRows?: number;
+  /** The studies that a file of activations could not have, and what each would need. */
+  notRun?: { name: string; needs: string }[];
   controls?: Controls;
   extraProbes?: ExtraProbes;
   studies?: StudyView[];
+  /** The other steps of a training run, from the first on. */
+  earlier?: ModelResult[];
+  /** This step's scores less those of the run's first, each at its best layer. */
+  sinceFirst?: Figures<Difference>;
 }
 
 /** The trees that each layer's probe of the first seed predicts for some test formulas. */
@@ -95,7 +106,9 @@ export interface ProbingResults {
     renamed?: number;
   };
   /** If it is absent, the models read tokens joined by spaces. */
-  input?: 'spaced' | 'written';
+  input?: 'spaced' | 'written' | 'repeated';
+  /** If it is absent, a token's vector is the mean of its pieces. */
+  pooling?: 'last';
   probe: ProbeSettings;
   seeds: number[];
   /** The scores of linking each token to the next. */
@@ -109,6 +122,8 @@ export interface ProbingResults {
   explorer?: Explorer;
   /** The experiment's models that the run left out. */
   without?: string[];
+  /** Sentences on the training runs' checkpoints that were left out. */
+  notices?: string[];
 }
 
 export interface Results {
@@ -135,5 +150,5 @@ export function readResults(path: string): Promise<Results> {
 }
 
 /** How many formulas of the sample a model's scores leave out. */
-export const unreadCount = ({ reading }: ModelResult): number =>
-  reading ? reading.overLong + reading.unaligned : 0;
+export const unreadCount = ({ reading, withoutRows = 0 }: ModelResult): number =>
+  reading ? reading.overLong + reading.unaligned : withoutRows;
