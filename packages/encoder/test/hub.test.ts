@@ -310,23 +310,20 @@ test.each(['EACCES', 'EROFS'])('a cache that gives %s serves what it has', async
   expect(await contentOf({ id: 'lab/tiny' })).toEqual(tiny);
 });
 
-test.each(['EPERM', 'ENOTSUP'])(
-  'a symlink that gives %s is done without',
-  async (code) => {
-    const hub = await startHub();
-    const weights = (commit) => cached('snapshots', commit.repeat(40), 'model.safetensors');
-    system.faults.symlink = code;
-    await Promise.all([contentOf({ id: 'lab/tiny' }), contentOf({ id: 'lab/tiny' })]);
-    expect([lstatSync(weights('a')).isFile(), readdirSync(cached('blobs'))]).toEqual([true, []]);
-    // A blob that another commit links to must stay.
-    for (const [commit, symlink] of [['b'], ['c', code]]) {
-      [hub.commit, system.faults.symlink] = [commit.repeat(40), symlink];
-      expect(await contentOf({ id: 'lab/tiny' })).toEqual(tiny);
-    }
-    expect(readFileSync(weights('b')).equals(readFileSync(weights('c')))).toBe(true);
-    expect(hub.transfers).toHaveLength(2);
-  },
-);
+test.each(['EPERM', 'ENOTSUP'])('a symlink that gives %s is done without', async (code) => {
+  const hub = await startHub();
+  const weights = (commit) => cached('snapshots', commit.repeat(40), 'model.safetensors');
+  system.faults.symlink = code;
+  await Promise.all([contentOf({ id: 'lab/tiny' }), contentOf({ id: 'lab/tiny' })]);
+  expect([lstatSync(weights('a')).isFile(), readdirSync(cached('blobs'))]).toEqual([true, []]);
+  // A blob that another commit links to must stay.
+  for (const [commit, symlink] of [['b'], ['c', code]]) {
+    [hub.commit, system.faults.symlink] = [commit.repeat(40), symlink];
+    expect(await contentOf({ id: 'lab/tiny' })).toEqual(tiny);
+  }
+  expect(readFileSync(weights('b')).equals(readFileSync(weights('c')))).toBe(true);
+  expect(hub.transfers).toHaveLength(2);
+});
 
 test('a fingerprint and random weights download no weights', async () => {
   const hub = await startHub();

@@ -15,7 +15,8 @@ import {
   readProbe,
   shallowest,
 } from '@mathlens/probe';
-import { readResults, stepsOf, type ModelResult } from '@mathlens/report/results';
+import { readResults, type ModelResult } from '@mathlens/report/results';
+import { stepsOf } from '@mathlens/report/steps';
 import { formulaOf } from './formula-input.ts';
 import { outputs } from './plan/outputs.ts';
 import { slugOf, stepSlug } from './plan/slugs.ts';

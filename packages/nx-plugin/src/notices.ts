@@ -6,6 +6,7 @@ import { estimateProbing, estimateText, sampleSizes } from '@mathlens/experiment
 import { readExperimentIn } from '@mathlens/experiment/file';
 import { modelsInUse, nameWithStep } from '@mathlens/experiment/models';
 import type { Experiment } from '@mathlens/experiment/schema';
+import { stageNames } from '@mathlens/experiment/task';
 import { splitProject, taskProject } from './names.ts';
 
 /** A run with fewer formulas, summed over its models, starts without an estimate. */
@@ -24,8 +25,12 @@ export function projectsNamed(argv: readonly string[], projects: readonly string
   const all = argv.flatMap((word) => word.split(/[=,:\s]/));
   const cut = all.includes('--exclude') ? all.indexOf('--exclude') : all.length;
   const [words, excluded] = [all.slice(0, cut), all.slice(cut)];
+  // A run of the packages' checks starts no experiment.
+  const namesTask = words.some((word) => stageNames.some((stage) => word.split('-')[0] === stage));
   const everything =
-    words.includes('run-many') && !words.some((word) => /^(-p|--projects)$/.test(word));
+    namesTask &&
+    words.includes('run-many') &&
+    !words.some((word) => /^(-p|--projects)$/.test(word));
   const among = (patterns: string[], project: string): boolean =>
     patterns.some((word) =>
       word.endsWith('*') ? project.startsWith(word.slice(0, -1)) : word === project,

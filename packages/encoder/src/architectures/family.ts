@@ -3,6 +3,9 @@
 import type { Tensor } from '@tensorflow/tfjs';
 import type { ConfigFile, EncoderConfig } from './config.ts';
 import type { Operations } from './operations.ts';
+import type { PieceBatch } from './piece-batch.ts';
+
+export type { PieceBatch };
 
 /** The values from which `transformers` starts to train a parameter. */
 export type Initializer =
@@ -33,18 +36,6 @@ export interface ParametersByStep {
   /** A list for each block, with those that it needs from `prepare`. */
   blocks: Parameter[][];
   finish: Parameter[];
-}
-
-/** A batch of pieces, whose rows may each hold several texts end to end. All are `int32`. */
-export interface PieceBatch {
-  /** [places], the rows of all length buckets one after another. One bucket may be [rows, length]. */
-  pieces: Tensor;
-  /** [places]. Each text counts its own, from the config's `firstPosition`. */
-  positions: Tensor;
-  /** [rows, length] for each length bucket. Pieces with the same number are of one text. */
-  segments: Tensor[];
-  /** [places], which text of a pair each piece is in. The first, unless given. */
-  types?: Tensor;
 }
 
 /** What every step of a forward pass is handed. */

@@ -11,7 +11,7 @@ import {
 } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
 import type { Activation } from './config.ts';
-import type { PieceBatch } from './family.ts';
+import type { PieceBatch } from './piece-batch.ts';
 import type { Rotary } from './rotary.ts';
 
 export type { Rotation };

@@ -1,7 +1,13 @@
 // A model's folder is written relative to the experiment file. These functions give it another base.
 import { resolve } from 'node:path';
 import type { ModelInfo, ModelSource } from '@mathlens/encoder/model';
-import type { ProbedSource } from './task.ts';
+
+/** A file of token vectors that were computed elsewhere, for the formulas of the experiment's data. */
+export interface ActivationSource {
+  activations: string;
+}
+
+export type ProbedSource = ModelSource | ActivationSource;
 
 /** Applies `move` to the folders of the model, its tokenizer and its base, or to a file of activations. Hub ids stay as they are. */
 export function movedModel<S extends ProbedSource>(source: S, move: (folder: string) => string): S {

@@ -13,18 +13,14 @@ import type {
 } from '@mathlens/premises/names';
 import type { ProbeSettings } from '@mathlens/probe/settings';
 import type { Need } from '../studies/study.ts';
+import type { ActivationSource, ProbedSource } from './model-location.ts';
 
 // The packages that schedule tasks take these from the same entry point.
 export { locatedModel, movedModel } from './model-location.ts';
 export { outputs } from './outputs.ts';
 export { slugOf } from './slugs.ts';
 
-/** A file of token vectors that were computed elsewhere, for the formulas of the experiment's data. */
-export interface ActivationSource {
-  activations: string;
-}
-
-export type ProbedSource = ModelSource | ActivationSource;
+export type { ActivationSource, ProbedSource };
 
 /** A model of an experiment. `slug` stands for it in the names of targets and folders. */
 export interface NamedModel {

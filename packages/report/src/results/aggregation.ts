@@ -11,7 +11,6 @@ export type {
 } from './premise-results.ts';
 export {
   readResults,
-  stepsOf,
   unreadCount,
   writeResults,
   type Comparison,
@@ -27,3 +26,4 @@ export {
 } from './results.ts';
 export { markdownText } from '../html/table-formats.ts';
 export { tableText } from '../html/table.ts';
+export { stepsOf } from './steps.ts';

@@ -9,8 +9,6 @@ import type { StudyView, StudyWords } from './studies.ts';
 
 export type { ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
 
-export { nameWithStep, stepsOf } from './steps.ts';
-
 export const metrics = ['uuas', 'dspr'] as const;
 export type Metric = (typeof metrics)[number];
 
