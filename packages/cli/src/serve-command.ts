@@ -35,7 +35,7 @@ async function probeOf(options: Options): Promise<Tools['probe']> {
   }
   const { tokenTree } = await import('@mathlens/corpus');
   const { operatorTree } = await import('@mathlens/latex');
-  const { nameWithStep } = await import('@mathlens/report/results');
+  const { nameWithStep } = await import('@mathlens/report/steps');
   const { openTreeReader } = await import('@mathlens/experiment');
   const progress = stderrProgress();
   const { model, step, layer, read } = await openTreeReader(options.probe, {

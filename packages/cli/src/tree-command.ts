@@ -34,7 +34,7 @@ async function drawTree(words: string[], options: Options): Promise<void> {
     throw new InputError(error.message + pointAt(words[0]!, error.position));
   }
   const { tokenTree } = await import('@mathlens/corpus');
-  const { nameWithStep } = await import('@mathlens/report/results');
+  const { nameWithStep } = await import('@mathlens/report/steps');
   const { openTreeReader } = await import('@mathlens/experiment');
   const { model, step, layer, root, read } = await openTreeReader(options.probe, {
     ...options,
