@@ -149,17 +149,20 @@ test('cache lists the store, and prunes only what it is told to', () => {
   const [first] = shards();
   age([...filesIn(store, /\.tmp$/)]);
   expect(cache('prune').stdout).toContain('leftover');
-  expect([filesIn(store, /\.tmp$/), shards().length]).toEqual([[], 4]);
+  expect([filesIn(store, /\.tmp$/), shards().length]).toEqual([[], 2]);
 
   age([join(first, '..')]);
   cache('prune', '--older-than', '30', '--model', 'another');
   cache('prune', '--older-than', '30', '--dry-run');
-  expect(shards()).toHaveLength(4);
-  cache('prune', '--older-than', '30');
   expect(shards()).toHaveLength(2);
+  cache('prune', '--older-than', '30');
+  expect(shards()).toHaveLength(1);
 
-  writeFileSync(shards()[0], readFileSync(shards()[0]).fill(7, 1000, 1004));
+  const [kept] = shards();
+  cpSync(kept, kept.replace('layer-1', 'layer-0'));
   expect([cache('verify', '--delete').status, shards().length]).toEqual([0, 1]);
+  writeFileSync(kept, readFileSync(kept).fill(7, 1000, 1004));
+  expect(cache('verify').status).toBe(1);
   cache('prune', '--all');
   expect(readdirSync(join(store, 'embeddings'))).toEqual(['notes.txt']);
 });

@@ -72,7 +72,13 @@ const newFolder = (atEnd) => join(scratchFolder(atEnd), 'my study (2)');
 /** A copy of the workspace without its experiments, whose source a test may edit. */
 export function copyWorkspace(atEnd) {
   const folder = newFolder(atEnd);
-  const settings = ['nx.json', 'package.json', 'package-lock.json', '.gitignore'];
+  const settings = [
+    'nx.json',
+    'package.json',
+    'package-lock.json',
+    'tsconfig.options.json',
+    '.gitignore',
+  ];
   const filter = (path) => !/packages\/[^/]+\/(test|bench)$/.test(path);
   for (const path of ['packages', 'datasets', ...settings])
     cpSync(join(root, path), join(folder, path), {
