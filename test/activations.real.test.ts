@@ -25,6 +25,7 @@ async function firstFormulas(count) {
 }
 
 test("the recipe's vectors score as MiniLM does when mathlens runs it", async ({ skip }) => {
+  skip(!process.env.MATHLENS_ALL_MODELS, 'it takes minutes, and MATHLENS_ALL_MODELS is not set');
   skip(!process.env.MATHLENS_DATA, 'MATHLENS_DATA names no mirror of the data sets');
   skip(!existsSync(python), `there is no ${python} with test/reference/requirements.txt installed`);
   try {
