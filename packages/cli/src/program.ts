@@ -7,7 +7,7 @@ import { addFetchCommand } from './fetch-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
 import { addInitCommand } from './init-command.ts';
 import { addParseCommand } from './parse-command.ts';
-import { addPremisesCommand } from './premises-command.ts';
+import { addPremisesCommand } from './premises/premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
 import { guardRepeatedFlags } from './repeated-flags.ts';
 import { addServeCommand } from './serve-command.ts';

@@ -4,6 +4,13 @@ export interface Statement {
   id: string;
   text: string;
   title?: string;
+  /** Such as `lemma` or `definition`. */
+  kind?: string;
+  /** The headings above it, from the outermost: its chapter, its section and so on. */
+  section?: readonly string[];
+  /** Where it is written. The path is relative to the library's folder. */
+  file?: string;
+  line?: number;
 }
 
 /** For each statement, the positions of its premises, ascending and distinct. */
@@ -12,6 +19,12 @@ export type Citations = readonly (readonly number[])[];
 export interface Library {
   statements: readonly Statement[];
   citations: Citations;
+  /** The statements stand in reading order, and each can need only earlier ones. */
+  ordered?: boolean;
+  /** For each statement, the positions of those that its own text refers to, as against its proof. */
+  references?: Citations;
+  /** The definitions of the macros that the texts use, as LaTeX. */
+  macros?: string;
 }
 
 /** Two positions among the statements. */

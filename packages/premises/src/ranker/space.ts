@@ -1,6 +1,6 @@
 // A library as a vector space with a citation graph, and conjectures as vectors in it.
 import { graphOf, type Graph } from './graph.ts';
-import type { Citations, Library, Statement } from '../library/task.ts';
+import type { Library, Statement } from '../library/task.ts';
 import { eachView, statementTerms, type Views } from './terms.ts';
 import {
   countTerms,
@@ -13,10 +13,8 @@ import {
 } from './term-index.ts';
 
 /** All that a method may know: every statement with its terms, and the training citations. */
-export interface Space {
-  statements: readonly Statement[];
+export interface Space extends Library {
   views: Views<TermIndex>;
-  citations: Citations;
   graph: Graph;
 }
 
@@ -32,19 +30,19 @@ function countViews(statements: readonly Statement[]): Views<TermCounts> {
   return eachView((view) => countTerms(terms.map((statement) => statement[view])));
 }
 
-export function spaceOf({ statements, citations }: Library, counts: Views<TermCounts>): Space {
+export function spaceOf(library: Library, counts: Views<TermCounts>): Space {
   const views = eachView((view) => indexTerms(counts[view]));
-  return { statements, views, citations, graph: graphOf(citations) };
+  return { ...library, views, graph: graphOf(library.citations) };
 }
 
 /** Reading a library's formulas takes seconds, and every method and setting needs the same terms. */
 const viewsOf = new WeakMap<readonly Statement[], Views<TermIndex>>();
 
-export function librarySpace({ statements, citations }: Library): Space {
-  const views =
-    viewsOf.get(statements) ?? spaceOf({ statements, citations }, countViews(statements)).views;
+export function librarySpace(library: Library): Space {
+  const { statements } = library;
+  const views = viewsOf.get(statements) ?? spaceOf(library, countViews(statements)).views;
   viewsOf.set(statements, views);
-  return { statements, views, citations, graph: graphOf(citations) };
+  return { ...library, views, graph: graphOf(library.citations) };
 }
 
 /** A conjecture's words are looked for among the names that other statements define. */

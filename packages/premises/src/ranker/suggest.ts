@@ -1,13 +1,11 @@
-// Trains an index on a library, and suggests premises from it, each with its reasons.
+// Suggests premises from an index, each with its reasons.
 import { InputError } from '@mathlens/core/errors';
-import type { Progress } from '@mathlens/core/progress';
 import { stemmer } from 'stemmer';
 import type { PremiseIndex } from './index-file.ts';
-import { allColumns } from './columns.ts';
 import { evidenceFor } from './evidence.ts';
-import { fitRanking, rankingExamples, scoreAll } from './ranker.ts';
-import { knownConjecture, librarySpace, newConjecture, type Conjecture } from './space.ts';
-import type { Library, Statement } from '../library/task.ts';
+import { scoreAll } from './ranker.ts';
+import { knownConjecture, newConjecture, type Conjecture } from './space.ts';
+import type { Statement } from '../library/task.ts';
 import { cosines, vectorOf } from './term-index.ts';
 import { textFault } from '../library/text-faults.ts';
 import { tokenizeStatement } from '../library/tokens.ts';
@@ -22,12 +20,6 @@ export interface Suggestion extends Statement {
     /** Up to five words and commands that it shares with the conjecture, the rarest first. */
     shares: string[];
   };
-}
-
-export function trainIndex(library: Library, progress?: Progress): PremiseIndex {
-  const space = librarySpace(library);
-  const trees = fitRanking(rankingExamples(space, progress), progress);
-  return { statements: library.statements, space, columns: allColumns, trees };
 }
 
 /** The text of a statement in the library stands for that statement, which cannot be its own premise. */

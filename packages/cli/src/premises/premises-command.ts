@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { addSuggestCommand } from './suggest-command.ts';
+import { addTrainCommand } from './train-command.ts';
+
+const help = `
+Example:
+  mathlens premises train --library sample-library --out sample-index
+  mathlens premises suggest --index sample-index 'A group with $|G| = 7$ is abelian.'`;
+
+export function addPremisesCommand(program: Command): void {
+  const premises = program
+    .command('premises')
+    .description('Find the known statements that a conjecture will need')
+    .addHelpText('after', help);
+  addTrainCommand(premises);
+  addSuggestCommand(premises);
+}
