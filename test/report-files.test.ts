@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { checkOverwrite } from '@mathlens/core/overwriting';
 import { runExperiment } from '@mathlens/experiment';
 import { readResults, writeReport } from '@mathlens/report';
 import { parseHTML } from 'linkedom';
@@ -7,7 +8,7 @@ import Papa from 'papaparse';
 import { afterAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { awkward, awkwardRun } from './awkward-run.ts';
-import { fixture, scratchFolder } from './scratch.ts';
+import { fixture, folderWith, scratchFolder } from './scratch.ts';
 
 const folder = scratchFolder(afterAll);
 const out = await awkwardRun(folder);
@@ -95,6 +96,23 @@ test('the experiment that the page prints repeats the run', async () => {
     threads: 1,
   });
   expect(await readResults(join(again, 'results.json'))).toEqual(results);
+});
+
+test("a user's file stops a run before any work, unless it is forced", async () => {
+  const experiment = { version: 1, premises: { library: 'library.jsonl', models: ['bm25'] } };
+  const options = { base: folder, out: folderWith({ 'report.html': '<p>Mine</p>' }) };
+  await expect(runExperiment(experiment, options)).rejects.toThrow('report.html would be replaced');
+  expect(readdirSync(options.out)).toEqual(['report.html']);
+  await runExperiment(experiment, { ...options, force: true });
+  expect(readFileSync(join(options.out, 'report.html'), 'utf8')).not.toContain('Mine');
+});
+
+test('each file of a run is known as its own, and the page even without the list', () => {
+  const paths = readdirSync(out, { recursive: true }).map((path) => join(out, path));
+  expect(() => checkOverwrite(paths)).not.toThrow();
+  const copy = folderWith({ 'report.html': read('report.html') });
+  expect(() => checkOverwrite([join(copy, 'report.html')])).not.toThrow();
+  expect(read('figures/README.mathlens.txt')).toContain('Keep no files of your own');
 });
 
 test("a later report removes its own outdated files, and none of the user's", async () => {

@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs';
 import { InputError } from '@mathlens/core/errors';
+import { checkOverwrite } from '@mathlens/core/overwriting';
 import type { Precision } from '@mathlens/encoder';
 import { Option, type Command } from 'commander';
+import { forceOption } from './force-option.ts';
 import { sourceOf, withModelOptions, type ModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
 
@@ -14,6 +17,9 @@ Example:
 const rejectionsShown = 5;
 
 async function embed(options: ModelOptions & { dtype: Precision }): Promise<void> {
+  if (statSync(options.out, { throwIfNoEntry: false })?.isDirectory())
+    throw new InputError(`${options.out} is a folder. Give --out a file.`);
+  checkOverwrite([options.out], options);
   const { readOperatorTrees, tokenTree } = await import('@mathlens/corpus');
   const { exportEmbeddings, openCheckpoint } = await import('@mathlens/encoder');
   const { formulaOf, withInput } = await import('@mathlens/experiment/formula-input');
@@ -32,6 +38,7 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
   const formulas = trees.map((tree) => formulaOf(tokenTree(tree), options.input));
   await exportEmbeddings(checkpoint, formulas, {
     path: options.out,
+    force: options.force,
     precision: options.dtype,
     layers: options.layers,
     engine: options.engine,
@@ -46,6 +53,7 @@ export function addEmbedCommand(program: Command): void {
   withModelOptions(program.command('embed'))
     .description('Write the token vectors of the layers of a model to a safetensors file')
     .requiredOption('--out <file>', 'the safetensors file to write')
+    .addOption(forceOption())
     .addOption(
       new Option('--dtype <type>', 'how numbers are stored')
         .choices(['float32', 'float16'])

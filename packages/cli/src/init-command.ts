@@ -1,14 +1,15 @@
 import { shellWord } from '@mathlens/core/shell';
 import type { Command } from 'commander';
+import { forceOption } from './force-option.ts';
 import { printLine } from './printing.ts';
 
 const help = `
-No file is overwritten. Without --from, the workspace gets a tarball of this mathlens.
+Only --force replaces a file. Without --from, the workspace gets a tarball of this mathlens.
 
 Example:
   mathlens init my-study && cd my-study && npm install && npx nx run-many -t report`;
 
-async function init(folder: string, options: { from?: string }): Promise<void> {
+async function init(folder: string, options: { from?: string; force?: boolean }): Promise<void> {
   const { createWorkspace } = await import('@mathlens/nx-plugin/new-workspace');
   const { written, kept, missing } = await createWorkspace(folder, options);
   for (const path of written) await printLine(`Wrote ${path}`);
@@ -28,6 +29,7 @@ export function addInitCommand(program: Command): void {
     .description('Make an Nx workspace with the plugin and a small experiment')
     .argument('<folder>', 'where to make it')
     .option('--from <spec>', 'the mathlens that it depends on: a git URL or a tarball')
+    .addOption(forceOption())
     .addHelpText('after', help)
     .action(init);
 }

@@ -21,6 +21,7 @@ export interface ModelOptions extends EngineOptions {
   as?: FormulaFormat;
   macros?: string;
   out: string;
+  force?: boolean;
 }
 
 export function wholeNumber(text: string): number {

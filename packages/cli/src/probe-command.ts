@@ -2,6 +2,7 @@ import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
 import { Option, type Command } from 'commander';
 import { withActivations } from './activations-option.ts';
+import { forceOption } from './force-option.ts';
 import { numberList, wholeNumber, withModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
 import { probedModels, type ProbedOptions } from './probed-models.ts';
@@ -68,7 +69,7 @@ async function probe(options: ProbeOptions): Promise<void> {
       seeds,
       probe: { solver: options.solver, rank: options.rank, maxEpochs: options.maxEpochs },
     },
-    { out, threads, progress: stderrProgress() },
+    { out, threads, force: options.force, progress: stderrProgress() },
   );
   await printResults(out);
 }
@@ -77,6 +78,7 @@ export function addProbeCommand(program: Command): void {
   const command = withActivations(withModelOptions(program.command('probe'), { several: true }))
     .description('Measure how well each layer of a model holds operator trees')
     .requiredOption('--out <folder>', 'where the results, the report and the probes go')
+    .addOption(forceOption())
     .option(
       '--steps <list>',
       "a Trainer's checkpoints (default: all, or else its final model)",

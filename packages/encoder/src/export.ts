@@ -1,4 +1,5 @@
 import { InputError } from '@mathlens/core/errors';
+import { checkOverwrite, type OverwriteOptions } from '@mathlens/core/overwriting';
 import { writeTensors, type TensorLayout } from '@mathlens/core/safetensors';
 import { tokenCount } from './tokenizer/alignment.ts';
 import {
@@ -24,9 +25,11 @@ export async function exportEmbeddings(
   {
     path,
     precision = 'float32',
+    force,
     ...options
-  }: EmbedOptions & { path: string; precision?: Precision },
+  }: EmbedOptions & OverwriteOptions & { path: string; precision?: Precision },
 ): Promise<void> {
+  checkOverwrite([path], { force });
   const layers = layersOf(checkpoint, options);
   const model = await checkpoint.info();
   const { aligned, counts } = await tokenizeFormulas(checkpoint, formulas, options);

@@ -1,5 +1,6 @@
 import { basename, join, resolve } from 'node:path';
 import { removeLeftovers } from '@mathlens/core/files';
+import { checkOverwrite } from '@mathlens/core/overwriting';
 import { checkApart } from '@mathlens/corpus/folders';
 import { openActivations } from '@mathlens/encoder/activations';
 import { openCheckpoint } from '@mathlens/encoder/model';
@@ -32,6 +33,8 @@ export async function runExperiment(
     inputs.map((path) => resolve(base, path)),
     options.out,
   );
+  const written = tasks.flatMap(({ outputs }) => outputs.map((path) => join(options.out, path)));
+  checkOverwrite(written, options);
   for (const task of tasks) {
     for (const output of task.outputs) await removeLeftovers(join(options.out, output));
     await runWork(task, { base, ...options });

@@ -54,7 +54,7 @@ test('a neural model is trained once for each setting, at the size asked for', a
       'train-star-random-1 train-star-similar-2 evaluate-star aggregate report',
   );
   expect(tasks.at(-1).outputs.join(' ')).toBe(
-    'report.html figures tables epochs.csv pairs.csv math-share.csv ranking.csv',
+    'report.html figures tables mathlens-contents.json epochs.csv pairs.csv math-share.csv ranking.csv',
   );
   expect(tasks[7].settings.training).toMatchObject({ width: 512, dropout: 0.5, epochs: 2 });
 });

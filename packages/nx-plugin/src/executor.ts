@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { errorMessage, isUsersFault } from '@mathlens/core/errors';
 import { removeLeftovers } from '@mathlens/core/files';
+import { checkOverwrite } from '@mathlens/core/overwriting';
 import { stderrProgress } from '@mathlens/core/progress';
 import { threadsFor } from '@mathlens/experiment/cores';
 import { runWork } from '@mathlens/experiment/run';
@@ -76,6 +77,7 @@ export async function execute(
   const task = taskGraph!.tasks[`${projectName}:${taskTarget}`]!;
   try {
     const faults = await fingerprintFaults(options.external, root);
+    checkOverwrite(task.outputs.map((output) => join(root, output)));
     // Nx caches a folder of outputs with all that lies in it.
     for (const output of task.outputs) await removeLeftovers(join(root, output));
     if (!(await doneOnCluster(task, { root, base }))) {

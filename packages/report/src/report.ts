@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { writeAtomically } from '@mathlens/core/files';
+import { replaceFiles, type OverwriteOptions } from '@mathlens/core/overwriting';
 import { explorerScript } from './html/assets.ts';
 import { controlRecords } from './probing/control-tables.ts';
-import { writeExhibits } from './html/exhibit-files.ts';
+import { exhibitFiles } from './html/exhibit-files.ts';
 import { explorerData, explorerHtml } from './probing/explorer-section.ts';
 import { extraRecords } from './probing/extra-tables.ts';
 import { findingsOf } from './findings.ts';
@@ -67,7 +67,11 @@ export function reportHtml(results: Results): string {
 }
 
 /** Writes `report.html`, the CSV files in full precision, `figures/` and `tables/` into a folder. */
-export async function writeReport(folder: string, given: Results): Promise<void> {
+export async function writeReport(
+  folder: string,
+  given: Results,
+  options?: OverwriteOptions,
+): Promise<void> {
   const results = upgraded(given);
   const files = {
     ...(results.probing && {
@@ -77,10 +81,12 @@ export async function writeReport(folder: string, given: Results): Promise<void>
     }),
     ...(results.premises && premiseRecords(results.premises)),
   };
-  for (const [name, records] of Object.entries(files)) {
-    await writeAtomically(join(folder, name), csvText(records));
-  }
+  const tables = Object.entries(files).map(
+    ([name, records]) => [join(folder, name), csvText(records)] as const,
+  );
   const { text, exhibits } = compose(results);
-  await writeExhibits(folder, exhibits);
-  await writeAtomically(join(folder, 'report.html'), text);
+  await replaceFiles(
+    new Map([...exhibitFiles(folder, exhibits), ...tables, [join(folder, 'report.html'), text]]),
+    options,
+  );
 }

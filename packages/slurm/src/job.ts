@@ -6,6 +6,7 @@ import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { removeLeftovers } from '@mathlens/core/files';
+import { checkOverwrite } from '@mathlens/core/overwriting';
 import { digestsOf, writeReceipt } from './receipts.ts';
 import { recordStart } from './records.ts';
 import { changeStamp } from './stamp.ts';
@@ -31,6 +32,7 @@ async function runTask(
   const handedOn = upstream.flatMap((task) => Object.keys(task.receipt!.files));
   const read = [...inputs, ...handedOn.map((file) => join(root, file))];
   const stamp = await changeStamp(read, join(base, 'out'));
+  checkOverwrite(outputs.map((output) => join(root, output)));
   for (const output of outputs) await removeLeftovers(join(root, output));
   await recordStart(base, target, hash!);
   // In a new process, so that no code runs that was loaded before it was hashed.

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { InputError } from '@mathlens/core/errors';
 import type { Command } from 'commander';
+import { forceOption } from '../force-option.ts';
 import { stderrProgress } from '../printing.ts';
 import { libraryOf, withReadingOptions, type LibraryFlags } from './library-options.ts';
 
@@ -15,15 +16,17 @@ Examples:
 
 interface TrainOptions extends LibraryFlags {
   out: string;
+  force?: boolean;
 }
 
 async function train(options: TrainOptions): Promise<void> {
   if (statSync(options.out, { throwIfNoEntry: false })?.isFile()) {
     throw new InputError(`${options.out} is a file. Give --out a folder.`);
   }
-  const { trainIndex, writeIndex } = await import('@mathlens/premises/finder');
+  const { checkIndexFolder, trainIndex, writeIndex } = await import('@mathlens/premises/finder');
+  checkIndexFolder(options.out, options);
   const library = await libraryOf(options);
-  await writeIndex(options.out, trainIndex(library, stderrProgress()));
+  await writeIndex(options.out, trainIndex(library, stderrProgress()), options);
   const citations = library.citations.flat().length;
   console.error(
     `Statements: ${library.statements.length}. Citations: ${citations}. Index: ${options.out}`,
@@ -37,6 +40,7 @@ export function addTrainCommand(premises: Command): void {
     .command('train')
     .description('Learn from a library of statements, and write its index')
     .requiredOption('--library <path...>', 'files or folders, sample-library or ps-proofwiki')
-    .requiredOption('--out <folder>', 'where to write the index');
+    .requiredOption('--out <folder>', 'where to write the index')
+    .addOption(forceOption());
   withReadingOptions(command).addHelpText('after', trainHelp).action(train);
 }

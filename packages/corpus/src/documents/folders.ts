@@ -3,9 +3,10 @@ import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { errorCode, InputError, isUsersFault } from '@mathlens/core/errors';
+import { holdsRun } from '@mathlens/core/own-files';
 import { downloadFolders } from '../datasets/names.ts';
 import { openingError } from './bytes.ts';
-import { holdsRun, ownNamesIn } from './own-files.ts';
+import { ownNamesIn } from './own-files.ts';
 
 export function statOf(path: string): Promise<Stats> {
   return stat(path).catch((error: unknown) => Promise.reject(openingError(path, error)));

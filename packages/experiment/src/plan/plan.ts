@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { contentsList } from '@mathlens/core/own-files';
 import { portableExperiment } from './portable.ts';
 import { planPremises } from './premise-plan.ts';
 import { planProbing } from './probing-plan.ts';
@@ -61,7 +62,7 @@ export async function planExperiment(experiment: Experiment, base: string): Prom
       settings: {},
       dependsOn: ['aggregate'],
       reads: outputs.results,
-      outputs: ['report.html', 'figures', 'tables', ...tablesOf(tasks, experiment)],
+      outputs: ['report.html', 'figures', 'tables', contentsList, ...tablesOf(tasks, experiment)],
     },
   ];
 }

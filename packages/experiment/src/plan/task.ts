@@ -1,5 +1,6 @@
 // What a task is: its stage, the settings of each stage, and what a running task is given.
 import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
+import type { OverwriteOptions } from '@mathlens/core/overwriting';
 import type { Progress } from '@mathlens/core/progress';
 import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
 import type { FormulaFormat, LibraryFormat } from '@mathlens/corpus/formats';
@@ -175,7 +176,7 @@ export type Task = Work & {
   dataset?: string;
 };
 
-export interface TaskContext extends EngineOptions {
+export interface TaskContext extends EngineOptions, OverwriteOptions {
   /** The experiment's folder. */
   base: string;
   out: string;

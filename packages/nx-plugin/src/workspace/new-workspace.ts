@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import { sha256, writeAtomically } from '@mathlens/core/files';
+import type { OverwriteOptions } from '@mathlens/core/overwriting';
 import { mathlensFolder } from '../installation.ts';
 import { workspaceFiles } from './workspace-files.ts';
 
@@ -62,17 +63,17 @@ async function dependsOnMathlens(path: string): Promise<boolean> {
 }
 
 /**
- * Makes `folder` an Nx workspace with the plugin and an experiment, and overwrites nothing.
- * It depends on `from`, or else on this mathlens. A tarball is copied in, so that the workspace
- * also installs on other machines.
+ * Makes `folder` an Nx workspace with the plugin and an experiment, and replaces no file unless
+ * it is forced to. It depends on `from`, or else on this mathlens. A tarball is copied in, so that
+ * the workspace also installs on other machines.
  */
 export async function createWorkspace(
   folder: string,
-  { from }: { from?: string } = {},
+  { from, force }: { from?: string } & OverwriteOptions = {},
 ): Promise<NewWorkspace> {
   const result: NewWorkspace = { written: [], kept: [], missing: [] };
   async function add(path: string, content: string | Buffer): Promise<boolean> {
-    if (isTaken(join(folder, path))) return false;
+    if (!force && isTaken(join(folder, path))) return false;
     await writeAtomically(join(folder, path), content);
     result.written.push(path);
     return true;

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
+import { checkOverwrite, type OverwriteOptions } from '@mathlens/core/overwriting';
 import { checkFormat, readJson, writeStored } from '@mathlens/core/stored';
 import { existsSync } from 'node:fs';
 import type { Tree } from './boosting.ts';
@@ -41,10 +42,17 @@ function decode(text: string): ArrayBuffer {
   return new Uint8Array(Buffer.from(text, 'base64')).buffer;
 }
 
+/** Refuses a folder in which `writeIndex` would replace a user's file. */
+export function checkIndexFolder(folder: string, options?: OverwriteOptions): void {
+  checkOverwrite([join(folder, 'index.json')], options);
+}
+
 export async function writeIndex(
   folder: string,
   { statements, space, columns, trees }: PremiseIndex,
+  options?: OverwriteOptions,
 ): Promise<void> {
+  checkIndexFolder(folder, options);
   const views = eachView((view) => {
     const { terms, starts, ids, counts } = space.views[view];
     return { terms, starts: encode(starts), ids: encode(ids), counts: encode(counts) };

@@ -1,31 +1,23 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { writeAtomically } from '@mathlens/core/files';
-import { readStored, writeStored, type StoredFormat } from '@mathlens/core/stored';
+import { join } from 'node:path';
 import type { Exhibit } from './html.ts';
 
-const contentsFormat: StoredFormat = { format: 'mathlens-contents', version: 1 };
+const notice = `Keep no files of your own in this folder.
 
-/** The folder may also hold the user's own files, so only what an earlier run listed is deleted. */
-async function replaceFiles(folder: string, files: Map<string, string>): Promise<void> {
-  const list = join(folder, 'mathlens-contents.json');
-  if (existsSync(list)) {
-    const earlier = await readStored<{ files: string[] }>(list, contentsFormat);
-    for (const name of earlier.files)
-      if (!files.has(name)) await rm(join(folder, basename(name)), { force: true });
-  }
-  await writeStored(list, contentsFormat, { files: [...files.keys()] });
-  for (const [name, content] of files) await writeAtomically(join(folder, name), content);
-}
+mathlens writes it anew with each report. Under Nx, a cache hit puts the whole folder back as it
+was cached, which deletes any other file in it and undoes any edit. Work on a copy elsewhere.
+`;
 
-export async function writeExhibits(out: string, exhibits: readonly Exhibit[]): Promise<void> {
-  for (const folder of ['figures', 'tables']) {
-    const files = exhibits
-      .filter((exhibit) => exhibit.folder === folder)
-      .flatMap(({ name, files }) =>
-        Object.entries(files()).map(([extension, text]) => [`${name}.${extension}`, text] as const),
-      );
-    await replaceFiles(join(out, folder), new Map(files));
-  }
+/** The contents of `figures/` and `tables/`, by their paths. */
+export function exhibitFiles(out: string, exhibits: readonly Exhibit[]): [string, string][] {
+  const notices = ['figures', 'tables'].map((folder): [string, string] => [
+    join(out, folder, 'README.mathlens.txt'),
+    notice,
+  ]);
+  const files = exhibits.flatMap(({ folder, name, files }) =>
+    Object.entries(files()).map(([extension, content]): [string, string] => [
+      join(out, folder, `${name}.${extension}`),
+      content,
+    ]),
+  );
+  return [...notices, ...files];
 }
