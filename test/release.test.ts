@@ -22,6 +22,11 @@ const about = (value) =>
   JSON.parse(JSON.stringify(value), (_, part) =>
     typeof part === 'number' ? expect.closeTo(part, 3) : part,
   );
+/** The release's intervals of DSpr were off centre, and it gave intervals from too few formulas. */
+const withSoundIntervals = (value) =>
+  JSON.parse(JSON.stringify(value), (key, part) =>
+    ['dspr', 'apart'].includes(key) && part?.low !== undefined ? { value: part.value } : part,
+  );
 const filesIn = (folder, pattern) =>
   readdirSync(folder, { recursive: true })
     .filter((path) => pattern.test(path))
@@ -75,7 +80,9 @@ describe.each(readdirSync(fixture('releases')))('of the release %s', (commit) =>
     expect(changes.length).toBeGreaterThan(10);
     expect(changes.filter(({ verdict }) => verdict !== 'within')).toEqual([]);
     const { controls, extraProbes } = recorded('run/results.json').probing.models[0];
-    expect(after.probing.models[0]).toMatchObject(about({ controls, extraProbes }));
+    expect(after.probing.models[0]).toMatchObject(
+      about(withSoundIntervals({ controls, extraProbes })),
+    );
     expect(filesIn(out, /^(probes|models)|^[^/]*\.csv$/)).toEqual(
       filesIn(at('run'), /^(probes|models)|^[^/]*\.csv$/),
     );

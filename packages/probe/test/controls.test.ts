@@ -13,14 +13,20 @@ import {
   controlTask,
   directedScore,
   directedTree,
+  edgesApartIn,
+  formulaScoresOf,
   outcomeOf,
+  packScores,
   predictDepths,
   predictDistances,
+  sampleEstimate,
   scoreDepths,
   trainDepthProbes,
   trainProbes,
+  unpackScores,
 } from '../src/index.ts';
 import { objectiveOf } from '../src/objectives/objectives.ts';
+import { coverage, readers } from './coverage.ts';
 import { splits } from './planted.ts';
 
 const read = (name) => JSON.parse(readFileSync(fixture(name), 'utf8'));
@@ -138,10 +144,67 @@ describe('the bootstrap', () => {
 
   test('has no figure where no formula counts', () => {
     expect(bootstrap(1).estimate(chainTally([{ heads: [2, 0, 2] }]))).toEqual({
-      uuas: { value: 1, low: 1, high: 1 },
+      uuas: { value: 1, low: 0, high: 1 },
       dspr: null,
       apart: null,
     });
+  });
+
+  test.each([1, 2, 9])('shows no difference on %i formulas', (formulas) => {
+    const tree = [0, 1, 1, 1, 1, 1];
+    const right = Array(formulas).fill(outcomeOf(tree, [treeDistances(tree)]));
+    expect(bootstrap(formulas).difference(right, chainTally(right))).toMatchObject({
+      uuas: { value: expect.closeTo(0.8, 12), low: -1, high: 1, p: 1 },
+      dspr: { low: -2, high: 2, p: 1 },
+      apart: { value: 1, low: -1, high: 1, p: 1 },
+    });
+  });
+
+  test("gives DSpr of one length SciPy's t interval", () => {
+    // ttest_1samp(values, 0), with its confidence_interval().
+    const values = [0.1, -0.2, 0.3, 0.25, 0, 0.4, -0.1, 0.15, 0.2, 0.05, 0.35, -0.05];
+    const tally = (of) =>
+      values.map((value) => ({
+        ...chainTally([{ heads: [0, 1, 2, 3, 4] }])[0],
+        correlation: of(value),
+      }));
+    const { dspr } = bootstrap(12).difference(
+      tally((value) => value),
+      tally(() => 0),
+    );
+    expect(dspr).toEqual({
+      value: expect.closeTo(0.1208333, 6),
+      low: expect.closeTo(0.0016133, 6),
+      high: expect.closeTo(0.2400534, 6),
+      p: expect.closeTo(0.0474624, 6),
+    });
+  });
+
+  test('centres DSpr, however rare some lengths are', () => {
+    const rare = first.map((outcome, at) =>
+      at < 5
+        ? { ...chainTally([{ heads: [...Array(20 + 5 * at).keys()] }])[0], correlation: 0.2 }
+        : outcome,
+    );
+    const { value, low, high } = estimate(rare).dspr;
+    expect(high - value).toBeGreaterThan(0.01);
+    expect(value - low).toBeCloseTo(high - value, 12);
+  });
+
+  test('covers the truth of a simulation about 95% of the time', () => {
+    const found = coverage({ formulas: 100, trials: 400, seed: 2 }, readers.falling);
+    for (const share of Object.values(found)) expect(Math.abs(share - 0.95)).toBeLessThan(0.03);
+  });
+
+  test('agrees with the delta method, also from packed scores', () => {
+    const test = heads.map((tree) => ({ tokens: tree.length, edgesApart: edgesApartIn(tree) }));
+    const stored = (tally) => unpackScores(packScores(formulaScoresOf(tally), 1), test);
+    const { value, variance } = sampleEstimate('uuas', stored(first), stored(second));
+    const reach = 1.96 * Math.sqrt(variance);
+    expectNear({ value, low: value - reach, high: value + reach }, expected.difference);
+    const fewer = first.map((outcome, at) => (at % 3 ? outcome : null));
+    expect(estimate(stored(fewer)).apart).toEqual(estimate(fewer).apart);
+    expect(estimate(stored(fewer)).dspr.value).toBeCloseTo(estimate(fewer).dspr.value, 6);
   });
 });
 

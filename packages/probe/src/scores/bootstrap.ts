@@ -1,13 +1,11 @@
-// Bootstrap intervals for a probe's scores, and paired tests between probes.
+// Intervals for a probe's scores, and paired tests between probes.
 import { seededRandom } from '@mathlens/core/random';
-import { longestScored, mean, shortestScored } from './metrics.ts';
-import { alsoIn, type Tally } from './tally.ts';
+import { alsoReadBy, formulaScoresOf, type FormulaScores } from './formula-scores.ts';
+import { fewestFormulas, overLengths, ratioOf, type FigureName } from './standard-errors.ts';
+import { criticalT, twoSidedP } from './student.ts';
+import type { Tally } from './tally.ts';
 
-/** `apart` is UUAS on the edges between tokens that are not neighbours. */
-export const figureNames = ['uuas', 'dspr', 'apart'] as const;
-export type FigureName = (typeof figureNames)[number];
-
-/** A figure with its 95% interval. */
+/** A figure with its 95% interval. From too few formulas, that is all that the figure can be. */
 export interface Interval {
   value: number;
   low: number;
@@ -21,15 +19,14 @@ export type Difference = Interval & { p: number };
 export type Figures<T> = Record<FigureName, T | null>;
 
 export interface Bootstrap {
-  estimate(tally: Tally): Figures<Interval>;
+  estimate(tally: Tally | FormulaScores): Figures<Interval>;
   /** The first less the second, on the formulas that both have, and paired by formula. */
-  difference(first: Tally, second: Tally): Figures<Difference>;
+  difference(first: Tally | FormulaScores, second: Tally | FormulaScores): Figures<Difference>;
 }
 
 export const resamples = 1000;
 
-/** The figures of the test set itself, and then of each resample. NaN where nothing counts. */
-type Replicates = Record<FigureName, number[]>;
+type Share = 'uuas' | 'apart';
 
 /** How often each formula is drawn. The first draw is the test set itself. */
 function drawsOf(formulas: number): Uint8Array[] {
@@ -41,89 +38,116 @@ function drawsOf(formulas: number): Uint8Array[] {
   });
 }
 
-function replicatesOf(tally: Tally, draws: readonly Uint8Array[]): Replicates {
-  const column = (): Float64Array => new Float64Array(tally.length);
-  const [found, edges, foundApart, edgesApart] = [column(), column(), column(), column()];
-  const [correlations, lengths] = [column(), new Uint8Array(tally.length)];
-  tally.forEach((outcome, at) => {
-    if (!outcome) return;
-    const { length } = outcome.heads;
-    outcome.heads.forEach((head, token) => {
-      if (head === 0) return;
-      const apart = Number(Math.abs(head - 1 - token) > 1);
-      found[at]! += outcome.found[token]!;
-      edges[at]!++;
-      foundApart[at]! += apart * outcome.found[token]!;
-      edgesApart[at]! += apart;
-    });
-    correlations[at] = outcome.correlation;
-    // The length 0 gathers the formulas that DSpr leaves out.
-    lengths[at] = length >= shortestScored && length <= longestScored ? length : 0;
-  });
-  const replicates: Replicates = { uuas: [], dspr: [], apart: [] };
-  for (const counts of draws) {
-    const total = (values: Float64Array): number => {
-      let sum = 0;
-      for (let at = 0; at < counts.length; at++) sum += counts[at]! * values[at]!;
-      return sum;
-    };
-    const [sums, sizes] = [
-      new Float64Array(longestScored + 1),
-      new Float64Array(longestScored + 1),
-    ];
+/** The share in each draw. NaN where nothing counts. */
+function replicatesOf(scores: FormulaScores, share: Share, draws: readonly Uint8Array[]): number[] {
+  const ratio = ratioOf(scores, share);
+  const [parts, wholes] = [Float64Array.from(ratio.parts), Float64Array.from(ratio.wholes)];
+  return draws.map((counts) => {
+    let part = 0;
+    let whole = 0;
     for (let at = 0; at < counts.length; at++) {
-      sums[lengths[at]!]! += counts[at]! * correlations[at]!;
-      sizes[lengths[at]!]! += counts[at]!;
+      part += counts[at]! * parts[at]!;
+      whole += counts[at]! * wholes[at]!;
     }
-    replicates.uuas.push(total(found) / total(edges));
-    replicates.apart.push(total(foundApart) / total(edgesApart));
-    replicates.dspr.push(
-      mean(
-        [...sums].flatMap((sum, length) => (length && sizes[length] ? [sum / sizes[length]] : [])),
-      ),
-    );
-  }
-  return replicates;
+    return part / whole;
+  });
 }
 
-function intervalOf([value, ...others]: number[]): Interval | null {
+function percentileInterval([value, ...others]: number[]): Difference {
   const sorted = Float64Array.from(others.filter(Number.isFinite)).sort();
-  if (!Number.isFinite(value)) return null;
   const tail = Math.floor(0.025 * sorted.length);
-  return { value: value!, low: sorted[tail]!, high: sorted[sorted.length - 1 - tail]! };
-}
-
-function differenceOf(gaps: number[]): Difference | null {
-  const interval = intervalOf(gaps);
-  const drawn = gaps.slice(1).filter(Number.isFinite);
   const rarer = Math.min(
-    drawn.filter((gap) => gap <= 0).length,
-    drawn.filter((gap) => gap >= 0).length,
+    sorted.filter((drawn) => drawn <= 0).length,
+    sorted.filter((drawn) => drawn >= 0).length,
   );
-  return interval && { ...interval, p: Math.min(1, (2 * (rarer + 1)) / (drawn.length + 1)) };
+  return {
+    value: value!,
+    low: sorted[tail]!,
+    high: sorted[sorted.length - 1 - tail]!,
+    p: Math.min(1, (2 * (rarer + 1)) / (sorted.length + 1)),
+  };
 }
 
-const byFigure = <T>(figure: (name: FigureName) => T | null): Figures<T> => ({
-  uuas: figure('uuas'),
-  dspr: figure('dspr'),
-  apart: figure('apart'),
-});
+/** The least and the most that a figure can be. */
+type Range = [number, number];
 
-/** Percentile intervals over resamples of a test set's formulas. Every tally is scored on the same resamples. */
+const wholeRange = (value: number, [low, high]: Range): Difference => ({ value, low, high, p: 1 });
+
+/**
+ * DSpr is not resampled, since a resample loses rare lengths, each of which weighs as much as a
+ * common one. Its interval is t times the root of the mean squared error on either side. Where the
+ * bias is most of that error, the bias plus t standard errors is enough.
+ */
+function dsprInterval(lengths: number[], values: number[], range: Range): Difference | null {
+  const estimate = overLengths(lengths, values);
+  if (!estimate) return null;
+  const { value, variance, freedom, formulas } = estimate;
+  if (formulas < fewestFormulas) return wholeRange(value, range);
+  const [error, bias, size] = [Math.sqrt(variance), Math.abs(estimate.bias), Math.abs(value)];
+  const t = criticalT(0.05, freedom);
+  const reach = Math.min(t * Math.hypot(error, bias), bias + t * error);
+  const statistic = Math.max(size / Math.hypot(error, bias), (size - bias) / error || 0);
+  return {
+    value,
+    low: Math.max(range[0], value - reach),
+    high: Math.min(range[1], value + reach),
+    p: value === 0 ? 1 : twoSidedP(statistic, freedom),
+  };
+}
+
+const withoutP = (found: Difference | null): Interval | null =>
+  found && { value: found.value, low: found.low, high: found.high };
+
+/** Intervals over a test set's formulas. Every tally's UUAS is scored on the same resamples. */
 export function bootstrap(formulas: number): Bootstrap {
   const draws = drawsOf(formulas);
-  const known = new WeakMap<Tally, Replicates>();
-  function replicates(tally: Tally): Replicates {
-    if (tally.length !== formulas)
-      throw new RangeError(`A tally has ${tally.length} formulas, and the test set ${formulas}.`);
-    if (!known.has(tally)) known.set(tally, replicatesOf(tally, draws));
-    return known.get(tally)!;
+  const ofTallies = new WeakMap<Tally, FormulaScores>();
+  const known = new WeakMap<FormulaScores, Partial<Record<Share, number[]>>>();
+
+  function scoresOf(given: Tally | FormulaScores): FormulaScores {
+    const { length } = Array.isArray(given) ? given : given.lengths;
+    if (length !== formulas)
+      throw new RangeError(`A tally has ${length} formulas, and the test set ${formulas}.`);
+    if (!Array.isArray(given)) return given;
+    if (!ofTallies.has(given)) ofTallies.set(given, formulaScoresOf(given));
+    return ofTallies.get(given)!;
   }
+  function replicates(scores: FormulaScores, share: Share): number[] {
+    if (!known.has(scores)) known.set(scores, {});
+    return (known.get(scores)![share] ??= replicatesOf(scores, share, draws));
+  }
+  function shareInterval(
+    share: Share,
+    own: FormulaScores,
+    less?: FormulaScores,
+  ): Difference | null {
+    const counting = ratioOf(own, share).wholes.filter(Boolean).length;
+    if (counting === 0) return null;
+    const others = less && replicates(less, share);
+    const drawn = replicates(own, share).map((value, at) => value - (others?.[at] ?? 0));
+    if (!Number.isFinite(drawn[0])) return null;
+    if (counting < fewestFormulas) return wholeRange(drawn[0]!, [less ? -1 : 0, 1]);
+    return percentileInterval(drawn);
+  }
+
   return {
-    estimate: (tally) => byFigure((name) => intervalOf(replicates(tally)[name])),
+    estimate(tally) {
+      const scores = scoresOf(tally);
+      return {
+        uuas: withoutP(shareInterval('uuas', scores)),
+        dspr: withoutP(dsprInterval(scores.lengths, scores.correlations, [-1, 1])),
+        apart: withoutP(shareInterval('apart', scores)),
+      };
+    },
     difference(first, second) {
-      const [a, b] = [replicates(alsoIn(first, second)), replicates(alsoIn(second, first))];
-      return byFigure((name) => differenceOf(a[name].map((value, at) => value - b[name][at]!)));
+      const a = alsoReadBy(scoresOf(first), scoresOf(second));
+      const b = alsoReadBy(scoresOf(second), scoresOf(first));
+      const gaps = a.correlations.map((value, at) => value - b.correlations[at]!);
+      return {
+        uuas: shareInterval('uuas', a, b),
+        dspr: dsprInterval(a.lengths, gaps, [-2, 2]),
+        apart: shareInterval('apart', a, b),
+      };
     },
   };
 }
