@@ -1,5 +1,14 @@
 // An entry point of its own, so that reading data never waits for the neural models to load.
-export { readLibrary, sampleLibraryPath, type LibraryOptions } from './library/library.ts';
+export { referencesIn } from './library/labels.ts';
+export { readLibrary, sampleLibraryPath } from './library/library.ts';
+export type {
+  LibraryOptions,
+  LibrarySettings,
+  LibraryWithFiles,
+  PassedOver,
+} from './library/library-options.ts';
+export { withMacrosExpanded } from './library/macros.ts';
+export { readNaturalProofs, stacksFiles } from './library/naturalproofs.ts';
 export { publishedSettings, type NegativeKind, type PairSetting } from './names.ts';
 export { drawPairs } from './library/negatives.ts';
 export { readPsProofWiki, readPsProofWikiLibrary, readTopics } from './library/ps-proofwiki.ts';

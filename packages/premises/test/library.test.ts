@@ -43,7 +43,7 @@ it.each([
     ),
   ],
 ])('reads %s', async (_, name, content) => {
-  expect(await readLibrary([saved({ [name]: content })])).toEqual({
+  expect(await readLibrary([saved({ [name]: content })])).toMatchObject({
     statements,
     citations: [[], [], [0, 1]],
   });
@@ -59,7 +59,7 @@ it('keeps ids that hold commas and spaces whole', async () => {
 it('passes over an index in the library’s folder', async () => {
   const index = '{"format": "mathlens-premise-index", "version": 1}';
   const library = await readLibrary([saved({ 'a.jsonl': lines, 'index.json': index })]);
-  expect(library.statements).toEqual(statements);
+  expect(library.statements).toMatchObject(statements);
 });
 
 it('reads TextGraphs, whose ids differ only past the digits of a double', async () => {

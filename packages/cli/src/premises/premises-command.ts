@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addExtractCommand } from './extract-command.ts';
 import { addSuggestCommand } from './suggest-command.ts';
 import { addTrainCommand } from './train-command.ts';
 
@@ -12,6 +13,7 @@ export function addPremisesCommand(program: Command): void {
     .command('premises')
     .description('Find the known statements that a conjecture will need')
     .addHelpText('after', help);
+  addExtractCommand(premises);
   addTrainCommand(premises);
   addSuggestCommand(premises);
 }

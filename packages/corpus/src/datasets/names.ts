@@ -11,6 +11,7 @@ export const allNames: readonly string[] = [
   'ps-proofwiki',
   'proofwiki-topics',
   'sample-library',
+  'stacks',
 ];
 
 export const downloadFolder = (name: string): string => join(cacheRoot(), 'datasets', name);

@@ -1,14 +1,16 @@
 // The formats that `--as` can name, and their extensions. Planning and the command line load this.
 import { InputError } from '@mathlens/core/errors';
 
-export const libraryFormats = ['csv', 'tsv', 'json', 'jsonl'] as const;
+export const tableFormats = ['csv', 'tsv', 'json', 'jsonl'] as const;
+export const libraryFormats = [...tableFormats, 'tex'] as const;
 
 /** `lines` is a formula a line, `prose` is running text, and `txt` is whichever of them fits. */
 export const formulaFormats = [
-  ...libraryFormats,
+  ...tableFormats,
   ...(['parquet', 'xml', 'html', 'tex', 'md', 'conllu', 'txt', 'lines', 'prose'] as const),
 ] as const;
 
+export type TableFormat = (typeof tableFormats)[number];
 export type LibraryFormat = (typeof libraryFormats)[number];
 export type FormulaFormat = (typeof formulaFormats)[number];
 export type TextFormat = Exclude<FormulaFormat, 'parquet'>;

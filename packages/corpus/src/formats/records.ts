@@ -3,7 +3,7 @@ import { peek } from '../documents/bytes.ts';
 import { extensionOf } from '../documents/folders.ts';
 import { readChunks } from '../documents/text.ts';
 import { isObject, jsonLines } from './json-lines.ts';
-import { libraryFormats, namedFormat, type LibraryFormat } from './names.ts';
+import { namedFormat, tableFormats, type TableFormat } from './names.ts';
 import { columnName, findHeader, tableRows } from './table.ts';
 
 export interface FileRecord {
@@ -17,8 +17,8 @@ export interface FileRecord {
 }
 
 /** The format that `as` names, or else the file's extension. */
-export function recordFormat(path: string, as?: LibraryFormat): LibraryFormat | undefined {
-  return namedFormat(libraryFormats, extensionOf(path), as);
+export function recordFormat(path: string, as?: TableFormat): TableFormat | undefined {
+  return namedFormat(tableFormats, extensionOf(path), as);
 }
 
 /**
@@ -29,7 +29,7 @@ export function recordFormat(path: string, as?: LibraryFormat): LibraryFormat | 
 export async function* readRecords(
   path: string,
   keyColumns: readonly string[],
-  { as }: { as?: LibraryFormat } = {},
+  { as }: { as?: TableFormat } = {},
 ): AsyncGenerator<FileRecord> {
   const format = recordFormat(path, as);
   const { head, whole } = await peek(readChunks(path), 1 << 16);

@@ -22,6 +22,11 @@ async function ownLibrary(source: LibrarySource, { base, out }: TaskContext): Pr
   return readLibrary(paths, 'paths' in source ? { as: source.as } : {});
 }
 
+/** What the results rest on, wherever the files lie. */
+function contentOf({ statements, citations }: Library): Library {
+  return { statements: statements.map(({ id, title, text }) => ({ id, title, text })), citations };
+}
+
 async function infoOf(source: LibrarySource, library: object): Promise<LibraryInfo> {
   const digest = sha256(JSON.stringify(library));
   if ('paths' in source)
@@ -46,7 +51,7 @@ export async function run(settings: StageSettings['pairs'], context: TaskContext
       ? readPsProofWiki(publishedSettings[0]!, progress)
       : ownLibrary(source, context));
     return files.library.write({
-      about: await infoOf(source, library),
+      about: await infoOf(source, published ? library : contentOf(library as Library)),
       statements: library.statements,
     });
   }

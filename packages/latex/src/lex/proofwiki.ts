@@ -36,5 +36,7 @@ const definitions = [
     .map((name) => `\\def\\${name}#1{\\operatorname{${name}}\\left(#1\\right)}`),
 ];
 
+export const proofWikiDefinitions: string = definitions.join('\n');
+
 /** ProofWiki's commonest macros. Its intervals `[a..b]` become `[a,b]`. */
-export const proofWikiMacros: Macros = readMacros(definitions.join('\n'));
+export const proofWikiMacros: Macros = readMacros(proofWikiDefinitions);

@@ -1,8 +1,6 @@
-import { readdir, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { errorCode, InputError } from '@mathlens/core/errors';
-import { ownNamesIn } from '@mathlens/corpus/folders';
-import type { LibraryFormat } from '@mathlens/corpus/formats';
+// Reads the entries of one table or JSON document.
+import { InputError } from '@mathlens/core/errors';
+import type { TableFormat } from '@mathlens/corpus/formats';
 import { readRecords, recordFormat } from '@mathlens/corpus/records';
 import { readText } from '@mathlens/corpus/text';
 import jsonc, { type Node, type ParseError } from 'jsonc-parser';
@@ -82,27 +80,7 @@ function documentEntries(source: string, path: string): Entry[] | undefined {
   });
 }
 
-async function filesAt(path: string): Promise<string[]> {
-  try {
-    if (!(await stat(path)).isDirectory()) return [path];
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT') throw new InputError(`${path} does not exist.`);
-    throw error;
-  }
-  const tables = (await readdir(path)).filter((name) =>
-    /^[^.~].*\.(csv|tsv|json|jsonl|ndjson)(\.gz)?$/i.test(name),
-  );
-  const own = await ownNamesIn(path, tables);
-  const names = tables.filter((name) => !own.has(name));
-  if (!names.length) {
-    throw new InputError(
-      `${path} holds no .jsonl, .json, .csv or .tsv file. Name the library's file.`,
-    );
-  }
-  return names.sort().map((name) => join(path, name));
-}
-
-async function fileEntries(path: string, as?: LibraryFormat): Promise<Entry[]> {
+export async function fileEntries(path: string, as?: TableFormat): Promise<Entry[]> {
   const format = recordFormat(path, as);
   // People give either name to a JSON document and to JSON Lines.
   const source = format?.startsWith('json') ? await readText(path) : '';
@@ -111,13 +89,4 @@ async function fileEntries(path: string, as?: LibraryFormat): Promise<Entry[]> {
   const entries: Entry[] = [];
   for await (const record of readRecords(path, ['text'], { as })) entries.push({ path, ...record });
   return entries;
-}
-
-/** The entries of the given files, and of the library files in the given folders. */
-export async function readEntries(paths: readonly string[], as?: LibraryFormat): Promise<Entry[]> {
-  const entries: Entry[][] = [];
-  for (const path of paths) {
-    for (const file of await filesAt(path)) entries.push(await fileEntries(file, as));
-  }
-  return entries.flat();
 }

@@ -11,6 +11,10 @@ export interface Statement {
   /** Where it is written. The path is relative to the library's folder. */
   file?: string;
   line?: number;
+  /** The labels besides its id that lead to it, such as those of its items and equations. */
+  labels?: readonly string[];
+  /** In a library of several documents: what the others put before the labels of its own. */
+  labelPrefix?: string;
 }
 
 /** For each statement, the positions of its premises, ascending and distinct. */

@@ -1,0 +1,83 @@
+// The files of a LaTeX project, each read once, and places in them.
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { openingError } from '../bytes.ts';
+
+export interface SourceFile {
+  /** As the user named it, or as reached from there. */
+  path: string;
+  text: string;
+  /** It comes with mathlens, and its path is only a name. */
+  isBuiltIn?: boolean;
+}
+
+/** The file at a path, if there is one. The same file always gives the same object. */
+export type OpenFile = (path: string) => Promise<SourceFile | undefined>;
+
+export interface Place {
+  path: string;
+  line: number;
+}
+
+/** Something in the source that could not be used. */
+export interface Problem extends Place {
+  kind: 'missing file' | 'include cycle' | 'unclosed environment' | 'endless macro';
+  /** What is wrong and how to mend it, worded to follow the place. */
+  message: string;
+  /** Statements may be lost by it, or be wrong. */
+  serious: boolean;
+}
+
+/** Guessing the encodings of a book's files would take longer than all the rest of reading it. */
+async function textAt(path: string): Promise<string> {
+  const bytes = readFileSync(path);
+  const isPlain = isUtf8(bytes) && bytes[0] !== 0xef && !bytes.includes(0) && !bytes.includes(13);
+  return isPlain ? bytes.toString() : (await import('../text.ts')).readText(path);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    // The name is the document's, and may be none that the system allows.
+    return false;
+  }
+}
+
+export function filesOnDisk(): OpenFile {
+  const opened = new Map<string, SourceFile | undefined>();
+  return async (path) => {
+    const key = resolve(path);
+    try {
+      if (!opened.has(key))
+        opened.set(key, isFile(path) ? { path, text: await textAt(path) } : undefined);
+    } catch (error) {
+      throw openingError(path, error);
+    }
+    return opened.get(key);
+  };
+}
+
+/** The position of the last of the ascending `offsets` that is at most `offset`. */
+export function lastUpTo(offsets: readonly number[], offset: number): number {
+  let [low, high] = [0, offsets.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (offsets[middle]! <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+const lineStarts = new WeakMap<SourceFile, number[]>();
+
+export function placeIn(file: SourceFile, offset: number): Place {
+  let starts = lineStarts.get(file);
+  if (!starts) {
+    const { text } = file;
+    lineStarts.set(file, (starts = [0]));
+    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  }
+  return { path: file.path, line: lastUpTo(starts, offset) + 1 };
+}

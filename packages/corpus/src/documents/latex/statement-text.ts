@@ -1,0 +1,46 @@
+// Takes out of a statement or a heading what is not its text.
+import { readGroup, readOption, rewritten } from './syntax.ts';
+
+const withArgument =
+  'label|zlabel|uses|proves|lean|discussion|index|glossary|todo|marginpar|thanks';
+const bare =
+  'leanok|notready|mathlibok|qed|qedhere|noindent|ignorespaces|leavevmode|phantomsection';
+const notText = new RegExp(
+  String.raw`\\(?:(${withArgument}|texorpdfstring)|${bare})(?![A-Za-z])|\\begin\{(slogan|reference|history)\}[^]*?\\end\{\2\}`,
+  'g',
+);
+
+/** Marks what was taken out, so that a line that held nothing else leaves no blank line. */
+const gone = '\0';
+
+export function textOf(source: string): string {
+  let text = rewritten(source, notText, (cursor, [, command]) => {
+    if (!command) return gone;
+    readOption(cursor);
+    const argument = readGroup(cursor) ?? '';
+    if (command !== 'texorpdfstring') return gone;
+    readGroup(cursor);
+    return argument;
+  });
+  text = text.replace(/^[\s\0]+/, '');
+  if (text.includes(gone)) {
+    text = text
+      .replace(/\n[ \t]*\0[ \t\0]*(?=\n|$)/g, '')
+      .replace(/(\\[A-Za-z]+)\0+(?=[A-Za-z])/g, '$1 ')
+      .replaceAll(gone, '');
+  }
+  // A control space at the end must not leave its backslash.
+  const trimmed = text.trimEnd();
+  return /(?<!\\)\\$/.test(trimmed.slice(-2)) ? trimmed.slice(0, -1).trimEnd() : trimmed;
+}
+
+export function titleOf(source: string): string {
+  const title = textOf(source)
+    .replace(/\\\\(?:\[[^\]]*\])?/g, ' ')
+    .replace(/\s+/g, ' ')
+    .trim();
+  // Braces protect a bracket within an option.
+  const cursor = { text: title, at: 0 };
+  const inner = readGroup(cursor);
+  return inner !== undefined && cursor.at === title.length ? inner.trim() : title;
+}
