@@ -136,8 +136,9 @@ test('compare holds their figures to its tolerance', () => {
 });
 
 /** The files of `experiment` that some entry points load, with the imports of each. */
-async function importsOf(...entries) {
+async function importsOf(entries, plugins = []) {
   const { metafile } = await build({
+    plugins,
     entryPoints: entries.map((entry) => join(folder, 'packages/experiment/src', entry)),
     ...{ bundle: true, packages: 'external', platform: 'node', format: 'esm' },
     ...{ metafile: true, write: false, outdir: 'unused' },
@@ -147,7 +148,7 @@ async function importsOf(...entries) {
 
 test('no stage before aggregation imports a study', async () => {
   const stages = ['sample', 'parse', 'embed', 'probe', 'choose', 'examine', 'drop'];
-  const files = Object.keys(await importsOf(...stages.map((stage) => `stages/${stage}.ts`)));
+  const files = Object.keys(await importsOf(stages.map((stage) => `stages/${stage}.ts`)));
   expect(files).toContainEqual(expect.stringContaining('stages/subject.ts'));
   expect(files.filter((file) => file.includes('src/studies/'))).toEqual([]);
 });
@@ -169,7 +170,15 @@ test("a study's `run` reaches neither its flag nor its words", async () => {
 });
 
 test('the table of studies loads no other package', async () => {
-  const imports = Object.values(await importsOf('plan/studies.ts')).flatMap((file) => file.imports);
+  const onlyAtOnce = {
+    name: 'what is loaded at once',
+    setup: ({ onResolve }) =>
+      onResolve({ filter: /./ }, ({ kind }) =>
+        kind === 'dynamic-import' ? { external: true } : undefined,
+      ),
+  };
+  const files = await importsOf(['plan/studies.ts'], [onlyAtOnce]);
+  const imports = Object.values(files).flatMap((file) => file.imports);
   const outside = imports.filter(({ external }) => external);
   expect(outside).toContainEqual(expect.objectContaining({ path: '@mathlens/probe' }));
   expect(outside.filter(({ kind }) => kind !== 'dynamic-import')).toEqual([]);

@@ -29,12 +29,13 @@ The rows of --activations are the tokens that "mathlens tokens" prints for the s
 Examples:
   mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results
   mathlens probe --model trainer-output/ --model openai-community/gpt2 --formulas notes/ --out results
+  mathlens probe --model openai-community/gpt2 --formulas notes/ --layers 4,6,8 --erase --out results
   mathlens probe --activations vectors.safetensors --formulas formulas.txt --out results`;
 
 function studyFlag({ flag, help }: (typeof studyOptions)[number]): Option {
   const option = new Option(flag, help);
   if (flag.endsWith('<list>')) return option.argParser(numberList);
-  return flag.endsWith('<n>') ? option.argParser(wholeNumber) : option;
+  return option.isBoolean() ? option : option.argParser(wholeNumber);
 }
 
 /** The experiment's keys for the studies whose flags were given. */

@@ -10,7 +10,8 @@ async function start(
   { without = [], dryRun }: { without?: string[]; dryRun?: boolean },
 ): Promise<void> {
   const name = given && basename(given);
-  const { describeCost, fetchModels, leaveOut } = await import('@mathlens/experiment/preparation');
+  const { checkStudiesIn, describeCost, fetchModels, leaveOut } =
+    await import('@mathlens/experiment/preparation');
   const { runThroughNx } = await import('@mathlens/nx-plugin/run-nx');
   const folder = folderOf(name ?? 'starter');
   await leaveOut(folder, without);
@@ -20,6 +21,7 @@ async function start(
   const notice = `The starter's model could not be fetched from the hub: ${obstacle}\nThe offline experiment runs in its place, with an untrained encoder as a control.`;
   if (fallback) console.error(`${notice}\n`);
   const project = name ?? (fallback ? 'offline' : 'starter');
+  await checkStudiesIn(folderOf(project));
   process.exitCode = await runThroughNx(project);
   if (process.exitCode !== 0) return;
   await printResults(join(folderOf(project), 'out'));

@@ -23,11 +23,13 @@ import {
   type TokenizerFiles,
 } from './tokenizer/tokenizer-files.ts';
 import { finishedSteps, runOf, savedSteps } from './training-run.ts';
+import { NoHead, openHead, type StoredHead } from './weights/head.ts';
 import { tiedHeads } from './weights/tied-head.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
 import { readWeights, type Weights, type WeightSelection } from './weights/weights.ts';
 
 export { HubUnreachable, isCommit } from './hub/hub.ts';
+export { NoHead } from './weights/head.ts';
 export { isCachedAdapter } from './adapters/adapter-base.ts';
 export {
   finishedSteps,
@@ -86,6 +88,8 @@ export interface Checkpoint {
   tokenizerFiles(): Promise<TokenizerFiles>;
   /** All of them, or at least those selected. */
   weights(selection?: WeightSelection): Promise<Weights>;
+  /** Its language-model head, which takes the files of weights to find. It fails with `NoHead`. */
+  head?(): Promise<StoredHead>;
   /** Fetches every file now, so that nothing later needs the hub. */
   fetch(): Promise<void>;
 }
@@ -97,6 +101,8 @@ interface Network {
   revision(): Promise<string>;
   adapter?(): Promise<NonNullable<ModelInfo['adapter']>>;
   weights(selection?: WeightSelection): Promise<Weights>;
+  /** A model that was never trained has none. `name` is for messages. */
+  head?(name: string): Promise<StoredHead>;
   fetch(): Promise<unknown>;
 }
 
@@ -149,6 +155,7 @@ async function storedNetwork(
       for (const [name, values] of weights) await adapter?.merge(name, values);
       return weights;
     },
+    head: (name) => openHead(name, files, config, adapter),
     fetch: () => fetchWeights(files),
   };
 }
@@ -278,6 +285,10 @@ export async function openCheckpoint(
     info: () => (info ??= describe()),
     tokenizerFiles,
     weights: network.weights,
+    async head() {
+      if (network.head) return network.head(name);
+      throw new NoHead(name, 'it was never trained');
+    },
     async fetch() {
       await tokenizerFiles();
       await network.fetch();

@@ -1,11 +1,11 @@
 // Runs batches through a model: as one graph if its weights fit a budget, or else a stretch of a few
 // blocks at a time, each over all the batches before the next is read.
-import { compile, type EngineOptions, type Program } from '@mathlens/compute';
+import { compile, type EngineOptions, type Numbers, type Program } from '@mathlens/compute';
 import { InputError } from '@mathlens/core/errors';
 import { fromHalf } from '@mathlens/core/safetensors';
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
-import type { Batch } from './batches.ts';
+import type { Batch, BatchLayout } from './batches.ts';
 import { stretchDefinition, type GraphVariant, type Stretch } from './graphs.ts';
 import type { Checkpoint } from './model.ts';
 import { narrowed, type WeightSelection } from './weights/weights.ts';
@@ -57,14 +57,15 @@ const weightBytes = (config: EncoderConfig, selection: WeightSelection): number 
     0,
   );
 
-/** Cuts the blocks up to the layer `last` into runs of at most so many bytes, or else of one block. */
+/** Cuts the blocks between two layers into runs of at most so many bytes, or else of one block. */
 function blockRanges(
   config: EncoderConfig,
+  first: number,
   last: number,
   bytes: number,
 ): { from: number; to: number }[] {
   const ranges = [];
-  for (let from = 0, to = 1; from < last; from = to++) {
+  for (let from = first, to = first + 1; from < last; from = to++) {
     while (to < last && weightBytes(config, { from, to: to + 1 }) <= bytes) to++;
     ranges.push({ from, to });
   }
@@ -98,6 +99,63 @@ function unscaled(vectors: Vectors, scales: Float32Array | undefined, width: num
   return values;
 }
 
+async function loadStretch(
+  checkpoint: Checkpoint,
+  variant: GraphVariant,
+  stretch: Stretch & { continued: boolean },
+  options: EngineOptions,
+): Promise<Program> {
+  const { config } = checkpoint;
+  const { from, to, pieces } = stretch;
+  const selection = { from, to, pieces };
+  const weights = narrowed(await checkpoint.weights(selection), config, selection);
+  return compile(stretchDefinition(config, variant, stretch, weights), options);
+}
+
+function assertNumbers([sum]: Numbers, model: string): void {
+  if (!Number.isFinite(sum))
+    throw new InputError(`${model} gives vectors that are not numbers. Its weights are damaged.`);
+}
+
+/**
+ * Runs batches from their pieces, or from their states at the layer `from`, up to the layer `to`.
+ * Gives each batch's states there, [places, width].
+ */
+export async function runBetween(
+  checkpoint: Checkpoint,
+  { from, to }: { from?: number; to: number },
+  given: { layout: BatchLayout; batches: readonly Batch[]; states?: Float32Array[] },
+  options: RunOptions & Pick<Job, 'report'>,
+): Promise<Float32Array[]> {
+  const { config } = checkpoint;
+  const variant = { layout: given.layout, precision: 'float32' as const, sharedPieces: false };
+  const { pieces, batches } = renumbered(given.batches);
+  const ranges: Omit<Stretch, 'layers'>[] = [
+    ...(from === undefined ? [{ to: 0, pieces }] : []),
+    ...blockRanges(config, from ?? 0, to, stretchShare * budgetBytes(options)),
+  ];
+  const states = given.states ?? [];
+  for (const [done, range] of ranges.entries()) {
+    const program = await loadStretch(
+      checkpoint,
+      variant,
+      { ...range, layers: [], continued: true },
+      options,
+    );
+    try {
+      for (const [index, { input }] of batches.entries()) {
+        options.report?.((done + index / batches.length) / ranges.length);
+        const outputs = await program.run({ ...input, states: states[index]! });
+        assertNumbers(outputs.sum!, checkpoint.name);
+        states[index] = outputs.states as Float32Array;
+      }
+    } finally {
+      await program.release();
+    }
+  }
+  return states;
+}
+
 export function openRunner(
   checkpoint: Checkpoint,
   variant: GraphVariant,
@@ -110,12 +168,8 @@ export function openRunner(
   /** The graph of a model that fits the budget stays loaded from job to job. */
   let kept: { layers: string; program: Program } | undefined;
 
-  async function load(stretch: Stretch, continued: boolean): Promise<Program> {
-    const { from, to, pieces } = stretch;
-    const selection = { from, to, pieces };
-    const weights = narrowed(await checkpoint.weights(selection), config, selection);
-    return compile(stretchDefinition(config, variant, { ...stretch, continued }, weights), options);
-  }
+  const load = (stretch: Stretch, continued: boolean): Promise<Program> =>
+    loadStretch(checkpoint, variant, { ...stretch, continued }, options);
 
   /** Newly allocated memory is slow to write. A fifth more lets a later, larger job reuse it. */
   function allocate({ tokens, spares }: Job): Vectors {
@@ -142,10 +196,7 @@ export function openRunner(
       const layersDone = from + 1 + ((to - from) * index) / job.batches.length;
       job.report?.(layersDone / (job.layers.at(-1)! + 1));
       const outputs = await program.run({ ...batch.input, states: states[index]! });
-      if (!Number.isFinite(outputs.sum![0]))
-        throw new InputError(
-          `${name} gives vectors that are not numbers. Its weights are damaged.`,
-        );
+      assertNumbers(outputs.sum!, name);
       states[index] = outputs.states as Float32Array;
       for (const { layer, vectors, scales } of targets) {
         copyTokens(outputs[`vectors.${layer}`] as Vectors, vectors, batch, width);
@@ -183,7 +234,7 @@ export function openRunner(
     const { pieces, batches } = renumbered(job.batches);
     const ranges: Omit<Stretch, 'layers'>[] = [
       { to: 0, pieces },
-      ...blockRanges(config, last, stretchShare * budget),
+      ...blockRanges(config, 0, last, stretchShare * budget),
     ];
     const states: Float32Array[] = [];
     for (const range of ranges) {

@@ -9,6 +9,7 @@ import { namedModels } from './plan/models.ts';
 import { planExperiment } from './plan/plan.ts';
 import { runWork } from './run.ts';
 import type { ExperimentInput } from './schema/schema.ts';
+import { checkStudies } from './study-obstacles.ts';
 import { locatedModel, type TaskContext } from './plan/task.ts';
 
 /**
@@ -25,6 +26,7 @@ export async function runExperiment(
     const source = locatedModel(model.source, base);
     await ('activations' in source ? openActivations(source.activations) : openCheckpoint(source));
   }
+  await checkStudies(experiment, base);
   const tasks = await planExperiment(experiment, base);
   const inputs = tasks.flatMap(({ external }) =>
     external && 'paths' in external ? external.paths : [],

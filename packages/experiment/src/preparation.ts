@@ -7,6 +7,7 @@ import { estimateProbing, estimateText } from './plan/estimate.ts';
 import { isCalled, namedModels } from './plan/models.ts';
 import { slugOf } from './plan/task.ts';
 import { readExperimentIn } from './schema/experiment.ts';
+import { checkStudies } from './study-obstacles.ts';
 
 export { experimentFolder, fetchInputs } from './fetch.ts';
 
@@ -36,6 +37,11 @@ export async function leaveOut(folder: string, names: readonly string[]): Promis
     throw new InputError(`${basename(folder)} probes no model ${unknown}. Its models: ${known}.`);
   }
   if (names.length > 0) process.env.MATHLENS_WITHOUT = names.map(slugOf).join(',');
+}
+
+/** Warns of the models on which a study cannot run, and fails if it can run on none. */
+export async function checkStudiesIn(folder: string): Promise<void> {
+  await checkStudies(await readExperimentIn(folder), folder);
 }
 
 /** The disk and the work that an experiment's probing needs. */

@@ -52,6 +52,7 @@ export function probingNotices(results: ProbingResults): string[] {
         ...(reading?.warnings ?? []),
         ...(unread > 0 ? [left] : []),
         ...notRunNotice(result, results),
+        ...(result.studies ?? []).flatMap(({ notice }) => notice ?? []),
       ];
     }),
   ];

@@ -9,17 +9,25 @@ import { plainName } from '../weights/weights.ts';
 import type { AdapterConfig } from './adapter-config.ts';
 import { mergeUpdate } from './lora.ts';
 
-export interface Adapter {
+/** What an adapter does to some parameters of its base. */
+export interface Changes {
+  /** The parameters that it holds whole, as for `modules_to_save`. They replace the base's. */
+  replacements: StoredTensors;
+  /** Adds its update, if it has one, to the values of a parameter. */
+  merge(name: string, values: Float32Array): Promise<void>;
+}
+
+/** Its `Changes` are those to the layers. */
+export interface Adapter extends Changes {
   /** The name of its file of tensors. */
   file: string;
   /** The base's, with the adapter's vocabulary if that was resized for added tokens. */
   config: EncoderConfig;
-  /** The parameters that it holds whole, as for `modules_to_save`. They replace the base's. */
-  replacements: StoredTensors;
   /** Whether it updates the table with a row for each piece, which must then be read whole. */
   updatesPieces: boolean;
-  /** Adds its update, if it has one, to the values of a parameter. */
-  merge(name: string, values: Float32Array): Promise<void>;
+  /** The names in a checkpoint of all that it changes, a head's included. */
+  changed: ReadonlySet<string>;
+  ofHead(parameters: readonly Parameter[]): Changes;
 }
 
 type Role = 'a' | 'b' | 'magnitudes' | 'bias' | 'whole';
@@ -44,31 +52,30 @@ interface Target extends Partial<Record<Role, string>> {
   module: string;
 }
 
+/** One of an adapter's tensors, with the name in a checkpoint of the parameter that it changes. */
+interface Entry {
+  tensor: string;
+  module: string;
+  role?: Role;
+  changed: string;
+}
+
+function entryOf(tensor: string, prefixes: readonly string[]): Entry {
+  const path = tensor.replace(/^base_model\.model\./, '');
+  const [ending = '', role, kind] = endings.find(([pattern]) => pattern.test(path)) ?? [];
+  const module = path.replace(ending, '');
+  return { tensor, module, role, changed: plainName(role ? `${module}.${kind}` : path, prefixes) };
+}
+
 /** By the parameters' names. */
-function targetsOf(stored: string[], config: EncoderConfig, name: string): Map<string, Target> {
-  const { prefixes } = familyOf(config);
-  const parameters = new Map(
-    parametersOf(config).map((one) => [one.checkpointName ?? one.name, one]),
-  );
+function targetsOf(entries: Entry[], parameters: readonly Parameter[]): Map<string, Target> {
+  const byName = new Map(parameters.map((one) => [one.checkpointName ?? one.name, one]));
   const targets = new Map<string, Target>();
-  for (const tensor of stored) {
-    const path = tensor.replace(/^base_model\.model\./, '');
-    const [ending = '', role, kind] = endings.find(([pattern]) => pattern.test(path)) ?? [];
-    const module = path.replace(ending, '');
-    const changed = plainName(role ? `${module}.${kind}` : path, prefixes);
-    const parameter = parameters.get(changed);
-    if (parameter && role)
-      targets.set(parameter.name, {
-        ...targets.get(parameter.name),
-        parameter,
-        module,
-        [role]: tensor,
-      });
-    else if (!head.test(changed)) {
-      throw new InputError(
-        `${name} holds ${tensor}, which fits no parameter of its base, a ${config.architecture} model of ${config.blocks} blocks. Name the model that it was trained on in the base setting (--base).`,
-      );
-    }
+  for (const { tensor, module, role, changed } of entries) {
+    const parameter = byName.get(changed);
+    if (!parameter || !role) continue;
+    const known = targets.get(parameter.name);
+    targets.set(parameter.name, { ...known, parameter, module, [role]: tensor });
   }
   return targets;
 }
@@ -94,27 +101,14 @@ async function findTensors(files: ModelFiles): Promise<{ file: string; path: str
   throw files.lacks(`${forms.join(' or ')} beside its adapter_config.json.`);
 }
 
-export async function openAdapter(
-  files: ModelFiles,
-  { dora, settingsOf }: AdapterConfig,
-  base: EncoderConfig,
-): Promise<Adapter> {
-  const { file, path } = await findTensors(files);
-  const { tensors, floats } = await openWeights(path);
-  const stored = [...tensors.keys()];
-  const pieces = [...targetsOf(stored, base, files.name).values()].find(
-    ({ parameter, whole }) => parameter.rowPerPiece && whole,
-  );
-  const config = pieces ? { ...base, vocabulary: tensors.get(pieces.whole!)!.shape[0]! } : base;
-  const targets = targetsOf(stored, config, files.name);
-  if (targets.size === 0) {
-    throw new InputError(
-      `${files.name} changes no layer of its base, at most a task's head. Name the base itself.`,
-    );
-  }
+/** `inputsFirst` says how the targets' linear maps are stored. */
+function changesOf(
+  targets: Map<string, Target>,
+  { name, tensors, floats, dora, settingsOf }: { name: string } & StoredTensors & AdapterConfig,
+  inputsFirst = false,
+): Changes {
   // `peft` goes by the class of a module, and overrules a `fan_in_fan_out` that says otherwise.
-  const isInputsFirst = ({ a }: Target): boolean =>
-    Boolean(a?.endsWith('embedding_A') || familyOf(config).inputsFirst);
+  const isInputsFirst = ({ a }: Target): boolean => a?.endsWith('embedding_A') || inputsFirst;
 
   for (const target of targets.values()) {
     const { rank } = settingsOf(target.module);
@@ -123,13 +117,13 @@ export async function openAdapter(
       const tensor = target[role as Role];
       if (!tensor) {
         throw new InputError(
-          `${files.name} holds only a part of its update for ${target.module}. Save it again.`,
+          `${name} holds only a part of its update for ${target.module}. Save it again.`,
         );
       }
       const found = tensors.get(tensor)!.shape;
       if (found.join() === shape.join()) continue;
       throw new InputError(
-        `${files.name} holds ${tensor} as [${found.join(', ')}], but its base and a rank of ${rank} call for [${shape.join(', ')}]. Name the model that it was trained on in the base setting (--base).`,
+        `${name} holds ${tensor} as [${found.join(', ')}], but its base and a rank of ${rank} call for [${shape.join(', ')}]. Name the model that it was trained on in the base setting (--base).`,
       );
     }
   }
@@ -138,13 +132,10 @@ export async function openAdapter(
     whole ? [[parameter.checkpointName ?? parameter.name, whole] as const] : [],
   );
   return {
-    file,
-    config,
     replacements: {
       tensors: new Map(replaced.map(([name, tensor]) => [name, tensors.get(tensor)!])),
       floats: (name) => floats(new Map(replaced).get(name)!),
     },
-    updatesPieces: [...targets.values()].some(({ parameter, a }) => parameter.rowPerPiece && a),
     async merge(name, values) {
       const target = targets.get(name);
       if (!target) return;
@@ -155,5 +146,45 @@ export async function openAdapter(
       const magnitudes = target.magnitudes ? await floats(target.magnitudes) : undefined;
       mergeUpdate(values, { a, b, rank, scale, magnitudes }, isInputsFirst(target));
     },
+  };
+}
+
+export async function openAdapter(
+  files: ModelFiles,
+  settings: AdapterConfig,
+  base: EncoderConfig,
+): Promise<Adapter> {
+  const { name } = files;
+  const { file, path } = await findTensors(files);
+  const { tensors, floats } = await openWeights(path);
+  const { prefixes, inputsFirst } = familyOf(base);
+  const entries = [...tensors.keys()].map((tensor) => entryOf(tensor, prefixes));
+  const known = new Set(parametersOf(base).map((one) => one.checkpointName ?? one.name));
+  const stray = entries.find(
+    ({ role, changed }) => !(role && known.has(changed)) && !head.test(changed),
+  );
+  if (stray) {
+    throw new InputError(
+      `${name} holds ${stray.tensor}, which fits no parameter of its base, a ${base.architecture} model of ${base.blocks} blocks. Name the model that it was trained on in the base setting (--base).`,
+    );
+  }
+  const pieces = [...targetsOf(entries, parametersOf(base)).values()].find(
+    ({ parameter, whole }) => parameter.rowPerPiece && whole,
+  );
+  const config = pieces ? { ...base, vocabulary: tensors.get(pieces.whole!)!.shape[0]! } : base;
+  const targets = targetsOf(entries, parametersOf(config));
+  if (targets.size === 0) {
+    throw new InputError(
+      `${name} changes no layer of its base, at most a task's head. Name the base itself.`,
+    );
+  }
+  const held = { name, tensors, floats, ...settings };
+  return {
+    file,
+    config,
+    ...changesOf(targets, held, inputsFirst),
+    updatesPieces: [...targets.values()].some(({ parameter, a }) => parameter.rowPerPiece && a),
+    changed: new Set(entries.map(({ changed }) => changed)),
+    ofHead: (parameters) => changesOf(targetsOf(entries, parameters), held),
   };
 }

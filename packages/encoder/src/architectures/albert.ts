@@ -7,6 +7,7 @@ import {
   embed,
   embeddingParameters,
   finish,
+  maskedHead,
   moduleParameters,
   prefixes,
   prepare,
@@ -75,4 +76,10 @@ export const albert: Family<AlbertConfig, Tensor[]> = {
   block: (model, states, index, masks) =>
     block(model, states, storedIndex(model.config, index), masks),
   finish,
+  head: maskedHead({
+    dense: 'predictions.dense',
+    norm: 'predictions.LayerNorm',
+    output: 'predictions.decoder',
+    bias: 'predictions.bias',
+  }),
 };

@@ -13,7 +13,8 @@ import {
   type ConfigFile,
   type EncoderConfig,
 } from './config.ts';
-import type { Initializer, Model, Parameter, PieceBatch } from './family.ts';
+import type { Head, Initializer, Model, Parameter, PieceBatch } from './family.ts';
+import { denseAndNorm, linearModule, normModule } from './modules.ts';
 
 /** A checkpoint that was converted from one of these to another may keep its first prefix. */
 export const prefixes = ['bert', 'roberta', 'albert', 'distilbert'];
@@ -195,6 +196,26 @@ export function block(model: Model, states: Tensor, index: number, masks: Tensor
   // [places, innerWidth]
   const inner = activations[activation](project('inner', attended));
   return addAndNorm('outputNorm', project('output', inner), attended);
+}
+
+/** The head for masked pieces, from its modules' paths. Its activation is the blocks', unless given. */
+export function maskedHead(
+  paths: { dense: string; norm: string; output: string; bias?: string },
+  activation?: Activation,
+): Head {
+  return {
+    matrices: [`${paths.output}.weight`],
+    biases: [`${paths.output}.bias`, ...(paths.bias ? [paths.bias] : [])],
+    tied: true,
+    readTransform(_, config) {
+      const { width, embeddingWidth = width } = config;
+      return denseAndNorm(
+        linearModule(paths.dense, [embeddingWidth, width], normal(config), true),
+        activation ?? config.activation ?? 'gelu',
+        normModule(paths.norm, embeddingWidth, true),
+      );
+    },
+  };
 }
 
 /** Each block ends with its own norm, so there is no final one. */

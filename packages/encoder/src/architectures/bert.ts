@@ -5,6 +5,7 @@ import {
   embed,
   embeddingParameters,
   finish,
+  maskedHead,
   prefixes,
   prepare,
   readBertConfig,
@@ -23,4 +24,10 @@ export const bert: Family = {
   embed,
   block,
   finish,
+  head: maskedHead({
+    dense: 'cls.predictions.transform.dense',
+    norm: 'cls.predictions.transform.LayerNorm',
+    output: 'cls.predictions.decoder',
+    bias: 'cls.predictions.bias',
+  }),
 };

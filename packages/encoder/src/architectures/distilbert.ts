@@ -6,6 +6,7 @@ import {
   embed,
   embeddingParameters,
   finish,
+  maskedHead,
   normal,
   prefixes,
   prepare,
@@ -67,4 +68,9 @@ export const distilbert: Family = {
   embed,
   block,
   finish,
+  head: maskedHead({
+    dense: 'vocab_transform',
+    norm: 'vocab_layer_norm',
+    output: 'vocab_projector',
+  }),
 };

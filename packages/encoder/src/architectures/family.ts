@@ -45,6 +45,24 @@ export interface Model<Config extends EncoderConfig = EncoderConfig> {
   ops: Operations;
 }
 
+/** What a head does to the last layer before it scores the pieces. */
+export interface HeadTransform {
+  parameters: Parameter[];
+  apply(model: Model, states: Tensor): Tensor;
+}
+
+/** A language-model head. Its names are a checkpoint's, and where there are several the first counts. */
+export interface Head<Config extends EncoderConfig = EncoderConfig> {
+  /** The matrix with a row for each piece. */
+  matrices: string[];
+  /** The bias with a number for each piece. */
+  biases?: string[];
+  /** Whether the matrix is the table of embeddings, unless `tie_word_embeddings` says. */
+  tied: boolean;
+  /** Keys that only the head needs are read here, since the config is part of the store's keys. */
+  readTransform?(file: ConfigFile, config: Config): HeadTransform;
+}
+
 /** States are [places, width]. `Shared` is what `prepare` computes for the blocks. */
 export interface Family<Config extends EncoderConfig = EncoderConfig, Shared = unknown> {
   /** The result must be plain JSON: it is hashed into the revision of the untrained twin. */
@@ -62,4 +80,6 @@ export interface Family<Config extends EncoderConfig = EncoderConfig, Shared = u
   block(model: Model<Config>, states: Tensor, index: number, shared: Shared): Tensor;
   /** Turns the last block's output into the last layer, as a final norm does. */
   finish(model: Model<Config>, states: Tensor): Tensor;
+  /** Predicts a decoder's next piece, or an encoder's masked one. Erasure needs it. */
+  head?: Head<Config>;
 }

@@ -133,4 +133,5 @@ export const gptNeox: Family<NeoxConfig, { masks: Tensor[]; rotation: Rotation }
     return tf.add(attended, linear(model, modules.output, inner));
   },
   finish: (model, states) => layerNorm(model, finalNorm(model.config), states),
+  head: { matrices: ['embed_out.weight', 'lm_head.weight'], tied: false },
 };

@@ -136,4 +136,5 @@ export const gpt2: Family<Gpt2Config, Tensor[]> = {
     return tf.add(attended, conv1d(model, modules.output, activations[activation](inner)));
   },
   finish: (model, states) => layerNorm(model, outerModules(model.config).finalNorm, states),
+  head: { matrices: ['lm_head.weight'], tied: true },
 };

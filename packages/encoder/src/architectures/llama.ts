@@ -237,6 +237,7 @@ export const llama: Family<LlamaConfig, Shared> = {
   embed: (model, batch) => lookUp(model, pieces(model.config), batch.pieces),
   block,
   finish: (model, states) => rmsNorm(model, finalNorm(model.config), states),
+  head: { matrices: ['lm_head.weight'], tied: false },
 };
 
 export const mistral: typeof llama = {

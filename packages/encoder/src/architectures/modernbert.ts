@@ -13,6 +13,7 @@ import {
 } from './config.ts';
 import type { Family, Initializer } from './family.ts';
 import {
+  denseAndNorm,
   layerNorm,
   linear,
   linearModule,
@@ -203,4 +204,21 @@ export const modernbert: Family<
     return tf.add(attended, linear(model, modules.output, gated));
   },
   finish: (model, states) => layerNorm(model, outerModules(model.config).finalNorm, states),
+  head: {
+    matrices: ['decoder.weight'],
+    biases: ['decoder.bias'],
+    tied: true,
+    readTransform(file, config) {
+      const { width, biases } = config;
+      const keys = file.read({
+        classifier_bias: z.boolean().default(false),
+        classifier_activation: activationKey().default('gelu'),
+      });
+      return denseAndNorm(
+        linearModule('head.dense', [width, width], truncated(config), keys.classifier_bias),
+        keys.classifier_activation,
+        normModule('head.norm', width, biases.norm),
+      );
+    },
+  },
 };

@@ -1,6 +1,7 @@
 // PyTorch's modules, for the families that keep their checkpoints' names: what each holds and does.
 import type { Tensor } from '@tensorflow/tfjs';
-import type { Initializer, Model, Parameter } from './family.ts';
+import type { Activation } from './config.ts';
+import type { HeadTransform, Initializer, Model, Parameter } from './family.ts';
 
 /** A module's parameters. */
 export type Module = [weight: Parameter] | [weight: Parameter, bias: Parameter];
@@ -68,6 +69,15 @@ export function conv1d({ ops: { tf }, weight }: Model, [matrix, bias]: Module, x
 export function layerNorm({ config, ops, weight }: Model, [gain, bias]: Module, x: Tensor): Tensor {
   const shift = bias ? weight(bias.name) : ops.tf.zeros(gain.shape);
   return ops.layerNorm(x, weight(gain.name), shift, config.epsilon);
+}
+
+/** How an encoder's head begins: a linear map, an activation and a LayerNorm. */
+export function denseAndNorm(dense: Module, activation: Activation, norm: Module): HeadTransform {
+  return {
+    parameters: [...dense, ...norm],
+    apply: (model, states) =>
+      layerNorm(model, norm, model.ops.activations[activation](linear(model, dense, states))),
+  };
 }
 
 export function rmsNorm({ config, ops, weight }: Model, [gain]: Module, x: Tensor): Tensor {

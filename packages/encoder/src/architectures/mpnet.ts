@@ -8,6 +8,7 @@ import {
   embed,
   embeddingParameters,
   finish,
+  maskedHead,
   normal,
   readBertConfig,
   type StoredBlock,
@@ -78,4 +79,13 @@ export const mpnet: Family<EncoderConfig, Tensor[]> = {
   embed,
   block,
   finish,
+  head: maskedHead(
+    {
+      dense: 'lm_head.dense',
+      norm: 'lm_head.layer_norm',
+      output: 'lm_head.decoder',
+      bias: 'lm_head.bias',
+    },
+    'gelu',
+  ),
 };

@@ -5,6 +5,7 @@ import {
   embed,
   embeddingParameters,
   finish,
+  maskedHead,
   normal,
   prefixes,
   prepare,
@@ -28,4 +29,13 @@ export const roberta: Family = {
   embed,
   block,
   finish,
+  head: maskedHead(
+    {
+      dense: 'lm_head.dense',
+      norm: 'lm_head.layer_norm',
+      output: 'lm_head.decoder',
+      bias: 'lm_head.bias',
+    },
+    'gelu',
+  ),
 };

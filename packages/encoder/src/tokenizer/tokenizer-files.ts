@@ -21,6 +21,8 @@ export interface TokenizerFiles {
   settings: unknown;
   /** The id of the `bos_token`, or else of the `eos_token`. */
   startPiece?: number;
+  /** The `mask_token`, if the files name one. */
+  maskToken?: string;
   /** Only for a decoder, with the start piece that its config.json names. */
   decoder?: { startPiece?: number };
   /** The user's own settings, as in `ModelSource`. */
@@ -114,6 +116,18 @@ function startPieceOf(settings: TokenizerSettings, tokens: AddedToken[]): number
   return tokens.find(({ content }) => content === start?.content)?.id;
 }
 
+const maskTokenOf = (settings: TokenizerSettings): string | undefined =>
+  asToken(settings.mask_token)[0]?.content;
+
+/** The id of the piece that hides another. Files that name none leave it to their class's default. */
+export function maskPieceOf({ definition, maskToken }: TokenizerFiles): number | undefined {
+  const { added_tokens: added = [] } = definition as TokenizerDefinition;
+  const vocabulary = vocabularyOf(definition as TokenizerDefinition);
+  return (maskToken ? [maskToken] : ['[MASK]', '<mask>'])
+    .map((text) => added.find(({ content }) => content === text)?.id ?? vocabulary.get(text))
+    .find((id) => id !== undefined);
+}
+
 /** What `add_bos_token` and `add_eos_token` put around each text. */
 function endsTemplate(settings: TokenizerSettings, tokens: readonly AddedToken[]): Step {
   const special_tokens: NonNullable<Step['special_tokens']> = {};
@@ -192,7 +206,13 @@ async function assemble(
       ...configFile,
     ];
     const startPiece = startPieceOf(all, added_tokens);
-    return { definition: { ...definition, added_tokens }, settings: loaded, startPiece, used };
+    return {
+      definition: { ...definition, added_tokens },
+      settings: loaded,
+      startPiece,
+      maskToken: maskTokenOf(all),
+      used,
+    };
   }
   const anyForm = !className || className === plainClass;
   for (const form of bareForms) {
@@ -219,6 +239,7 @@ async function assemble(
       definition: { ...definition, added_tokens, post_processor },
       settings: loaded,
       startPiece,
+      maskToken: maskTokenOf(all),
       used,
     };
   }
@@ -236,8 +257,10 @@ export const tokenizerFileNames = async (files: ModelFiles): Promise<string[]> =
 
 export async function readTokenizerFiles(files: ModelFiles): Promise<TokenizerFiles> {
   const found = await assemble(files);
-  if (found)
-    return { definition: found.definition, settings: found.settings, startPiece: found.startPiece };
+  if (found) {
+    const { definition, settings, startPiece, maskToken } = found;
+    return { definition, settings, startPiece, maskToken };
+  }
   const forms = ['tokenizer.json', ...new Set(bareForms.map((form) => form.files.join(' with ')))];
   throw files.lacks(
     `tokenizer: no ${forms.join(', ')}. Name the model whose tokenizer it uses in the tokenizer setting (--tokenizer).`,

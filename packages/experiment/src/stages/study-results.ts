@@ -83,7 +83,7 @@ export function viewsOf(result: ModelResult, choice: StudyChoice): StudyView[] {
     if (!found) return [];
     if (!study.csv) return [{ name, ...study.show(found, model.name) }];
     const { table, ...rest } = study.show(found, model.name);
-    return [{ name, ...rest, table: { ...table, csv: study.csv } }];
+    return [{ name, ...rest, table: table && { ...table, csv: study.csv } }];
   });
 }
 

@@ -101,6 +101,7 @@ export async function openSubject(
         onProgress: (share) => context.progress?.(`Probing ${slug} (${name})`, share, 1),
       };
     },
+    progress: (doing) => (share) => context.progress?.(`${doing} ${slug}`, share, 1),
     async save(probe) {
       assertDeclared('savedProbe');
       const about = { model, info, layer, input, objective: name };

@@ -15,6 +15,7 @@ import type {
   StudyWords,
 } from '@mathlens/report/results';
 import type { z } from 'zod';
+import type { ProbedSource } from '../plan/model-location.ts';
 
 /** What a task must be given, or leaves behind, besides the best layer's vectors and probes. */
 export type Need =
@@ -59,6 +60,8 @@ export interface Subject {
   /** The options for `trainProbes`, with the first seed. */
   training(): TrainOptions;
   save(probe: Probe): Promise<void>;
+  /** Reports the share of some work that is done. The model's name follows `doing`. */
+  progress(doing: string): (share: number) => void;
 }
 
 /** It has a name of its own, by which the declarations of a study can refer to it. */
@@ -66,7 +69,7 @@ export type Zod = Omit<typeof z, 'z'>;
 
 /** A study's key in experiment files, and its flag of `mathlens probe`. It is off by default. */
 export interface StudyOption {
-  /** Such as `--depth`. A value `<n>` is read as a whole number, and `<list>` as a list of them. */
+  /** Such as `--depth`. A `<list>` is read as whole numbers, and any other value as one. */
   flag: string;
   help: string;
   /** Zod is handed in, because loading it would slow down the start of every command. */
@@ -90,7 +93,7 @@ export interface SharedTask {
   needs?: Need[];
 }
 
-type Shown = Pick<StudyView, 'finding' | 'compared'>;
+type Shown = Pick<StudyView, 'finding' | 'notice' | 'compared'>;
 
 interface AnyStudy {
   /** The report lists the studies of a kind from the lowest `order` on. */
@@ -121,9 +124,11 @@ interface AnyExtraProbe extends AnyStudy {
   task: StudyTask;
   /** Makes several tasks of the key's value. Each `run` gets one `value`, and `show` all results. */
   variants?(value: unknown): { name: string; value: unknown }[];
+  /** Why it cannot run on a model, in whole sentences. The user is told before any work begins. */
+  obstacle?(source: ProbedSource, value: unknown): Promise<string | undefined>;
   /** `value` is that of the study's key. The result goes into results.json as it is. */
   run(subject: Subject, value: unknown): Promise<object>;
-  words?(sample: ProbingResults['sample']): Pick<StudyWords, 'explanation'>;
+  words?(sample: ProbingResults['sample']): Pick<StudyWords, 'label' | 'explanation'>;
 }
 
 /** Adds rows to the table of other probes, and to extra-probes.csv. */
@@ -138,7 +143,7 @@ interface StudyWithRows extends AnyExtraProbe {
 interface StudyWithTable extends AnyExtraProbe {
   csv: `${string}.csv`;
   columns?: undefined;
-  show(found: unknown, model: string): Shown & { table: Omit<StudyTable, 'csv'> };
+  show(found: unknown, model: string): Shown & { table?: Omit<StudyTable, 'csv'> };
 }
 
 export type ExtraProbeStudy = StudyWithRows | StudyWithTable;

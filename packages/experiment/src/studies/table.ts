@@ -4,6 +4,7 @@ export * as chain from './chain.ts';
 export * as controlTask from './control-task.ts';
 export * as depth from './depth.ts';
 export * as embedding from './embedding.ts';
+export * as erase from './erase.ts';
 export * as parser from './parser.ts';
 export * as ranks from './ranks.ts';
 export * as renamed from './renamed.ts';

@@ -9,7 +9,7 @@ export type Finding = [claim: string, evidence: string];
 export interface StudyWords {
   name: string;
   kind: 'control' | 'extraProbe';
-  /** A control's name in tables. */
+  /** Its name in tables and notices. */
   label?: string;
   /** Whole sentences that tell the reader what was measured. */
   explanation?: string;
@@ -38,6 +38,8 @@ export interface StudyView {
   table?: StudyTable;
   /** A sentence that the findings add to the model's margins. */
   remark?: string;
+  /** Says why the study did not run on the model. */
+  notice?: string;
   /** It is among the findings if the model is the best on dev. */
   finding?: Finding;
   /** The figures that `mathlens compare` holds to its tolerance, by name. Higher must be better. */

@@ -1,0 +1,7 @@
+export { maskStride } from './texts.ts';
+export {
+  openLanguageModel,
+  type Edit,
+  type FormulaLosses,
+  type LanguageModel,
+} from './language-model.ts';
