@@ -14,19 +14,23 @@ export interface Scope {
 
 const stemOf = (path: string): string => path.replace(/\.(?:tex|ltx|latex)(?:\.gz)?$/i, '');
 
+const owns = ({ name, statement }: LatexLabel): boolean => statement?.label === name;
+
 export function scopesOf(
   documents: readonly LatexDocument[],
   nameOf: (path: string) => string,
   onDuplicate: (document: LatexDocument, first: LatexLabel, second: LatexLabel) => void,
 ): Scope[] {
   const declared = new Map<string, string>();
-  const seen = new Set<string>();
+  const seen = new Map<string, Set<string>>();
   for (const { root, externals } of documents) {
     const folder = dirname(root.path);
+    // Chapters share a preamble, which names them all.
+    const names = seen.get(folder) ?? new Set();
+    seen.set(folder, names);
     for (const { prefix, name } of externals) {
-      const key = `${folder}/${name}`;
-      if (!prefix || seen.has(key)) continue;
-      seen.add(key);
+      if (!prefix || names.has(name)) continue;
+      names.add(name);
       declared.set(stemOf(resolve(folder, name)), prefix);
     }
   }
@@ -37,7 +41,6 @@ export function scopesOf(
       const isRepeat = first?.statement && first.statement === label.statement;
       if (first && !isRepeat) onDuplicate(document, first, label);
       // A statement's own label prevails over that of an equation or a section.
-      const owns = ({ name, statement }: LatexLabel): boolean => statement?.label === name;
       if (!first || (owns(label) && !owns(first))) labels.set(label.name, label);
     }
     const { path } = document.root;

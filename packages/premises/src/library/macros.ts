@@ -80,7 +80,6 @@ const accents: Record<string, string> = {
 };
 const accented =
   /\{\\(['`^"~]|[vcH] )([A-Za-z])\}|\\(['`^"~]|[vcH](?![A-Za-z]))\s*(?:\{([A-Za-z])\}|([A-Za-z]))/g;
-const bareDisplay = /\\begin\{(tikzcd|mathpar|CD|prooftree)\}[^]*?\\end\{\1\}/g;
 
 function plainProse(prose: string): string {
   if (!prose.includes('\\')) return prose;
@@ -89,13 +88,19 @@ function plainProse(prose: string): string {
       `${first ?? second ?? third}${accents[(inner ?? outer).trim()]}`.normalize('NFC'),
     )
     .replace(/\{\s*\\(?:it|em|bf|sl)(?![A-Za-z])\s*/g, '\\emph{')
-    .replace(/\\item\s*\[[^\]]{0,12}\]|(\\begin\{(?:enumerate|itemize)\})\[[^\]]*\]/g, ' $1')
-    .replace(bareDisplay, '\\[$&\\]');
+    .replace(/\\item\s*\[[^\]]{0,12}\]|(\\begin\{(?:enumerate|itemize)\})\[[^\]]*\]/g, ' $1');
   return rewritten(plain, /\\ensuremath(?![A-Za-z])/g, (cursor) => {
     const formula = plainFormula(readGroup(cursor) ?? '');
     return formula.trim() ? `\\(${formula}\\)` : ' ';
   });
 }
+
+/** The displays of packages, and those whose names suggest it although nothing defines them. */
+const otherDisplay =
+  /\\begin\{((?:tikzcd|mathpar|CD|prooftree|dmath|[A-Za-z]+(?:equation|eqnarray|multline|align|gather))\*?)\}([^]*?)\\end\{\1\}/g;
+
+const restored = (text: string, waiting: readonly string[]): string =>
+  text.replace(/\uE000(\d+)\uE001/g, (mark, position) => waiting[position] ?? mark);
 
 /**
  * Returns a function that writes out a library's macros in a text, drops its references and
@@ -105,31 +110,28 @@ function plainProse(prose: string): string {
 export function withMacrosExpanded(macros: string | undefined): (text: string) => string {
   if (macros === undefined) return (text) => text;
   const usable = usableMacros(macros);
-  const formulas = new Map<string, string>();
+  const known = new Map<string, string>();
   const formula = (latex: string): string => {
-    if (!latex.includes('\\')) return latex;
-    if (!formulas.has(latex))
-      formulas.set(latex, plainFormula(withoutPointers(expanded(latex, usable))));
-    return formulas.get(latex)!;
+    let plain = latex.includes('\\') ? known.get(latex) : latex;
+    if (plain === undefined)
+      known.set(latex, (plain = plainFormula(withoutPointers(expanded(latex, usable)))));
+    return plain;
   };
-  const prose = (text: string): string =>
-    text.includes('\\') ? plainProse(withoutPointers(expanded(text, usable))) : text;
   return (text) => {
-    // A macro in prose may have a formula in its argument, so the formulas wait behind a mark.
+    // A macro in prose may have a formula in its argument, so each formula waits behind a mark.
     const waiting: string[] = [];
-    let [marked, done] = ['', 0];
+    let marked = '';
+    let done = 0;
     for (const { latex, latexStart, start, end } of mathSpans(text)) {
-      const [opener, closer] = [
-        text.slice(start, latexStart),
-        text.slice(latexStart + latex.length, end),
-      ];
-      marked += `${text.slice(done, start)}\uE000${waiting.length}\uE001`;
-      waiting.push(opener + formula(latex) + closer);
+      const closer = text.slice(latexStart + latex.length, end);
+      const position = waiting.push(text.slice(start, latexStart) + formula(latex) + closer) - 1;
+      marked += `${text.slice(done, start)}\uE000${position}\uE001`;
       done = end;
     }
-    return prose(marked + text.slice(done)).replace(
-      /\uE000(\d+)\uE001/g,
-      (mark, at) => waiting[at] ?? mark,
-    );
+    marked = (marked + text.slice(done)).replace(otherDisplay, (_whole, _name, latex) => {
+      const display = `\\[${restored(formula(latex), waiting)}\\]`;
+      return `\uE000${waiting.push(display) - 1}\uE001`;
+    });
+    return restored(plainProse(withoutPointers(expanded(marked, usable))), waiting);
   };
 }

@@ -37,11 +37,12 @@ function commonFolder(folders: readonly string[]): string {
   return common;
 }
 
+const asParts = (path: string): string =>
+  `/${path.replaceAll(sep, '/').replace(/^\.\/|\.tex$|\/$/g, '')}/`;
+
 /** Whether one of the names, with or without `.tex`, is a run of whole parts of the path. */
 export function isExcluded(path: string, names: readonly string[] = []): boolean {
-  const parts = (name: string): string =>
-    `/${name.replace(/^\.\/|\.tex$|\/$/g, '')}/`.replaceAll(sep, '/');
-  return names.some((name) => parts(path).includes(parts(name)));
+  return names.some((name) => asParts(path).includes(asParts(name)));
 }
 
 async function entriesOf(path: string, as?: TableFormat): Promise<Entry[]> {

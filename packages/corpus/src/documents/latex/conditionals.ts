@@ -1,11 +1,12 @@
-// Finds the branches of TeX's conditionals.
-import { isEscaped } from './syntax.ts';
+// Takes the true branch of a conditional. One whose value is not known here has both branches read.
+import { expand, keep, type Handler, type Input, type Reading } from './reading.ts';
+import { isEscaped, readGroup, take } from './syntax.ts';
 
 /** Those that take their branches in braces, as `\ifthenelse` does, end with no `\fi`. */
 const marks =
   /%.*|\\newif\s*\\[A-Za-z@]+|\\(else|fi|if(?!f\b)[A-Za-z@]*(?!\s*\{)|if(?:true|false))(?![A-Za-z@])/g;
 
-export interface Branches {
+interface Branches {
   /** Where the conditional's own `\else` starts, if it has one. */
   otherwise?: number;
   /** Where its `\fi` starts. */
@@ -13,7 +14,7 @@ export interface Branches {
 }
 
 /** The branches of the conditional whose test ends at `start`. `switches` come from `\newif`. */
-export function branchesFrom(
+function branchesFrom(
   text: string,
   start: number,
   switches: ReadonlyMap<string, boolean>,
@@ -39,3 +40,73 @@ export function branchesFrom(
   // Some command only looked like a conditional.
   return first;
 }
+
+export function setSwitch(reading: Reading, name: string, value: boolean): void {
+  if (!reading.switches.has(name)) reading.pattern = undefined;
+  reading.switches.set(name, value);
+}
+
+export function takeBranch(reading: Reading, input: Input, value: boolean): void {
+  const branches = branchesFrom(input.text, input.at, reading.switches);
+  if (!branches) {
+    if (!value) input.at = input.text.length;
+    return;
+  }
+  const { otherwise, end } = branches;
+  const after = end + '\\fi'.length;
+  input.jumps.set(value ? (otherwise ?? end) : end, after);
+  if (!value) input.at = otherwise === undefined ? after : otherwise + '\\else'.length;
+}
+
+export const declareSwitch: Handler = (reading, input) => {
+  const name = take(input, /\\if([A-Za-z@]+)/y)?.[1];
+  if (name) setSwitch(reading, name, false);
+};
+
+/** Reads the test of one of TeX's conditionals, if it is of a kind that can be decided. */
+function readTest({ commands }: Reading, input: Input, name: string): boolean | undefined {
+  if (name === 'iftrue' || name === 'iffalse') return name === 'iftrue';
+  if (name === 'if') return take(input, /0(?=\s)/y) && false;
+  if (name === 'ifx') {
+    const test = take(input, /\\([A-Za-z@]+)\s*\\@?undefined\b|\\@?undefined\s*\\([A-Za-z@]+)/y);
+    return test && !commands.has(test[1] ?? test[2]!);
+  }
+  const test = take(input, /\\([A-Za-z@]+)/y);
+  return test && commands.has(test[1]!);
+}
+
+export const conditional: Handler = (reading, input, name, start) => {
+  const value = readTest(reading, input, name);
+  if (value === undefined) keep(reading, input, start);
+  else takeBranch(reading, input, value);
+};
+
+export const endOfBranch: Handler = (reading, input, _, start) => {
+  const after = input.jumps.get(start);
+  if (after === undefined) keep(reading, input, start);
+  else input.at = after;
+};
+
+export const toggleSetters = '(?:new|set)(?:toggle|bool|boolean)|(?:toggle|bool)(?:true|false)';
+
+export const setToggle: Handler = (reading, input, command) => {
+  const name = readGroup(input)?.trim();
+  const value = command.startsWith('set') ? (readGroup(input) ?? '') : command;
+  if (!name) return;
+  if (command.includes('toggle')) reading.toggles.set(name, /true/i.test(value));
+  else if (/^[A-Za-z@]+$/.test(name)) setSwitch(reading, name, /true/i.test(value));
+};
+
+/** `\iftoggle{name}`, `\ifbool{name}` and `\ifthenelse{\boolean{name}}`, with two branches in braces. */
+export const bracedConditional: Handler = (reading, input, command, start) => {
+  const afterName = input.at;
+  const name = /^\s*(?:\\boolean\s*\{(\w+)\}|([\w-]+))\s*$/.exec(readGroup(input) ?? '');
+  const values = command === 'iftoggle' ? reading.toggles : reading.switches;
+  const value = values.get(name?.[1] ?? name?.[2] ?? '');
+  if (value === undefined) {
+    input.at = afterName;
+    return keep(reading, input, start);
+  }
+  const [yes = '', no = ''] = [readGroup(input), readGroup(input)];
+  return expand(reading, input, value ? yes : no, start);
+};

@@ -70,14 +70,24 @@ export function lastUpTo(offsets: readonly number[], offset: number): number {
   return low;
 }
 
-const lineStarts = new WeakMap<SourceFile, number[]>();
+/** The start of the line that was last asked for in each file, from which the next is counted. */
+const lastLines = new WeakMap<SourceFile, { start: number; line: number }>();
 
 export function placeIn(file: SourceFile, offset: number): Place {
-  let starts = lineStarts.get(file);
-  if (!starts) {
-    const { text } = file;
-    lineStarts.set(file, (starts = [0]));
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
+  const { path, text } = file;
+  let last = lastLines.get(file);
+  if (!last) lastLines.set(file, (last = { start: 0, line: 1 }));
+  let { start, line } = last;
+  for (; start > offset; line--) start = start > 1 ? text.lastIndexOf('\n', start - 2) + 1 : 0;
+  for (
+    let end = text.indexOf('\n', start);
+    end >= 0 && end < offset;
+    end = text.indexOf('\n', start)
+  ) {
+    start = end + 1;
+    line++;
   }
-  return { path: file.path, line: lastUpTo(starts, offset) + 1 };
+  last.start = start;
+  last.line = line;
+  return { path, line };
 }

@@ -46,6 +46,8 @@ interface OpenEnvironment {
   name: string;
   start: number;
   block?: Block;
+  /** Its own block, or else the innermost one around it. */
+  within?: Block;
 }
 
 const levels = ['chapter', 'section', 'subsection', 'subsubsection'];
@@ -62,6 +64,7 @@ const endOfBareProof =
 
 /** Reads what follows a statement's `\begin{…}`. */
 function readHead(cursor: Cursor, theorem: Theorem, option = readOption(cursor)): Partial<Block> {
+  if (!option && !theorem.arguments) return { heading: theorem.title };
   const values = Array.from({ length: theorem.arguments ?? 0 }, () => readGroup(cursor)?.trim());
   const hasKeys = /^\s*(?:name|note|label|restate|continues)\s*=/.test(option ?? '');
   const given = hasKeys ? valueOf(option!, 'name', 'note') : option;
@@ -97,7 +100,7 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
     known.set(name, role);
     return role;
   };
-  const innermost = (): Block | undefined => open.findLast(({ block }) => block)?.block;
+  const innermost = (): Block | undefined => open.at(-1)?.within;
 
   function addBlock(start: number, contentStart: number, head: Partial<Block>): Block {
     const parent = innermost();
@@ -139,15 +142,18 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
       const theorem = theorems.get(inner) ?? { kind: usualKind(inner) ?? inner };
       head = { kind: theorem.kind, ...readHead(cursor, theorem, option), restatedBy };
     }
-    open.push({ name, start, block: head && addBlock(start, cursor.at, head) });
+    const block = head && addBlock(start, cursor.at, head);
+    open.push({ name, start, block, within: block ?? innermost() });
   }
 
   /** An unclosed statement or proof is taken to end where the next one begins. */
   function abandon({ name, start, block }: OpenEnvironment, limit: number, closer?: string): void {
-    const before = closer ? ` before \\end{${closer}} on line ${placeAt(limit).line}` : '';
+    const [place, other] = [placeAt(start), placeAt(limit)];
+    const where = other.path === place.path ? 'on' : `in ${other.path},`;
+    const before = closer ? ` before \\end{${closer}} ${where} line ${other.line}` : '';
     const message = `\\begin{${name}} is ${closer ? 'not' : 'never'} closed${before}. Add \\end{${name}}.`;
     outline.problems.push({
-      ...placeAt(start),
+      ...place,
       kind: 'unclosed environment',
       message,
       serious: !!block,
@@ -173,7 +179,8 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
   }
 
   function end(name: string, start: number): void {
-    const at = open.findLastIndex((environment) => environment.name === name);
+    let at = open.length - 1;
+    while (at >= 0 && open[at]!.name !== name) at--;
     if (at < 0) {
       if (!roleOf(name)) return;
       const last = open.at(-1);

@@ -34,32 +34,53 @@ function withoutVersions(all: readonly LatexDocument[]): LatexDocument[] {
   const kept = new Set<LatexDocument>();
   for (const document of all.toSorted((a, b) => b.statements.length - a.statements.length)) {
     const { statements, root } = document;
-    const isIncluded = [...kept].some(({ files }) => files.has(root));
+    const isIncluded = [...kept].some(({ included }) => included.has(root));
     const isRepeat =
       statements.length > 0 && statements.every(({ path, line }) => seen.get(path)?.has(line));
     if (isIncluded || isRepeat) continue;
     kept.add(document);
-    for (const { path, line } of statements)
-      seen.set(path, (seen.get(path) ?? new Set()).add(line));
+    for (const { path, line } of statements) {
+      if (!seen.has(path)) seen.set(path, new Set());
+      seen.get(path)!.add(line);
+    }
   }
   return all.filter((document) => kept.has(document));
+}
+
+/** A document that refers to another, as a book's solutions do, comes after that. */
+function afterTheirSources(documents: readonly LatexDocument[]): LatexDocument[] {
+  const cites = ({ externals }: LatexDocument, { root }: LatexDocument): boolean =>
+    externals.some(({ name }) => basename(name, '.tex') === basename(root.path, '.tex'));
+  const ordered = new Set<LatexDocument>();
+  const entered = new Set<LatexDocument>();
+  const add = (document: LatexDocument): void => {
+    if (entered.has(document)) return;
+    entered.add(document);
+    for (const other of documents)
+      if (cites(document, other) && !cites(other, document)) add(other);
+    ordered.add(document);
+  };
+  documents.forEach(add);
+  return [...ordered];
 }
 
 /** In the Stacks project each chapter is a document, and `chapters.tex` links to them in order. */
 async function inListedOrder(documents: LatexDocument[], open: OpenFile): Promise<LatexDocument[]> {
   const list =
     documents.length > 1 && (await open(join(dirname(documents[0]!.root.path), 'chapters.tex')));
-  if (!list) return documents;
+  if (!list) return afterTheirSources(documents);
   const mentions =
     /^[^%\n]*?(?:\[([^[\]]+)-section-phantom\]|\\(?:input|include|subfile)\{([^{}]+)\})/gm;
   const names = [...list.text.matchAll(mentions)].map(([, link, file]) =>
     basename(link ?? file!, '.tex'),
   );
-  const rank = ({ root }: LatexDocument): number => {
-    const at = names.indexOf(basename(root.path, '.tex'));
-    return at < 0 ? names.length : at;
-  };
-  return documents.toSorted((a, b) => rank(a) - rank(b));
+  const ranks = new Map(
+    documents.map((document) => {
+      const at = names.indexOf(basename(document.root.path, '.tex'));
+      return [document, at < 0 ? names.length : at];
+    }),
+  );
+  return documents.toSorted((a, b) => ranks.get(a)! - ranks.get(b)!);
 }
 
 /**
@@ -121,7 +142,7 @@ export async function readProject(
   const candidates = [...full, ...loose].sort((a, b) => position(a) - position(b));
   const documents = withoutVersions(candidates);
   const isRead = ({ root }: LatexDocument): boolean =>
-    documents.some(({ files }) => files.has(root));
+    documents.some(({ included }) => included.has(root));
   const isCovered = ({ statements }: LatexDocument): boolean =>
     statements.every(({ path }) => [...reached].some((file) => file.path === path));
   return {

@@ -20,6 +20,8 @@ const usesPattern = /\\(uses)(?![A-Za-z])/g;
 const provesPattern = /\\(proves)(?![A-Za-z])/g;
 const premisePattern = new RegExp(String.raw`\\(${referenceCommands}|uses)(?![A-Za-z])\*?`, 'g');
 
+const takesList = /^(?:uses|proves|\w*[cC](?:page)?ref)$/;
+
 /** Reads the arguments that name labels. The words of a `\hyperref` are left to be read as text. */
 export function readReferences(cursor: Cursor, command: string, offset: number): Reference[] {
   const option = cursor.text[cursor.at] === '{' ? undefined : readOption(cursor);
@@ -27,8 +29,8 @@ export function readReferences(cursor: Cursor, command: string, offset: number):
   if (!written) return [];
   if (command.endsWith('range'))
     return [{ label: written, through: readGroup(cursor)?.trim(), offset }];
-  const takesList = /^(?:uses|proves|\w*[cC](?:page)?ref)$/.test(command);
-  return (takesList ? listed(written) : [written]).map((label) => ({ label, offset }));
+  if (!written.includes(',') || !takesList.test(command)) return [{ label: written, offset }];
+  return listed(written).map((label) => ({ label, offset }));
 }
 
 function finder(pattern: RegExp): (text: string, start?: number) => Reference[] {
@@ -38,7 +40,7 @@ function finder(pattern: RegExp): (text: string, start?: number) => Reference[] 
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       if (isEscaped(text, match.index)) continue;
       const cursor = { text, at: pattern.lastIndex };
-      found.push(...readReferences(cursor, match[1]!, start + match.index));
+      for (const one of readReferences(cursor, match[1]!, start + match.index)) found.push(one);
     }
     return found;
   };

@@ -1,5 +1,5 @@
 // Takes out of a statement or a heading what is not its text.
-import { readGroup, readOption, rewritten } from './syntax.ts';
+import { readGroup, readOption, rewritten, type Cursor } from './syntax.ts';
 
 const withArgument =
   'label|zlabel|uses|proves|lean|discussion|index|glossary|todo|marginpar|thanks';
@@ -13,15 +13,17 @@ const notText = new RegExp(
 /** Marks what was taken out, so that a line that held nothing else leaves no blank line. */
 const gone = '\0';
 
+function markGone(cursor: Cursor, [, command]: RegExpExecArray): string {
+  if (!command) return gone;
+  readOption(cursor);
+  const argument = readGroup(cursor) ?? '';
+  if (command !== 'texorpdfstring') return gone;
+  readGroup(cursor);
+  return argument;
+}
+
 export function textOf(source: string): string {
-  let text = rewritten(source, notText, (cursor, [, command]) => {
-    if (!command) return gone;
-    readOption(cursor);
-    const argument = readGroup(cursor) ?? '';
-    if (command !== 'texorpdfstring') return gone;
-    readGroup(cursor);
-    return argument;
-  });
+  let text = rewritten(source, notText, markGone);
   text = text.replace(/^[\s\0]+/, '');
   if (text.includes(gone)) {
     text = text

@@ -7,8 +7,11 @@ export interface Cursor {
 /** An argument may follow on the next line, or after comments, but not after a blank line. */
 const gap = /[ \t]*(?:(?:%.*)?\n[ \t]*(?:%.*\n[ \t]*)*)?/y;
 
+/** All that can begin a gap comes no later in ASCII. */
+const percent = '%'.charCodeAt(0);
+
 function afterGap({ text, at }: Cursor): number {
-  if (text[at] === '{') return at;
+  if (text.charCodeAt(at) > percent) return at;
   gap.lastIndex = at;
   return gap.test(text) ? gap.lastIndex : at;
 }
@@ -28,12 +31,19 @@ export function lineEnd(text: string, at: number): number {
 
 /** No argument is longer, so a brace that is never closed costs little. */
 const longestArgument = 200_000;
+const plainWords = /[^\\%{}\]]*/y;
 
 /** The text from `start` up to the first `closer` outside braces. */
 export function readUntil(cursor: Cursor, closer: string, start = cursor.at): string | undefined {
   const { text } = cursor;
+  // Most arguments are plain words, such as labels.
+  plainWords.lastIndex = start;
+  const first =
+    closer.length === 1 && '}]'.includes(closer) && plainWords.test(text)
+      ? plainWords.lastIndex
+      : start;
   const last = Math.min(text.length, start + longestArgument);
-  for (let at = start, depth = 0; at < last && depth >= 0; at++) {
+  for (let at = first, depth = 0; at < last && depth >= 0; at++) {
     const character = text[at];
     if (depth === 0 && character === closer[0] && text.startsWith(closer, at)) {
       cursor.at = at + closer.length;
@@ -98,11 +108,16 @@ export function rewritten(
 ): string {
   const cursor = { text, at: 0 };
   let result = '';
-  for (const match of text.matchAll(commands)) {
-    if (match.index < cursor.at || isEscaped(text, match.index)) continue;
+  // `rewrite` may search with the same pattern, so its place is set anew each time.
+  for (let from = 0; ;) {
+    commands.lastIndex = from;
+    const match = commands.exec(text);
+    if (!match) return result + text.slice(cursor.at);
+    from = match.index + 1;
+    if (isEscaped(text, match.index)) continue;
     result += text.slice(cursor.at, match.index);
-    cursor.at = match.index + match[0].length;
+    cursor.at = commands.lastIndex;
     result += rewrite(cursor, match);
+    from = cursor.at;
   }
-  return result + text.slice(cursor.at);
 }

@@ -23,8 +23,14 @@ export function theoremOf(environment: string, printed: string): Theorem {
     .replace(/\\['`^"~]/g, '')
     .trim()
     .replace(/[.:]$/, '');
+  if (/\\\w*ref\b/.test(printed))
+    return { kind: kindNamedIn(printed) ?? 'theorem', title: printed };
   if (/^[\p{L}-]+$/u.test(words)) return { kind: usualKind(words) ?? words.toLowerCase() };
-  const kind = kindNamedIn(words) ?? usualKind(environment) ?? environment.replace(/\*$/, '');
+  const kind =
+    kindNamedIn(words) ??
+    usualKind(environment) ??
+    kindNamedIn(environment) ??
+    environment.replace(/\*$/, '');
   return words && !words.includes('\\') ? { kind, title: words } : { kind };
 }
 

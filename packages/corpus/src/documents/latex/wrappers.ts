@@ -8,14 +8,16 @@ import { theoremDeclarers, type Theorem } from './theorems.ts';
 export const includeCommands =
   'input|include|subfile(?:include)?|(?:sub)?(?:import|inputfrom|includefrom)|InputIfFileExists';
 
-/** The readers know these, and go by that whatever a document makes of them. */
 const structuralCommand = new RegExp(
   `^(?:${includeCommands}|${referenceCommands}|${theoremDeclarers}|label|uses|proves|index|chapter|(?:sub)*section)$`,
 );
-const otherBuiltIn = /^(?:begin|end|item|title|maketitle|part|cite|lean|leanok|qed|(?:end)?proof)$/;
 
-export const isBuiltIn = (name: string): boolean =>
-  structuralCommand.test(name) || otherBuiltIn.test(name);
+/** The readers go by the usual meanings of these, whatever a document or its class makes of them. */
+const builtIn = new RegExp(
+  `^(?:${theoremDeclarers}|input|include|subfile|(?:eq|auto|c|C|hyper|page)?ref|label|index|cite|uses|proves|lean|leanok|chapter|(?:sub)*section|begin|end|item|title|maketitle|qed|(?:end)?proof|\\\\)$`,
+);
+
+export const isBuiltIn = (name: string): boolean => builtIn.test(name);
 
 /** Environments that stand within a formula or a line, so that a macro with one is notation. */
 const inner =
@@ -44,7 +46,7 @@ export function wrapsStructure(
   const takesArguments = parameters.length > 0;
   // An empty body is how authors comment out a passage.
   if (takesArguments && (!body.trim() || hasOuterDollar(body))) return true;
-  if (/^\s*(?:\$\$|\\[()])\s*$/.test(body)) return true;
+  if (/^\s*(?:\$\$|\\[()])\s*$|(?<![\\\w])Proof\b/.test(body)) return true;
   const commands = /\\(?:(?:begin|end)\s*\{([^{}]*)\}|([A-Za-z@]+|[^]))/g;
   return [...body.matchAll(commands)].some(([, environment, name = '']) => {
     if (environment !== undefined) return !inner.test(environment);
@@ -56,7 +58,11 @@ export function wrapsStructure(
 /** Packages' displays, as the standard ones that the formula parser knows. */
 export const packageDisplays = ['', '*'].flatMap((star): Environment[] => {
   const option = { fallback: '' };
-  const like = (name: string, standard: string, ...parameters: Environment['parameters']) => ({
+  const like = (
+    name: string,
+    standard: string,
+    ...parameters: Environment['parameters']
+  ): Environment => ({
     name: name + star,
     parameters,
     opening: `\\begin{${standard}}`,
@@ -119,7 +125,12 @@ export function unwrapped(
   const opensFormula = /(?<!\\)\\\[/.test(opening)
     ? !opening.includes('\\]')
     : /^\s*\$/.test(closing);
-  if (opensFormula || opened.some((other) => matters(other) || /^#\d$/.test(other)))
+  if (
+    opensFormula ||
+    opened.some(
+      (other) => matters(other) || (other !== name && usualKind(other)) || /^#\d$/.test(other),
+    )
+  )
     return { name, parameters, opening, closing };
   const saysProof = /\bProof\b|\\proofname/.test(opening + JSON.stringify(parameters));
   if (!saysProof && !isProof(name)) return undefined;

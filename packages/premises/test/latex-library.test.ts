@@ -1,0 +1,365 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { scratchFolder } from '../../../test/scratch.ts';
+import { referencesIn } from '../src/library/labels.ts';
+import { readLibrary } from '../src/library/library.ts';
+import { withMacrosExpanded } from '../src/library/macros.ts';
+import { piecesOf, tokenizeStatement } from '../src/library/tokens.ts';
+
+const { raw } = String;
+const lemma = (label, text = 'Text.') =>
+  raw`\begin{lemma}\label{${label}}${text}\end{lemma}` + '\n';
+const proof = (text, title = '') => raw`\begin{proof}${title} ${text}\end{proof}` + '\n';
+const paper = (body, preamble = '') =>
+  ['\\documentclass{article}', preamble, '\\begin{document}', body, '\\end{document}'].join('\n');
+
+/** Reads the folder, or the file `root` in it. `links` has each statement's premises by its id. */
+async function read(files, { root = '', ...options } = {}) {
+  const folder = scratchFolder();
+  for (const [name, text] of Object.entries(
+    typeof files === 'string' ? { 'a.tex': files } : files,
+  )) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  const passed = [];
+  const onPassedOver = ({ reason, place }) =>
+    passed.push(`${reason}: ${place.slice(folder.length + 1)}`);
+  const macros = options.macros && join(folder, options.macros);
+  const library = await readLibrary([join(folder, root)], { ...options, macros, onPassedOver });
+  const ids = library.statements.map(({ id }) => id);
+  const links = Object.fromEntries(
+    ids.map((id, at) => [id, library.citations[at].map((premise) => ids[premise]).join(' ')]),
+  );
+  return { ...library, ids, links, passed, folder };
+}
+
+it('keeps each statement’s text, title, kind, headings and place', async () => {
+  const library = await read({
+    'book.tex': paper(
+      raw`\chapter{Rings}\input{parts/one}`,
+      raw`\newtheorem{thm}{Theorem}\def\R{\mathbb R}`,
+    ),
+    'parts/one.tex': [
+      raw`\section{Units\label{s}}`,
+      lemma('a'),
+      raw`\begin{thm}[Krull's {[first]}] % not this`,
+      raw`  \label{b}\lean{B}\leanok`,
+      raw`  \begin{slogan}Nor this, \ref{s}.\end{slogan}`,
+      raw`  In 5\% of $\R$,\index{ring}`,
+      raw`  % nor this`,
+      raw`  \uses{c}`,
+      raw`  as in \ref{a}.`,
+      raw`\end{thm}`,
+      lemma('c'),
+    ].join('\n'),
+  });
+  expect(library.statements[1]).toEqual({
+    id: 'b',
+    title: "Krull's {[first]}",
+    text: 'In 5\\% of $\\R$,\n  as in \\ref{a}.',
+    kind: 'theorem',
+    section: ['Rings', 'Units'],
+    file: 'parts/one.tex',
+    line: 4,
+  });
+  expect(library).toMatchObject({
+    ordered: true,
+    citations: [[], [2], []],
+    references: [[], [0], []],
+    macros: '\\def\\R{\\mathbb R}\n',
+    files: ['book.tex', 'parts/one.tex'].map((name) => join(library.folder, name)),
+    passed: [],
+  });
+});
+
+it.each([
+  [raw`\newtheorem*{z}{Zorn's Lemma}`, raw`\begin{z}\label{a}X\end{z}`, 'lemma', "Zorn's Lemma"],
+  [raw`\spnewtheorem{z}[thm]{Satz}{\bf}{\it}`, raw`\begin{z}\label{a}X\end{z}`, 'theorem'],
+  [raw`\declaretheorem[name={Key}]{y,z}`, raw`\begin{z}[name=T,label=a]X\end{z}`, 'key', 'T'],
+  [raw`\newtcbtheorem[x]{z}{Lemma}{y}{}`, raw`\begin{z}[red]{T}{a}X\end{z}`, 'lemma', 'T'],
+  [raw`\newmdtheoremenv[x]{z}{Fact}`, raw`\begin{z}[T\label{a}]X\end{z}`, 'fact', 'T'],
+  ['', raw`\begin{restatable}[T]{lem}{again}\label{a}X\end{restatable}`, 'lemma', 'T'],
+  [raw`\def\new#1#2{\newtheorem{#1}{#2}}\new{z}{Axiom}`, raw`\begin{z}\label{a}X\end{z}`, 'axiom'],
+  [
+    raw`\newenvironment{z}[2]{\begin{cor}[#1]\label{#2}}{\end{cor}}`,
+    raw`\begin{z}{T}{a}X\end{z}`,
+    'corollary',
+    'T',
+  ],
+  [
+    raw`\newenvironment{z}[1]{\par{\bf Lemma (#1).}}{}`,
+    raw`\begin{z}{T}\label{a}X\end{z}`,
+    'lemma',
+    'T',
+  ],
+  [raw`\def\bl{\begin{lemma}}\def\el{\end{lemma}}`, raw`\bl[T]\label{a}X\el`, 'lemma', 'T'],
+  [
+    raw`\NewDocumentCommand\lem{O{T}mm}{\begin{lem}[#1]\label{#2}#3\end{lem}}`,
+    raw`\lem{a}{X}`,
+    'lemma',
+    'T',
+  ],
+  ['', raw`\begin{mine}\label{a}X\end{mine}`, 'mine'],
+])('finds the statement in %s %s', async (preamble, body, kind, title?) => {
+  const { statements } = await read(paper(body, preamble), { environments: ['mine'] });
+  expect(statements.map(({ id, text, kind, title }) => [id, text, kind, title])).toEqual([
+    ['a', 'X', kind, title],
+  ]);
+});
+
+it.each([
+  raw`\iffalse \ifx ab \else \fi HIDDEN \fi`,
+  raw`\iftrue \else HIDDEN \fi`,
+  raw`\newif\iflong \longtrue \longfalse \iflong HIDDEN \fi`,
+  raw`\newtoggle{t}\toggletrue{t}\iftoggle{t}{}{HIDDEN}`,
+  raw`\def\x{}\ifx\x\undefined HIDDEN \fi`,
+  raw`\begin{comment} HIDDEN \end{comment}`,
+  raw`\excludecomment{old}\begin{old} HIDDEN \end{old}`,
+  raw`\begin{verbatim} HIDDEN \end{verbatim} \verb|\begin{lemma}|`,
+  raw`\newcommand{\ignore}[1]{}\ignore{HIDDEN}`,
+  raw`\newcommand{\unused}{HIDDEN}`,
+])('sees nothing in %s', async (body) => {
+  const hidden = lemma('hidden') + raw`\input{nowhere}`;
+  const { ids, passed } = await read(paper(body.replace('HIDDEN', hidden) + lemma('a')) + hidden);
+  expect([ids, passed]).toEqual([['a'], []]);
+});
+
+it('follows every way of including a file', async () => {
+  const { ids, passed, macros } = await read(
+    {
+      'main.tex': paper(
+        raw`\input a \include{b}\input{\dir/c.tex}\import{x/}{d}\subfile{x/f}\input{g}\begin{z}\label{h}X\end{z}`,
+        raw`\usepackage{amsmath,mine}\input xy \includeonly{a}\def\dir{x}`,
+      ),
+      'mine.sty': raw`\newtheorem{z}{Lemma}\def\inner{\@gobble}` + lemma('no'),
+      'a.tex': lemma('a'),
+      'b.tex': Buffer.from(`\uFEFF${lemma('b')}\r\n`, 'utf16le'),
+      'x/c.tex': lemma('c'),
+      'x/d.tex': lemma('d') + raw`\subimport{y/}{e}`,
+      'x/y/e.tex': lemma('e'),
+      'x/f.tex': paper(lemma('f')).replace('{article}', '[../main]{subfiles}') + lemma('no'),
+      'g.tex': `${lemma('g')}\\endinput\n${lemma('no')}`,
+    },
+    { root: 'main.tex' },
+  );
+  expect([ids.join(''), passed, macros]).toEqual(['abcdefgh', [], '\\def\\dir{x}\n']);
+});
+
+describe('premises', () => {
+  const known =
+    lemma('a') + proof('') + lemma('b', raw`\[x\label{eq}\]`) + proof('') + lemma('c') + proof('');
+
+  it.each([
+    [raw`\ref{a}, \autoref{b} and \ref{d}`, 'a b'],
+    [raw`\Cref{c, a}`, 'a c'],
+    [raw`\crefrange{a}{c}`, 'a b c'],
+    [raw`\hyperref[a]{the lemma} and \eqref{eq}`, 'a b'],
+    [raw`\uses{a,%` + '\n c}', 'a c'],
+    [raw`\newcommand\thref[1]{\ref{#1}}\newcommand\both[2]{\thref{#1}\thref{#2}}\both ab`, 'a b'],
+    [raw`a\\ref{a} % \ref{b}` + '\n', ''],
+    [proof(raw`A step, by \ref{a}.`), 'a'],
+  ])('in a proof with %s', async (text, premises) => {
+    const { links, passed } = await read(known + lemma('d') + proof(text));
+    expect([links.d, passed]).toEqual([premises, []]);
+  });
+
+  const [uses, theorem] = [
+    raw`By \ref{a}.`,
+    raw`\begin{theorem}[Main bound]\label{d}X\end{theorem}`,
+  ];
+  const later = raw`\section{Later}` + lemma('e');
+  it.each([
+    ['after prose and a remark', raw`Prose. \begin{remark}R\end{remark}` + proof(uses)],
+    ['after a lemma with its own', lemma('e') + proof('') + proof(uses)],
+    ['that is the second', proof('') + proof(uses, '[Second proof]')],
+    ['that names it', later + proof(uses, raw`[Proof of Theorem~\ref{d}]`)],
+    ['that names its kind', later + proof(uses, '[Proof of the theorem]')],
+    ['that names its title', later + proof(uses, '[Proof of the main bound]')],
+    ['with \\proves', later + proof(raw`\proves{d} ${uses}`)],
+    ['in a section that names it', raw`${later}\section{Proof of \ref{d}}` + proof(uses)],
+    [
+      'after a restatement',
+      raw`${later}\begin{theorem}[\ref{d}, restated]X\end{theorem}` + proof(uses),
+    ],
+    [
+      'that is handmade',
+      raw`${later}\newenvironment{dem}[1]{Proof of #1.}{}\begin{dem}{\ref{d}}${uses}\end{dem}`,
+    ],
+    ['with no environment', raw`\noindent{\bf Proof.} ${uses} \qed And \ref{b}.`],
+  ])('of a theorem, in a proof %s', async (_, rest) => {
+    const { links } = await read(known + theorem + rest);
+    expect(Object.entries(links).filter(([, premises]) => premises)).toEqual([['d', 'a']]);
+  });
+
+  it('of a restatable lemma, and of a claim within a proof', async () => {
+    const claim = raw`\begin{claim}\label{e}Y\end{claim}` + proof(raw`\ref{b}`);
+    const restatable = raw`\begin{restatable}{lemma}{key}\label{d}X\end{restatable}`;
+    const { links } = await read(raw`${restatable}${known}\key*` + proof(raw`${claim} \ref{a}`));
+    expect(links).toEqual({ d: 'a b', a: '', b: '', c: '', e: 'b' });
+  });
+});
+
+describe('a folder', () => {
+  const xr = raw`\externaldocument[one-]{one}\externaldocument[two-]{two}`;
+  const chapters = {
+    'one.tex': paper(lemma('x') + lemma('y') + proof(raw`\ref{x} \ref{two-eq}`), xr),
+    'two.tex': paper(lemma('x', raw`\begin{equation}\label{eq}\end{equation}`), xr),
+    'chapters.tex': '\\hyperref[two-section-phantom]{}\n\\hyperref[one-section-phantom]{}',
+  };
+
+  it('of documents has their labels apart, in the order of chapters.tex', async () => {
+    const library = await read(chapters);
+    expect(library.ids).toEqual(['two-x', 'one-x', 'one-y']);
+    expect(library.links['one-y']).toBe('two-x one-x');
+    const stored = JSON.parse(JSON.stringify(library));
+    expect(referencesIn(stored, raw`\ref{x}`, 0)).toEqual([0]);
+    expect(referencesIn(stored, raw`\ref{x} \ref{none}`)).toEqual([1]);
+    expect(referencesIn(stored, raw`\cref{two-eq,one-y}`, 3)).toEqual([0, 2]);
+  });
+
+  it('is read once through its root, and tells of the rest', async () => {
+    const root = paper(raw`\input{b}\input{a}`);
+    const { ids, passed } = await read({
+      'print.tex': root,
+      'web.tex': root,
+      'a.tex': lemma('a'),
+      'b.tex': lemma('b'),
+      'old/c.tex': lemma('c'),
+      'figure.csv': 'x,y\n1,2',
+      'extract.jsonl': '{"id": "z", "text": "Z", "file": "a.tex"}',
+    });
+    expect(ids).toEqual(['b', 'a']);
+    expect(passed).toEqual([
+      'root files that repeat another: web.tex',
+      'files that no root file includes: old/c.tex',
+    ]);
+  });
+
+  it('of loose chapters shares their labels and definitions', async () => {
+    const { links } = await read({
+      '10.tex': raw`\begin{z}\label{b}X\end{z}` + proof(raw`\ref{a}`),
+      '2.tex': lemma('a'),
+      'preamble.tex': raw`\newtheorem{z}{Lemma}`,
+    });
+    expect(Object.entries(links)).toEqual([
+      ['a', ''],
+      ['b', 'a'],
+    ]);
+  });
+
+  it('of tables is read with its subfolders, macros, order and columns', async () => {
+    const library = await read(
+      {
+        'a.csv': 'id,text,kind,section\na,A,Lemma,Rings',
+        'more/b.jsonl': '{"id": "b", "text": "B", "file": "b.tex", "line": 7, "references": ["a"]}',
+        'more/figure.csv': 'x,y\n1,2',
+        'macros.tex': raw`\def\R{\mathbb R}`,
+      },
+      { ordered: true, macros: 'macros.tex' },
+    );
+    expect(library).toMatchObject({
+      statements: [
+        { id: 'a', kind: 'lemma', section: ['Rings'], file: 'a.csv', line: 2 },
+        { id: 'b', file: 'b.tex', line: 7 },
+      ],
+      references: [[], [0]],
+      ordered: true,
+      macros: '\\def\\R{\\mathbb R}\n',
+    });
+    expect(library.passed).toContain('tables with no "id" and "text": more/figure.csv');
+  });
+});
+
+it('gives an unlabelled statement an id that outlasts edits elsewhere', async () => {
+  const bare = raw`\begin{lemma}Some \begin{equation}\label{eq}x\end{equation}\end{lemma}`;
+  const [id] = (await read(bare)).ids;
+  expect(id).toMatch(/^lemma-[\da-f]{8}$/);
+  const other = raw`\begin{lemma}Other\end{lemma}`;
+  expect((await read(`${other}\n${bare}${bare}`)).ids.slice(1)).toEqual([id, `${id}-2`]);
+});
+
+it('keeps to NaturalProofs’ rules on request', async () => {
+  const body = [
+    lemma('a', raw`\label{item-a}`.concat('X')) +
+      lemma('b') +
+      raw`\begin{example}\label{c}X\end{example}`,
+    lemma('d') + proof(raw`\ref{item-a} \ref{b} \ref{c}`) + proof(raw`\ref{a}`, '[Second]'),
+  ].join('');
+  expect((await read(body)).links.d).toBe('a b c');
+  expect((await read(body, { preset: 'naturalproofs' })).links).toEqual({ a: '', b: '', d: 'b' });
+});
+
+it('reports what it cannot use, with its place, and reads on', async () => {
+  const lines = [
+    proof('Early.'),
+    raw`\section{S}\label{s}\label{s}\input{version}\def\loop{\label{}\loop}` + '\n',
+    lemma('a', 'It costs $5.'),
+    proof(raw`\ref{s}` + '\n' + raw`\ref{nothing} \begin{center}`),
+  ];
+  expect((await read(lines.join(''))).passed.toSorted()).toEqual([
+    'duplicate labels: a.tex, line 2',
+    'missing files: a.tex, line 2',
+    'proofs with no statement: a.tex, line 1',
+    'references to no label: a.tex, line 5',
+    'references to sections, equations and the like: a.tex, line 4',
+    'unclosed environments: a.tex, line 5',
+    'unclosed formulas, read as prose: a.tex, line 3',
+  ]);
+  const endless = await read(raw`\def\x{\index{}\x\x}\x` + lemma('a'));
+  expect(endless.passed).toEqual(['endless macros: a.tex, line 1']);
+});
+
+it.each([
+  [raw`\input{gone}`, /b\.tex, line 2: \\input names "gone", and there is no file .*gone\.tex/],
+  [raw`\input{a}`, /b\.tex, line 2: the files include each other.*a\.tex → .*b\.tex → .*a\.tex/],
+  [raw`\begin{lemma}X` + `\n${lemma('c')}`, /b\.tex, line 2: \\begin\{lemma\} is never closed/],
+  [raw`\begin{lemma}X\end{theorem}`, /b\.tex, line 2: .* before \\end\{theorem\} on line 2/],
+  [raw`\begin{comment}`, /b\.tex, line 2: \\begin\{comment\} is never closed/],
+  [lemma('a'), /b\.tex, line 2: the label "a" is already used in .*a\.tex, line 4/],
+])('names the file and line of the fault in %s', async (text, message) => {
+  const files = { 'a.tex': paper(lemma('a') + raw`\input{b}`), 'b.tex': `% first\n${text}` };
+  await expect(read(files)).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(message),
+  });
+  const faults = [];
+  expect((await read(files, { onFault: (fault) => faults.push(fault) })).ids[0]).toBe('a');
+  expect(faults).toEqual([expect.stringMatching(message)]);
+});
+
+describe('with its macros expanded', () => {
+  const expand = withMacrosExpanded(raw`
+    \def\Hom{\mathop{\mathrm{Hom}}\nolimits} \DeclareMathOperator{\Ext}{Ext} \def\x{\x\x}
+    \newcommand{\groupoid}{$\infty$-groupoid} \newcommand{\eqv}[2]{\ensuremath{#1\simeq #2}\xspace}
+    \newcommand{\define}[1]{\textbf{#1}} \def\prd#1{\@ifnextchar\bgroup{a}{b}}`);
+  const tokens = (text) => tokenizeStatement(text).map(({ text }) => text);
+
+  it.each([
+    [raw`$\Hom_R(M,N) \Ext^1$`, raw`$\mathrm{Hom}_R(M,N) \mathrm{Ext}^1$`],
+    [raw`$\operatorname{Hom}(M)$`, raw`$\mathrm{Hom}(M)$`],
+    [raw`an \groupoid with \eqv{A}{B}`, raw`an $\infty$ groupoid with $A\simeq B$`],
+    [raw`\define{a $k$-map}`, 'a $k$ map'],
+    [raw`by \cref{some-ring} and \cite[Page 3]{Serre} or \hyperref[x]{this}`, 'by and or this'],
+    [raw`\'etale Calder\'{o}n`, 'étale Calderón'],
+    [raw`$\prd{a} b$ and $\x$`, raw`$\prd{a} b$ and $\x$`],
+  ])('%s reads as %s', (text, plain) => expect(tokens(expand(text))).toEqual(tokens(plain)));
+
+  it('a statement has all its displays as formulas', async () => {
+    const displays = raw`\begin{IEEEeqnarray}{c}a\end{IEEEeqnarray} \be b\ee \disp{c}
+      \begin{dmath*}[x]d\end{dmath*} \begin{tikzcd}e\end{tikzcd} \begin{wide}f\end{wide}`;
+    const preamble = raw`\def\be{\begin{equation}}\def\ee{\end{equation}}\newcommand\disp[1]{\[#1\]}
+      \newenvironment{wide}{\csname multline*\endcsname}{\csname endmultline*\endcsname}`;
+    const { statements, macros } = await read(paper(lemma('a', displays), preamble));
+    const pieces = piecesOf(withMacrosExpanded(macros)(statements[0].text));
+    expect(pieces.filter(({ text }) => text.trim()).map(({ kind }) => kind)).toEqual(
+      Array(6).fill('math'),
+    );
+  });
+
+  it('a library with none keeps its texts', () => {
+    const text = raw`\'e \cref{a} $\operatorname{Hom}$`;
+    expect(withMacrosExpanded(undefined)(text)).toBe(text);
+  });
+});
