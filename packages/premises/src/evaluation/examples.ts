@@ -1,11 +1,15 @@
 // Sample conjectures with their suggestions, for the report.
+import { mathSpans } from '@mathlens/latex';
 import type { PremiseRanks } from './evaluation.ts';
 import type { Statement } from '../library/task.ts';
 import { piecesOf, type Piece } from '../library/tokens.ts';
+import { expandTemplates } from '../library/wiki.ts';
 
 /** The beginning of a statement, as prose and formulas in turn. */
 export interface Excerpt extends Omit<Statement, 'text'> {
   pieces: Piece[];
+  /** About the same stretch with its dollars and its markup. Results of older versions lack it. */
+  written?: string;
 }
 
 export interface ExampleConjecture {
@@ -18,21 +22,34 @@ export interface ExampleConjecture {
   missed: (Excerpt & { rank: number })[];
 }
 
-/** Ends within `characters`, and never inside a formula. Wiki and Markdown marks are dropped. */
+/** Up to a space, and never into a formula. */
+function beginningOf(text: string, characters: number): string {
+  const whole = expandTemplates(text.normalize('NFC')).trim();
+  if (whole.length <= characters) return whole;
+  const space = whole.slice(0, characters + 1).search(/\s\S*$/);
+  const cut = space < 0 ? characters : space;
+  const formula = mathSpans(whole).find(({ start, end }) => start < cut && cut < end);
+  // A statement that is one long formula would leave nothing.
+  const end = formula && (formula.start > characters / 4 ? formula.start : formula.end);
+  return `${whole.slice(0, end ?? cut)}${end === whole.length ? '' : ' …'}`;
+}
+
+/** Ends within `characters`, and never inside a formula. The pieces have no wiki or Markdown marks. */
 export function excerptOf({ id, title, text }: Statement, characters: number = 400): Excerpt {
   const pieces: Piece[] = [];
+  const excerpt = { id, title, pieces, written: beginningOf(text, characters) };
   let room = characters;
   for (const { kind, text: written } of piecesOf(text)) {
     const shown =
       kind === 'math' ? written : written.replace(/'{2,}|\*\*|(?<=\n):+/g, '').replace(/\s+/g, ' ');
     if (shown.length > room) {
       const start = kind === 'math' ? '' : shown.slice(0, shown.lastIndexOf(' ', room) + 1);
-      return { id, title, pieces: [...pieces, { kind: 'prose', text: `${start}…` }] };
+      return { ...excerpt, pieces: [...pieces, { kind: 'prose', text: `${start}…` }] };
     }
     room -= shown.length;
     if (shown) pieces.push({ kind, text: shown });
   }
-  return { id, title, pieces };
+  return excerpt;
 }
 
 const mostMissed = 3;

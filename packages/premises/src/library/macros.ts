@@ -13,7 +13,7 @@ const programming = /\\(?:[A-Za-z]*@|if(?!f\b)|csname|expandafter|futurelet|[gex
 
 let last: { source: string; macros: Macros } | undefined;
 
-function usableMacros(source: string): Macros {
+export function usableMacros(source: string): Macros {
   if (last?.source !== source) {
     const usable = [...readMacros(source)].filter(([, { body }]) => !programming.test(body));
     last = { source, macros: new Map(usable) };

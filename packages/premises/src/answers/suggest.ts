@@ -1,0 +1,192 @@
+// Answers a query: the likeliest premises with their reasons, and what the asker should be told.
+import { InputError } from '@mathlens/core/errors';
+import { referencesIn } from '../library/labels.ts';
+import type { Statement } from '../library/task.ts';
+import { textFault } from '../library/text-faults.ts';
+import type { PremiseIndex } from '../ranker/index-file.ts';
+import { rank, rankByTerms, type Question, type Ranking } from '../ranker/ranking.ts';
+import { cosines } from '../ranker/term-index.ts';
+import { top } from '../ranker/top.ts';
+import { copiesOf } from './copies.ts';
+import { readingAt, readingOf } from './reading.ts';
+import { reasonsOf, reasonText } from './reasons.ts';
+import { clipped, nameOf, placeOf, positionOf, shown } from './statements.ts';
+import type { StatementName } from './statements.ts';
+import { familiarity, isWeak } from './weak-match.ts';
+import { rounded, whyEach, type Setting, type Why } from './why.ts';
+
+/** A new statement by its `text`, or one of the library by its `id` alone. */
+export interface PremiseQuery {
+  text?: string;
+  /** The id of the statement that the new one stands before. By default it stands at the end. */
+  before?: string;
+  /** Beside `text`, it is only the asker's name for the query. */
+  id?: string;
+  /** How many suggestions: 10 by default. */
+  top?: number;
+}
+
+export interface Suggestion extends Statement {
+  /** Its share of the ranker's belief: the scores of all possible premises add up to 1. */
+  score: number;
+  why: Why;
+  /** `why` in words: at least one sentence. */
+  reasons: string[];
+}
+
+export interface Copy extends StatementName {
+  /** Whether it has the very same text. */
+  exact: boolean;
+}
+
+export interface Answer {
+  /** Best first. None, if the library has no term of the conjecture. */
+  suggestions: Suggestion[];
+  /** The statements that say just what the conjecture says. They are never suggested. */
+  alreadyStated: Copy[];
+  /** Whether the library has so little to do with the conjecture that the suggestions are guesses. */
+  weakMatch: boolean;
+  /** The last two in words, and why there is no suggestion if there is none. */
+  notices: string[];
+}
+
+function checkedText(written: string): string {
+  const text = written.normalize('NFC').trim();
+  if (!text)
+    throw new InputError('The conjecture is empty. Give its text, with formulas between dollars.');
+  const fault = textFault(text);
+  if (fault) throw new InputError(`The conjecture ${fault}`);
+  return text;
+}
+
+/** Unless it is given a place, the text of a statement in the library stands for that statement. */
+function questionOf(index: PremiseIndex, { text: written, before, id }: PremiseQuery): Question {
+  if (written === undefined) {
+    if (before !== undefined)
+      throw new InputError('"before" places a new statement. Give its "text" too.');
+    if (id !== undefined) return { self: positionOf(index, id) };
+    throw new InputError('Give the "text" of a new statement, or the "id" of one in the library.');
+  }
+  const text = checkedText(written);
+  if (before === undefined) {
+    const self = index.statements.findIndex((statement) => statement.text.trim() === text);
+    return self < 0 ? { text } : { self };
+  }
+  if (index.space.ordered) return { text, before: positionOf(index, before) };
+  throw new InputError(
+    `The library has no order, so nothing stands before ${JSON.stringify(before)}. Leave the place out, or train the index with --ordered.`,
+  );
+}
+
+/** A ranking, and what is needed to explain it. */
+interface Ranked extends Setting, Ranking {
+  copies: number[];
+}
+
+function inSetting(index: PremiseIndex, question: Question, ranking: Ranking): Ranked {
+  const { space, statements } = index;
+  const isNew = 'text' in question;
+  const self = isNew ? -1 : question.self;
+  const place = isNew ? question.before : self;
+  const reading = isNew ? readingOf(space, question.text) : readingAt(space, self);
+  const similarity = cosines(space.views.text, ranking.conjecture.vectors.text);
+  return {
+    ...ranking,
+    space,
+    reading,
+    self,
+    end: (space.ordered ? place : undefined) ?? statements.length,
+    references: isNew
+      ? referencesIn(space, question.text, place)
+      : (space.references?.[self] ?? []),
+    similarity,
+    copies: copiesOf(space, ranking.conjecture, reading, similarity),
+  };
+}
+
+/** A near copy with no place of its own stands for its original, as an exact one does. */
+function originalOf(question: Question, { copies: [self] }: Ranked): Question | undefined {
+  const isUnplaced = 'text' in question && question.before === undefined;
+  return isUnplaced && self !== undefined ? { self } : undefined;
+}
+
+function suggestionsOf(ranked: Ranked, count: number): Suggestion[] {
+  const scores = ranked.scores.slice();
+  for (const copy of ranked.copies) scores[copy] = -Infinity;
+  const best = top(scores, Math.min(count, scores.length), -Infinity);
+  const highest = scores[best[0] ?? 0]!;
+  let total = 0;
+  for (const score of scores) total += Math.exp(score - highest);
+  return whyEach(ranked, best).map((why, at) => {
+    const { id, ...rest } = shown(ranked.space.statements[best[at]!]!);
+    const score = rounded(Math.exp(scores[best[at]!]! - highest) / total);
+    return { id, score, ...rest, why, reasons: reasonsOf(why).map(reasonText) };
+  });
+}
+
+/** With no text, the query names a statement, which only an earlier one can have stated already. */
+function statedAlready({ space, copies, self, end }: Ranked, text: string | undefined): Copy[] {
+  const own = (text?.normalize('NFC') ?? space.statements[self]!.text).trim();
+  const found =
+    text === undefined
+      ? copies.filter((at) => at !== self && at < end)
+      : [...new Set([self, ...copies])].filter((at) => at >= 0);
+  return found
+    .map((at) => space.statements[at]!)
+    .map((statement) => ({ ...nameOf(statement), exact: statement.text.trim() === own }));
+}
+
+function copyNotice(copy: Copy): string {
+  const place = placeOf(copy);
+  const how = copy.exact ? '' : ', but for its wording or notation';
+  return `This is already stated as ${clipped(copy.id, 300)}${place ? ` (${place})` : ''}${how}.`;
+}
+
+function answerOf(ranked: Ranked, { text, top: count = 10 }: PremiseQuery): Answer {
+  const { space, reading, similarity, self, end, conjecture, references } = ranked;
+  const alreadyStated = statedAlready(ranked, text);
+  const notices = alreadyStated.map(copyNotice);
+  const isStrange = self < 0 && alreadyStated.length === 0 && references.length === 0;
+  if (isStrange && Object.values(conjecture.vectors).every(({ ids }) => !ids.length)) {
+    notices.push('No other statement shares a word or a symbol with the conjecture.');
+    return { suggestions: [], alreadyStated, weakMatch: true, notices };
+  }
+  const suggestions = suggestionsOf(ranked, count);
+  const weakMatch =
+    isStrange && suggestions.length > 0 && isWeak(familiarity(space, reading, similarity, end));
+  if (weakMatch) {
+    const where = end < space.statements.length ? 'before it' : 'in the library';
+    notices.push(
+      `Weak match: little ${where} resembles the conjecture, so these are guesses, whatever their scores.`,
+    );
+  }
+  if (suggestions.length === 0 && count > 0)
+    notices.push(`No other statement stands ${space.ordered ? 'before it' : 'in the library'}.`);
+  return { suggestions, alreadyStated, weakMatch, notices };
+}
+
+/** The premises of a new statement or of one in the library. With order, only earlier ones. */
+export async function askPremises(index: PremiseIndex, query: PremiseQuery): Promise<Answer> {
+  const question = questionOf(index, query);
+  const ranked = inSetting(index, question, await rank(index, question));
+  const original = originalOf(question, ranked);
+  return answerOf(
+    original ? inSetting(index, original, await rank(index, original)) : ranked,
+    query,
+  );
+}
+
+/** The suggestions of `askPremises` for a new statement, without waiting for a sentence encoder. */
+export function suggestPremises(
+  index: PremiseIndex,
+  conjectureText: string,
+  count = 10,
+): Suggestion[] {
+  const query = { text: conjectureText, top: count };
+  const ask = (question: Question): Ranked =>
+    inSetting(index, question, rankByTerms(index, question));
+  const question = questionOf(index, query);
+  const ranked = ask(question);
+  const original = originalOf(question, ranked);
+  return answerOf(original ? ask(original) : ranked, query).suggestions;
+}
