@@ -51,7 +51,10 @@ export async function run(settings: StageSettings['pairs'], context: TaskContext
       ? readPsProofWiki(publishedSettings[0]!, progress)
       : ownLibrary(source, context));
     return files.library.write({
-      about: await infoOf(source, published ? library : contentOf(library as Library)),
+      about: {
+        ...(await infoOf(source, published ? library : contentOf(library as Library))),
+        ...('macros' in library && library.macros && { macros: library.macros }),
+      },
       statements: library.statements,
     });
   }

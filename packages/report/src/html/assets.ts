@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 
-function once(make: () => string): () => string {
+export function once(make: () => string): () => string {
   let made: string | undefined;
   return () => (made ??= make());
 }
@@ -17,10 +17,10 @@ export const mathStyle = once(() => {
   });
 });
 
-/** The explorer with all that it imports. */
-export const explorerScript = once(() => {
+/** The program at a file's URL, with all that it imports. */
+export function browserScript(url: string, banner: string = ''): string {
   const { outputFiles } = buildSync({
-    entryPoints: [fileURLToPath(import.meta.resolve('../probing/browser/explorer.ts'))],
+    entryPoints: [fileURLToPath(url)],
     bundle: true,
     minify: true,
     write: false,
@@ -28,9 +28,14 @@ export const explorerScript = once(() => {
     target: 'es2022',
     // So that no tsconfig.json above the installed package has a say.
     tsconfigRaw: {},
-    banner: {
-      js: '/*! Includes KaTeX: MIT licence, copyright Khan Academy and other contributors. */',
-    },
+    banner: { js: banner },
   });
   return outputFiles[0]!.text;
-});
+}
+
+export const explorerScript = once(() =>
+  browserScript(
+    import.meta.resolve('../probing/browser/explorer.ts'),
+    '/*! Includes KaTeX: MIT licence, copyright Khan Academy and other contributors. */',
+  ),
+);

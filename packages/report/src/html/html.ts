@@ -42,7 +42,7 @@ export const scrolling = (label: string, content: Content): Html =>
   html`<div class="scrolls" role="group" aria-label="${label}" tabindex="0">${content}</div>`;
 
 /** A part that the reader can open and close. In print it is always open. */
-export const folded = (summary: string, isOpen: boolean, content: Content): Html =>
+export const folded = (summary: Content, isOpen: boolean, content: Content): Html =>
   html`<details ${isOpen && 'open'}>
     <summary>${summary}</summary>
     ${content}

@@ -7,6 +7,8 @@ import { style } from './style.ts';
 export interface Script {
   code: string;
   data: object;
+  /** Whether it may send requests to the server that the page comes from. */
+  asksServer?: boolean;
 }
 
 function policyFor(script: Script | undefined): string {
@@ -18,6 +20,7 @@ function policyFor(script: Script | undefined): string {
     'img-src data:',
     "form-action 'self'",
     "base-uri 'none'",
+    ...(script?.asksServer ? ["connect-src 'self'"] : []),
     ...(hash ? [`script-src 'sha256-${hash}'`] : []),
   ].join('; ');
 }
@@ -29,7 +32,7 @@ function scriptHtml({ code, data }: Script): Html {
   };
 }
 
-/** A whole page, which needs nothing outside itself and is forbidden to ask for anything. */
+/** A whole page, which needs nothing outside itself and is forbidden to ask other sites for anything. */
 export function page(title: string, body: Html, script?: Script): string {
   const hasMath = script !== undefined || body.markup.includes('class="katex');
   return html`<!doctype html>

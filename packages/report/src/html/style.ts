@@ -18,7 +18,6 @@ nav ul, .legend { display: flex; flex-wrap: wrap; gap: 0.1rem 1.5rem; list-style
 .side-by-side > .table figcaption { width: 0; min-width: 100%; }
 .side-by-side > .table { min-width: min(15rem, 100%); }
 @media (min-width: 50rem) { .matrices > figure { max-width: calc(50% - 1rem); } }
-.matrices svg { max-width: 100%; height: auto; }
 /* A shadow shows that there is more to the right. At the end, the white layer covers it. */
 .scrolls { position: relative; overflow-x: auto; background: linear-gradient(#fff, #fff) right / 0.7rem 100% no-repeat local, linear-gradient(to left, #0007, #0000) right / 0.6rem 100% no-repeat; }
 .scrolls > svg { display: block; mix-blend-mode: multiply; }
@@ -41,7 +40,8 @@ code { overflow-wrap: anywhere; }
 pre { background: #f5f5f5; padding: 0.75rem; font-size: 0.85rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 details { border-top: 1px solid #ddd; padding: 0.5rem 0; }
 summary { cursor: pointer; font-weight: 600; }
-form { display: flex; flex-wrap: wrap; align-items: end; gap: 0.6rem 1rem; margin: 1rem 0; }
+form, .fields { display: flex; flex-wrap: wrap; align-items: end; gap: 0.6rem 1rem; margin: 1rem 0; }
+form.whole { display: block; }
 label { display: block; min-width: 0; max-width: 100%; font-size: 0.9rem; }
 label.wide { flex: 1 1 18rem; }
 label.wide > * { width: 100%; }
@@ -51,10 +51,23 @@ textarea, input[type=text] { font-family: ui-monospace, monospace; }
 label.switch { padding: 0.5rem 0; font-size: 1rem; }
 .formula { font-size: 1.2rem; padding: 0.6rem 0; }
 .statement { position: relative; overflow-x: auto; overflow-y: hidden; padding: 0.15rem 0; }
+.statement .katex-display { margin: 0.3rem 0; }
+.statement ol, .statement ul, .statement .indented { margin: 0.1rem 0; padding-left: 1.8rem; }
+.statement .indented { display: block; }
+.statement li { margin: 0.1rem 0; }
+.statement li.labelled { list-style: none; text-indent: -1.3rem; }
+.statement li.labelled > * { text-indent: 0; }
+.reference { font-size: 0.9em; color: #555; }
+.reference::before { content: '['; }
+.reference::after { content: ']'; }
+.reasons { position: relative; overflow: auto hidden; padding: 0.1rem 0 0.1rem 0.6rem; border-left: 2px solid #ddd; }
+.fault { display: block; margin-top: 0.3rem; white-space: pre-wrap; }
+.fault mark { background: #ffc9a8; outline: 2px solid #a34700; }
+[aria-busy=true] { opacity: 0.5; transition: opacity 0s 0.4s; }
 .katex { font-size: 1.1em; }
 .conjecture { background: #f5f5f5; padding: 0.5rem 0.75rem; margin: 0.5rem 0; max-width: 50rem; }
 .premises { padding-left: 2rem; }
-.premises li { margin: 0.6rem 0; }
+.premises > li { margin: 0.6rem 0; }
 .mark { font-size: 0.8rem; font-weight: 600; padding: 0.1rem 0.4rem; border-radius: 3px; border: 1px solid #888; color: #555; white-space: nowrap; }
 .mark.hit { background: #0072b2; border-color: #0072b2; color: #fff; }
 .mark.missed { border: 1px dashed #a34700; color: #a34700; }
@@ -69,7 +82,7 @@ label.switch { padding: 0.5rem 0; font-size: 1rem; }
 @media print {
   html { font-size: 12px; }
   body { font-size: 1rem; margin: 0; padding: 0; max-width: none; print-color-adjust: exact; }
-  nav, form { display: none; }
+  nav, form:not(.whole), .fields { display: none; }
   h2, h3, h4, summary, .table figcaption { break-after: avoid; }
   figure, tr, li, .conjecture { break-inside: avoid; }
   .scrolls, .statement { overflow: visible; background: none; }

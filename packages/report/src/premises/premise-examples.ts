@@ -2,13 +2,14 @@ import type { ExampleConjecture } from '@mathlens/premises';
 import { folded, html, type Html } from '../html/html.ts';
 import type { PremiseResults } from '../results/premise-results.ts';
 import { bestRanker } from './premise-tables.ts';
+import { proseHtml } from './prose.ts';
 import { premiseHtml, statementHtml } from './statements.ts';
 import { count } from '../html/table.ts';
 
 const hitMark = html`<span class="mark hit">✓ hit</span>`;
 const missMark = html`<span class="mark">✗ not used</span>`;
 
-function exampleHtml(example: ExampleConjecture, at: number): Html {
+function exampleHtml(example: ExampleConjecture, at: number, macros: string | undefined): Html {
   const { conjecture, suggestions, premises, missed } = example;
   const hits = suggestions.filter(({ hit }) => hit).length;
   const unlisted = premises - hits - missed.length;
@@ -16,15 +17,18 @@ function exampleHtml(example: ExampleConjecture, at: number): Html {
     premiseHtml(
       premise,
       html`<span class="mark missed">missed: rank ${count(premise.rank)}</span>`,
+      macros,
     ),
   );
-  const name = conjecture.title ?? `Conjecture ${conjecture.id}`;
+  const name = conjecture.title
+    ? proseHtml(conjecture.title, macros)
+    : `Conjecture ${conjecture.id}`;
   return folded(
-    `${name}: ${hits} of ${premises} found`,
+    html`${name}: ${hits} of ${premises} found`,
     at === 0,
-    html` <div class="conjecture">${statementHtml(conjecture)}</div>
+    html` <div class="conjecture">${statementHtml(conjecture, macros)}</div>
       <ol class="premises">
-        ${suggestions.map((one) => premiseHtml(one, one.hit ? hitMark : missMark))}
+        ${suggestions.map((one) => premiseHtml(one, one.hit ? hitMark : missMark, macros))}
       </ol>
       ${
         missing.length > 0 &&
@@ -44,5 +48,5 @@ export function examplesHtml(results: PremiseResults): Html | undefined {
       A hit is a premise of the conjecture’s proof. The premises that it missed follow, with their
       ranks.
     </p>
-    ${examples.map(exampleHtml)}`;
+    ${examples.map((example, at) => exampleHtml(example, at, results.library.macros))}`;
 }

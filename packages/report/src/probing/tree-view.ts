@@ -59,7 +59,7 @@ export function treeHtml(tree: PredictedTree): Html {
     ([caption, drawn]) =>
       html`<figure>
         <figcaption>${caption}</figcaption>
-        ${drawn}
+        ${scrolling(caption, drawn)}
       </figure>`,
   );
   return html`<figure class="arcs">

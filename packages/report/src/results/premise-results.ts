@@ -19,6 +19,8 @@ export interface LibraryInfo {
   licence?: string;
   credit?: string;
   modelWritten?: boolean;
+  /** The definitions of the macros that its statements use, as LaTeX. */
+  macros?: string;
 }
 
 /** Test F1 on one topic, after training and choosing the threshold on another. */
