@@ -6,6 +6,7 @@ import { addEngineCommands } from './engine-commands.ts';
 import { addFetchCommand } from './fetch-command.ts';
 import { addFormulasCommand } from './formulas-command.ts';
 import { addInitCommand } from './init-command.ts';
+import { addMcpCommand } from './mcp-command.ts';
 import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises/premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
@@ -26,6 +27,7 @@ const commands: ((program: Command) => void)[] = [
   addTreeCommand,
   addPremisesCommand,
   addServeCommand,
+  addMcpCommand,
   addEmbedCommand,
   addFormulasCommand,
   addTokensCommand,

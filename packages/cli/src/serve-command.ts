@@ -3,22 +3,22 @@ import { InputError } from '@mathlens/core/errors';
 import type { ProbeChoice } from '@mathlens/experiment';
 import type { Tools } from '@mathlens/report/serve';
 import { InvalidArgumentError, type Command } from 'commander';
-import { loadMacros } from './latex-arguments.ts';
+import { libraryTools, withLibraryTools, type LibraryToolFlags } from './library-tools.ts';
 import { wholeNumber, withEngineOptions, withProbeChoice } from './model-options.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
-interface Options extends ProbeChoice, EngineOptions {
+interface Options extends ProbeChoice, EngineOptions, LibraryToolFlags {
   probe?: string;
-  index?: string;
-  macros?: string;
   port: number;
 }
 
 const help = `
 Only this machine can reach the page. Without --probe and --index it draws operator trees.
+Programs get JSON from /api/suggest, /api/statement, /api/parse and /api/status.
 
-Example:
-  mathlens serve --probe results --index my-index`;
+Examples:
+  mathlens serve --probe results --index my-index
+  curl 127.0.0.1:8357/api/suggest -d '{"text": "Every group of order 7 is abelian.", "top": 3}'`;
 
 function portNumber(text: string): number {
   if (wholeNumber(text) > 65535) throw new InvalidArgumentError('Give a port up to 65535.');
@@ -53,12 +53,7 @@ async function probeOf(options: Options): Promise<Tools['probe']> {
 
 async function servePage(options: Options): Promise<void> {
   const { serve } = await import('@mathlens/report/serve');
-  const { readIndex } = await import('@mathlens/premises/finder');
-  const tools: Tools = {
-    macros: await loadMacros(await import('@mathlens/latex'), options.macros),
-    index: options.index === undefined ? undefined : await readIndex(options.index),
-    probe: await probeOf(options),
-  };
+  const tools = { ...(await libraryTools(options)), probe: await probeOf(options) };
   await printLine((await serve(tools, options.port)).url);
   console.error('Open that address in a browser. Ctrl-C stops the server.');
 }
@@ -66,10 +61,12 @@ async function servePage(options: Options): Promise<void> {
 export function addServeCommand(program: Command): void {
   const command = program
     .command('serve')
-    .description("Serve a local page that draws a formula's trees and suggests premises")
+    .description(
+      "Serve a local page and a JSON API, for a formula's trees and a conjecture's premises",
+    )
     .option('--probe <path>', 'a folder of results, or one probe of it')
-    .option('--index <folder>', 'a folder that "premises train" wrote')
-    .option('--macros <path>', 'macro definitions that your formulas use')
     .option('--port <n>', '0 takes any free port', portNumber, 8357);
-  withEngineOptions(withProbeChoice(command)).addHelpText('after', help).action(servePage);
+  withEngineOptions(withProbeChoice(withLibraryTools(command)))
+    .addHelpText('after', help)
+    .action(servePage);
 }

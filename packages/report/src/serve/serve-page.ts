@@ -1,134 +1,116 @@
+// The served page. Its address holds all that is typed, so an answer can be bookmarked.
 import { InputError, isUsersFault } from '@mathlens/core/errors';
-import { LatexError, operatorTree, toSvg, type Macros, type OperatorTree } from '@mathlens/latex';
-import { excerptOf, suggestPremises, type PremiseIndex } from '@mathlens/premises/finder';
-import { html, scrolling, svg, type Html } from '../html/html.ts';
+import type { PremiseIndex } from '@mathlens/premises/finder';
+import { browserScript, once } from '../html/assets.ts';
+import { html, svg, type Content, type Html } from '../html/html.ts';
 import { page } from '../html/page.ts';
-import { formulaHtml, scoreText, treeHtml } from '../probing/tree-view.ts';
-import { premiseHtml, statementHtml } from '../premises/statements.ts';
-import { count, figure } from '../html/table.ts';
+import { count } from '../html/table.ts';
+import { formulaAnswer } from './formula-answer.ts';
+import type { Field, Part } from './parts.ts';
+import { conjectureAnswer, statementAnswer } from './premise-answer.ts';
+import { indexOf, limits, type Tools } from './tools.ts';
 
-/** What the page can answer with. Without either of the first two, it still draws operator trees. */
-export interface Tools {
-  probe?: {
-    /** Such as the model and the layer. */
-    name: string;
-    read(tree: OperatorTree): Promise<{ heads: number[]; distances: number[] }>;
-  };
-  index?: PremiseIndex;
-  macros?: Macros;
+function typed(query: URLSearchParams, field: Field): string {
+  const text = query.get(field)?.trim() ?? '';
+  const limit = field === 'conjecture' ? limits.conjecture : limits.formula;
+  if (text.length <= limit) return text;
+  throw new InputError(`The ${field} is over ${count(limit)} characters. Shorten it.`);
 }
 
-const limits = { formula: 2000, conjecture: 5000, tokens: 128 } as const;
-type Field = 'formula' | 'conjecture';
-
-async function formulaAnswer(latex: string, { probe, macros }: Tools): Promise<Html> {
-  const tree = operatorTree(latex, { macros });
-  const tokens = tree.tokens.map(({ text }) => text);
-  if (tokens.length > limits.tokens)
-    throw new InputError(
-      `The formula has ${tokens.length} tokens, and this page draws at most ${limits.tokens}. Try a part of it.`,
-    );
-  const gold = html`${formulaHtml({ latex, tokens })}
-    <h3>Its operator tree</h3>
-    ${scrolling('The operator tree', { markup: toSvg([tree]) })}`;
-  if (!probe) return gold;
-  const { heads: predicted, distances } = await probe.read(tree);
-  const prediction = { latex, tokens, heads: tree.heads, predicted, distances };
-  return html`${gold}
-    <h3>The probe’s reading</h3>
-    <p id="score">${scoreText(prediction, probe.name)}</p>
-    ${treeHtml(prediction)}`;
-}
-
-function conjectureAnswer(text: string, index: PremiseIndex): Html {
-  const items = suggestPremises(index, text).map(({ score, why, ...premise }) => {
-    const notes = [
-      why.shares.length > 0 && `Shares ${why.shares.join(', ')}.`,
-      why.citedBy.length > 0 &&
-        `Cited by ${why.citedBy.map(({ id, title }) => title ?? id).join('; ')}.`,
-    ];
-    const mark = html`<span class="mark">${figure(score)}</span>`;
-    return premiseHtml(excerptOf(premise, 800), mark, notes.filter(Boolean).join(' '));
-  });
-  return html`<div class="conjecture">${statementHtml(excerptOf({ id: '', text }, Infinity))}</div>
-    ${
-      items.length > 0
-        ? html`<ol class="premises">
-            ${items}
-          </ol>`
-        : html`<p>No other statement shares a word or a symbol with the conjecture.</p>`
-    }`;
-}
-
-/** A mistake in what was typed is shown in place of the answer. */
-async function answered(
-  field: Field,
-  text: string,
-  answer: () => Html | Promise<Html>,
-): Promise<Html | undefined> {
+async function answerOf(part: Part, query: URLSearchParams, tools: Tools): Promise<Content> {
+  const text = typed(query, part === 'statement' ? 'id' : part);
   if (!text) return undefined;
+  if (part === 'formula') return formulaAnswer(text, tools);
+  if (part === 'statement') return statementAnswer(text, indexOf(tools));
+  return conjectureAnswer(text, typed(query, 'before') || undefined, indexOf(tools));
+}
+
+/** One of the page's answers. A mistake in what was typed is shown in its place. */
+export async function partHtml(part: Part, query: URLSearchParams, tools: Tools): Promise<Html> {
   try {
-    if (text.length <= limits[field]) return await answer();
-    throw new InputError(`The ${field} is over ${count(limits[field])} characters. Shorten it.`);
+    return html`${await answerOf(part, query, tools)}`;
   } catch (error) {
-    const unparsed = error instanceof LatexError;
-    if (!unparsed && !isUsersFault(error)) throw error;
-    const { message } = error as Error;
-    return html`<p class="notice" role="alert">
-      ${unparsed ? `This cannot be parsed: ${message}.` : message}
-    </p>`;
+    if (!isUsersFault(error)) throw error;
+    return html`<p class="notice" role="alert">${(error as Error).message}</p>`;
   }
 }
 
 const formulaHint = String.raw`\frac{a+b}{2} \ge \sqrt{ab}`;
 const conjectureHint = 'A group with $|G| = 7$ is abelian.';
+/** A browser is slow to filter more. */
+const mostListedIds = 3000;
 
-/** The page for a query. It has no script, so an answer can be bookmarked and printed. */
+const script = once(() => browserScript(import.meta.resolve('./browser/live.ts')));
+
+const lineField = (query: URLSearchParams, name: Field, attributes: Content): Html =>
+  svg`<input type="text" name="${name}" value="${query.get(name) ?? ''}" autocapitalize="off" spellcheck="false" ${attributes}/>`;
+
+const answerArea = async (part: Part, query: URLSearchParams, tools: Tools): Promise<Html> =>
+  html`<div id="${part}-answer">${await partHtml(part, query, tools)}</div>`;
+
+async function treeSection(query: URLSearchParams, tools: Tools): Promise<Html> {
+  const isFirst = !query.get('conjecture') && !query.get('id');
+  return html`<section id="tree">
+    <h2>The tree of a formula</h2>
+    <div class="fields">
+      <label class="wide"
+        >Formula, in LaTeX without dollars
+        ${lineField(query, 'formula', svg`placeholder="${formulaHint}" ${isFirst && 'autofocus'}`)}</label
+      >
+      <button>Draw the tree</button>
+    </div>
+    <p class="aside">
+      ${tools.probe ? `The probe reads ${tools.probe.name}.` : html`To see a probe’s reading too, start the server with <code>--probe</code>.`}
+    </p>
+    ${await answerArea('formula', query, tools)}
+  </section>`;
+}
+
+async function librarySections(
+  query: URLSearchParams,
+  tools: Tools,
+  { statements, space: { ordered } }: PremiseIndex,
+): Promise<Html> {
+  const before = html`<label
+    >Stands before ${lineField(query, 'before', svg`list="ids" placeholder="the end"`)}</label
+  >`;
+  const listed = statements.length > mostListedIds ? [] : statements;
+  // A browser drops the first line break of a text area.
+  const area = svg`<textarea name="conjecture" rows="3" placeholder="${conjectureHint}">\n${query.get('conjecture') ?? ''}</textarea>`;
+  return html`<section id="premises">
+      <h2>The premises of a conjecture</h2>
+      <div class="fields">
+        <label class="wide">Conjecture, with LaTeX between dollars ${area}</label>
+        ${ordered && before}
+        <button formaction="/#premises">Suggest premises</button>
+      </div>
+      <p class="aside">
+        The library has ${count(statements.length)} statements.
+        ${ordered ? 'Only earlier ones are suggested, and their' : 'Their'} scores add up to 1.
+      </p>
+      ${await answerArea('conjecture', query, tools)}
+    </section>
+    <section id="statement">
+      <h2>A statement of the library</h2>
+      <div class="fields">
+        <label class="wide">Its id ${lineField(query, 'id', svg`list="ids"`)}</label>
+        <button formaction="/#statement">Look it up</button>
+      </div>
+      <datalist id="ids">${listed.map(({ id }) => svg`<option value="${id}"></option>`)}</datalist>
+      ${await answerArea('statement', query, tools)}
+    </section>`;
+}
+
+const noLibrary = html`<section id="premises">
+  <h2>The premises of a conjecture</h2>
+  <p class="aside">To get premises, start the server with <code>--index</code>.</p>
+</section>`;
+
+/** One form holds every field, so that without the script too, asking in one keeps the others. */
 export async function servedPage(query: URLSearchParams, tools: Tools): Promise<string> {
-  const typed = (field: Field): string => query.get(field)?.trim() ?? '';
-  const [formula, conjecture] = [typed('formula'), typed('conjecture')];
-  const { probe, index } = tools;
-  const premises = index
-    ? html`<form action="/#premises">
-          <label class="wide"
-            >Conjecture, with LaTeX between dollars
-            ${svg`<textarea name="conjecture" rows="3" required maxlength="${limits.conjecture}" placeholder="${conjectureHint}">${conjecture}</textarea>`}</label
-          >
-          <button>Suggest premises</button>
-        </form>
-        <p class="aside">
-          The library has ${count(index.statements.length)} statements. Their scores add up to 1.
-        </p>
-        ${await answered('conjecture', conjecture, () => conjectureAnswer(conjecture, index))}`
-    : html`<p class="aside">To get premises, start the server with <code>--index</code>.</p>`;
-  return page(
-    'mathlens',
-    html`<section id="tree">
-        <h2>The tree of a formula</h2>
-        <form action="/">
-          <label class="wide"
-            >Formula, in LaTeX without dollars
-            <input
-              type="text"
-              name="formula"
-              value="${formula}"
-              placeholder="${formulaHint}"
-              maxlength="${limits.formula}"
-              autocapitalize="off"
-              spellcheck="false"
-              required
-              ${!conjecture && 'autofocus'}
-          /></label>
-          <button>Draw the tree</button>
-        </form>
-        <p class="aside">
-          ${probe ? `The probe reads ${probe.name}.` : html`To see a probe’s reading too, start the server with <code>--probe</code>.`}
-        </p>
-        ${await answered('formula', formula, () => formulaAnswer(formula, tools))}
-      </section>
-      <section id="premises">
-        <h2>The premises of a conjecture</h2>
-        ${premises}
-      </section>`,
-  );
+  const body = html`<form class="whole" action="/" autocomplete="off">
+    ${await treeSection(query, tools)}
+    ${tools.index ? await librarySections(query, tools, tools.index) : noLibrary}
+  </form>`;
+  return page('mathlens', body, { code: script(), data: {}, asksServer: true });
 }

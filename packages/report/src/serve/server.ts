@@ -2,7 +2,10 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { errorCode, InputError } from '@mathlens/core/errors';
-import { servedPage, type Tools } from './serve-page.ts';
+import { apiReply } from './api.ts';
+import { parts, type Part } from './parts.ts';
+import { partHtml, servedPage } from './serve-page.ts';
+import type { Tools } from './tools.ts';
 
 export type { Tools };
 
@@ -11,42 +14,90 @@ export interface Served {
   close(): Promise<void>;
 }
 
-type Reply = [status: number, body: string];
-
-/** Room for the longest conjecture, since percent-encoding takes up to nine bytes a character. */
-const mostRequestBytes = 2 ** 16;
-
-async function replyTo(
-  { headers, method, url = '' }: IncomingMessage,
-  tools: Tools,
-): Promise<Reply> {
-  // The Host header is checked against DNS rebinding. Any port passes, so that an SSH tunnel works.
-  if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? ''))
-    return [403, 'mathlens answers only to 127.0.0.1 and localhost.'];
-  if (method !== 'GET' && method !== 'HEAD') return [405, 'mathlens answers only GET.'];
-  const [path, ...query] = url.split('?');
-  if (path !== '/') return [404, 'The page is at /.'];
-  const isForeign = ['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
-  if (isForeign && query.length > 0)
-    return [403, 'Another site may not put questions to mathlens. Paste the address to open it.'];
-  return [200, await servedPage(new URLSearchParams(query.join('?')), tools)];
+interface Reply {
+  status: number;
+  type: 'text/html' | 'text/plain' | 'application/json';
+  body: string;
+  allow?: string;
 }
 
-/** Serves the page on the loopback address. With port 0, any free port is taken. */
+/** Room for the longest conjecture, since percent-encoding takes up to nine bytes a character. */
+const mostRequestBytes = 2 ** 18;
+
+const json = (status: number, value: object): Reply => ({
+  status,
+  type: 'application/json',
+  body: `${JSON.stringify(value)}\n`,
+});
+
+const isForApi = ({ url = '' }: IncomingMessage): boolean => /^\/api(?:[/?]|$)/.test(url);
+
+const refusal = (request: IncomingMessage, status: number, error: string): Reply =>
+  isForApi(request) ? json(status, { error }) : { status, type: 'text/plain', body: error };
+
+/** Whether a browser sends it for another site's page. Programs send neither header. */
+function isForeign({ headers }: IncomingMessage): boolean {
+  if (['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']))) return true;
+  return headers.origin !== undefined && headers.origin !== `http://${headers.host}`;
+}
+
+/** Undefined if it is too long. It is still read to its end, so that the client hears why. */
+async function bodyOf(request: IncomingMessage): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size <= mostRequestBytes) chunks.push(chunk);
+  }
+  return size > mostRequestBytes ? undefined : Buffer.concat(chunks).toString();
+}
+
+async function replyTo(request: IncomingMessage, tools: Tools): Promise<Reply> {
+  const { headers, method = '', url = '' } = request;
+  // The Host header is checked against DNS rebinding. Any port passes, so that an SSH tunnel works.
+  if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(headers.host ?? ''))
+    return refusal(request, 403, 'mathlens answers only to 127.0.0.1 and localhost.');
+  const [path = '', ...search] = url.split('?');
+  const query = new URLSearchParams(search.join('?'));
+  const part = (Object.keys(parts) as Part[]).find((name) => path === `/answer/${name}`);
+  const methods = ['GET', 'HEAD', ...(part || isForApi(request) ? ['POST'] : [])];
+  if (!methods.includes(method)) {
+    const allow = methods.join(', ');
+    return { ...refusal(request, 405, `This address answers only ${allow}.`), allow };
+  }
+  if (path !== '/' && !part && !isForApi(request))
+    return refusal(request, 404, 'The page is at /, and the JSON API under /api/.');
+  if (isForeign(request) && url !== '/') {
+    const message = 'Another site may not put questions to mathlens. Paste the address to open it.';
+    return refusal(request, 403, message);
+  }
+  const body = await bodyOf(request);
+  if (body === undefined)
+    return refusal(request, 413, `The request is over ${mostRequestBytes / 1024} KiB. Shorten it.`);
+  if (isForApi(request)) return json(...(await apiReply(path, query, body, tools)));
+  const markup = part
+    ? (await partHtml(part, new URLSearchParams(body), tools)).markup
+    : await servedPage(query, tools);
+  return { status: 200, type: 'text/html', body: markup };
+}
+
+/** Serves the page and the JSON API on the loopback address. With port 0, any free port is taken. */
 export async function serve(tools: Tools, port: number = 0): Promise<Served> {
   const server = createServer({ maxHeaderSize: mostRequestBytes }, (request, response) => {
-    function send([status, body]: Reply): void {
+    function send({ status, type, body, allow }: Reply): void {
       response.writeHead(status, {
-        'content-type': `text/${status === 200 ? 'html' : 'plain'}; charset=utf-8`,
+        'content-type': `${type}; charset=utf-8`,
         'content-security-policy': "frame-ancestors 'none'",
         'x-content-type-options': 'nosniff',
-        ...(status === 405 && { allow: 'GET, HEAD', connection: 'close' }),
+        ...(allow && { allow, connection: 'close' }),
       });
       response.end(body);
     }
     replyTo(request, tools).then(send, (error: unknown) => {
+      // The page gives up a request once more is typed.
+      if (errorCode(error) === 'ECONNRESET') return;
       console.error(error);
-      send([500, 'mathlens failed. The terminal that runs it says why.']);
+      send(refusal(request, 500, 'mathlens failed. The terminal that runs it says why.'));
     });
   });
   try {
