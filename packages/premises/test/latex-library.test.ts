@@ -101,6 +101,30 @@ it.each([
     'lemma',
     'T',
   ],
+  [
+    raw`\NewDocumentEnvironment{z}{o}{\IfNoValueTF{#1}{\begin{thm}}{\begin{thm}[#1]}}{\end{thm}}`,
+    raw`\begin{z}[T]\label{a}X\end{z}`,
+    'theorem',
+    'T',
+  ],
+  [
+    raw`\newenvironment{z}[1][]{\ifx&#1&\begin{thm}\else\begin{thm}[#1]\fi}{\end{thm}}`,
+    raw`\begin{z}\label{a}X\end{z}`,
+    'theorem',
+  ],
+  [
+    raw`\newtheorem{y}{Remarque}\newenvironment{z}{\pushQED{\qed}\y\rm}{\popQED\endy}`,
+    raw`\begin{z}\label{a}\ X\end{z}`,
+    'remark',
+  ],
+  [
+    raw`\newtcolorbox[auto counter]{z}[2][]{title=Lemma~\thetcbcounter: #2,#1}`,
+    raw`\begin{z}[colback=red,label=a]{T}X\end{z}`,
+    'lemma',
+    'T',
+  ],
+  [raw`\newtheoremrep{z}{Théorème}`, raw`\begin{zrep}\label{a}X\end{zrep}`, 'theorem'],
+  ['', raw`\begin{introthm}\label{a}X\end{introthm}`, 'theorem'],
   ['', raw`\begin{mine}\label{a}X\end{mine}`, 'mine'],
 ])('finds the statement in %s %s', async (preamble, body, kind, title?) => {
   const { statements } = await read(paper(body, preamble), { environments: ['mine'] });
@@ -115,6 +139,15 @@ it.each([
   raw`\newif\iflong \longtrue \longfalse \iflong HIDDEN \fi`,
   raw`\newtoggle{t}\toggletrue{t}\iftoggle{t}{}{HIDDEN}`,
   raw`\def\x{}\ifx\x\undefined HIDDEN \fi`,
+  raw`\def\full{0}\ifnum\full=1 HIDDEN \fi \ifnum 2>\full \else \end{lemma} \fi`,
+  raw`\newcommand{\blind}{1}\if0\blind HIDDEN \fi`,
+  '\\if0\nHIDDEN \\fi',
+  raw`\expandafter\ifx\csname full\endcsname\relax \else HIDDEN \fi`,
+  raw`\def\a{x}\def\b{y}\ifx\a\b HIDDEN \fi`,
+  raw`\def\v{short}\ifthenelse{\equal{\v}{long}}{HIDDEN}{}`,
+  raw`\newif\iflong \newcommand{\extra}[1]{\iflong #1\fi}\extra{HIDDEN}`,
+  raw`\let\plain\emph \renewcommand{\emph}[1]{\plain{#1}\index{#1}}\emph{x}`,
+  raw`\mintinline{tex}|\begin{lemma}| \url{a%b}`,
   raw`\begin{comment} HIDDEN \end{comment}`,
   raw`\excludecomment{old}\begin{old} HIDDEN \end{old}`,
   raw`\begin{verbatim} HIDDEN \end{verbatim} \verb|\begin{lemma}|`,
@@ -145,6 +178,44 @@ it('follows every way of including a file', async () => {
     { root: 'main.tex' },
   );
   expect([ids.join(''), passed, macros]).toEqual(['abcdefgh', [], '\\def\\dir{x}\n']);
+});
+
+it('finds files by a loop, a search path and the folder above', async () => {
+  const files = {
+    'main.tex': paper(
+      raw`\newcommand\lectures[1]{\foreach \n in {1,...,#1}{\input{lecture\n}}}\lectures{3}`,
+      raw`\makeatletter\def\input@path{{parts/}}\input{guarded}`,
+    ),
+    'guarded.tex': raw`\ifvmode\endinput\fi \newtheorem{z}{Lemma}`,
+    'parts/lecture1.tex': lemma('a') + raw`\input{parts/more}`,
+    'parts/more.tex': lemma('b'),
+    'parts/lecture2.tex': raw`\begin{z}\label{c}X\end{z}`,
+    'parts/lecture3.tex': lemma('d'),
+  };
+  expect((await read(files, { root: 'main.tex' })).ids.join('')).toBe('abcd');
+  expect((await read(files, { root: 'parts/lecture1.tex' })).ids.join('')).toBe('ab');
+});
+
+it('gives a statement within a command’s argument its own line', async () => {
+  const preamble = raw`\newtoggle{t}\toggletrue{t}\newcommand\full[1]{\iftoggle{t}{#1}{}}`;
+  const { statements } = await read(paper(`\\full{\n${lemma('a')}\n${lemma('b')}}`, preamble));
+  expect(statements.map(({ line }) => line)).toEqual([5, 7]);
+});
+
+it('takes a label as the statement’s unless a counter stands between', async () => {
+  const list = (items) => raw`\begin{enumerate}${items}\end{enumerate}`;
+  const { ids } = await read(
+    [
+      raw`\def\part{one}\newcommand\local[1]{\label{\part:#1}}`,
+      raw`\begin{lemma}${list(raw`\label{a}\item X`)}\end{lemma}`,
+      raw`\begin{lemma}${list(raw`\item\label{item} X`)}\label{b}\end{lemma}`,
+      raw`\begin{lemma}\local{c}X\end{lemma}`,
+      lemma('two\n  lines'),
+    ].join(''),
+  );
+  expect(ids).toEqual(['a', 'b', 'one:c', 'two lines']);
+  const elegant = raw`\documentclass{elegantbook}\begin{lemma}{T}{a}X\end{lemma}`;
+  expect((await read(elegant)).statements).toMatchObject([{ id: 'lem:a', title: 'T', text: 'X' }]);
 });
 
 describe('premises', () => {
@@ -187,6 +258,31 @@ describe('premises', () => {
       'that is handmade',
       raw`${later}\newenvironment{dem}[1]{Proof of #1.}{}\begin{dem}{\ref{d}}${uses}\end{dem}`,
     ],
+    ['that names it in its first words', later + proof(raw`{\bf of Theorem~\ref{d}} ${uses}`)],
+    ['that names it in brackets', later + proof(raw`(\cref{d}) ${uses}`)],
+    ['that is a section', raw`${later}\section{Proof of \ref{d}}${uses}\section{Z}\ref{b}`],
+    [
+      'that is a section with lemmas',
+      raw`\section{Proof of \ref{d}}\subsection{Tools}${lemma('e')}${proof('')}${uses}`,
+    ],
+    [
+      'beside prose in a section that names it',
+      raw`\section{Proof of \ref{d}}See \ref{b}.${proof(uses)}`,
+    ],
+    [
+      'that is declared for it',
+      raw`${later}\newtheorem*{p}{Proof of \ref{d}}\begin{p}${uses}\end{p}`,
+    ],
+    [
+      'after a repetition under its number',
+      raw`${later}\newtheorem*{r@p}{\r@t}\newenvironment{again}[1]{\def\r@t{\ref{#1}}\begin{r@p}}{\end{r@p}}
+        \begin{again}{d}X\end{again}${proof(uses)}`,
+    ],
+    ['in French', raw`\newenvironment{dem}{\emph{D\'emonstration.}}{}\begin{dem}${uses}\end{dem}`],
+    [
+      'with no environment, later',
+      raw`${later}Now.\par\noindent\textbf{Proof of Theorem \ref{d}.} ${uses} $\Box$ \ref{b}`,
+    ],
     ['with no environment', raw`\noindent{\bf Proof.} ${uses} \qed And \ref{b}.`],
   ])('of a theorem, in a proof %s', async (_, rest) => {
     const { links } = await read(known + theorem + rest);
@@ -217,6 +313,19 @@ describe('a folder', () => {
     expect(referencesIn(stored, raw`\ref{x}`, 0)).toEqual([0]);
     expect(referencesIn(stored, raw`\ref{x} \ref{none}`)).toEqual([1]);
     expect(referencesIn(stored, raw`\cref{two-eq,one-y}`, 3)).toEqual([0, 2]);
+  });
+
+  it('of documents with one preamble keeps what each adds to itself', async () => {
+    const chapter = (body) => raw`\input{preamble}\begin{document}${body}\end{document}`;
+    const { statements } = await read({
+      'preamble.tex': raw`\newtheorem{z}{Lemma}\newif\iflong`,
+      'a.tex': chapter(raw`\longtrue\newtheorem{y}{Fact}\begin{y}A\end{y}`),
+      'b.tex': chapter(raw`\iflong ${lemma('no')}\fi \begin{y}No\end{y}\begin{z}B\end{z}`),
+    });
+    expect(statements.map(({ text, file, line }) => [text, file, line])).toEqual([
+      ['A', 'a.tex', 1],
+      ['B', 'b.tex', 2],
+    ]);
   });
 
   it('is read once through its root, and tells of the rest', async () => {
@@ -316,8 +425,8 @@ it.each([
   [raw`\input{a}`, /b\.tex, line 2: the files include each other.*a\.tex → .*b\.tex → .*a\.tex/],
   [raw`\begin{lemma}X` + `\n${lemma('c')}`, /b\.tex, line 2: \\begin\{lemma\} is never closed/],
   [raw`\begin{lemma}X\end{theorem}`, /b\.tex, line 2: .* before \\end\{theorem\} on line 2/],
+  [raw`\iffalse`, /b\.tex, line 2: this conditional is never closed/],
   [raw`\begin{comment}`, /b\.tex, line 2: \\begin\{comment\} is never closed/],
-  [lemma('a'), /b\.tex, line 2: the label "a" is already used in .*a\.tex, line 4/],
 ])('names the file and line of the fault in %s', async (text, message) => {
   const files = { 'a.tex': paper(lemma('a') + raw`\input{b}`), 'b.tex': `% first\n${text}` };
   await expect(read(files)).rejects.toMatchObject({
@@ -327,6 +436,24 @@ it.each([
   const faults = [];
   expect((await read(files, { onFault: (fault) => faults.push(fault) })).ids[0]).toBe('a');
   expect(faults).toEqual([expect.stringMatching(message)]);
+});
+
+it('warns of a duplicate label, as LaTeX does, and loses no statement', async () => {
+  const warnings = [];
+  const { folder, ids } = await read({
+    'a.tex': paper(lemma('a') + raw`\input{b}\input{c}\input{c}`),
+    'b.tex': `\n${lemma('a', 'Other.')}`,
+    'c.tex': lemma('c'),
+  });
+  await readLibrary([folder], { onPassedOver: (warning) => warnings.push(warning) });
+  expect(ids).toEqual(['a', expect.stringMatching(/^lemma-/), 'c']);
+  expect(warnings.filter(({ reason }) => reason === 'duplicate labels')).toEqual([
+    {
+      reason: 'duplicate labels',
+      place: `${join(folder, 'b.tex')}, line 2`,
+      detail: `the label "a" is already used in ${join(folder, 'a.tex')}, line 4. Rename one.`,
+    },
+  ]);
 });
 
 describe('with its macros expanded', () => {

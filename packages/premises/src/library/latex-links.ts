@@ -1,5 +1,5 @@
 // Turns the references of LaTeX statements and proofs into positions in the library.
-import type { LatexProof, LatexStatement, Reference } from '@mathlens/corpus/latex';
+import type { LatexLabel, LatexProof, LatexStatement, Reference } from '@mathlens/corpus/latex';
 import { ascending, rangeOf } from './labels.ts';
 import { labelFinder, type Scope } from './latex-labels.ts';
 import type { Reporter } from './latex-report.ts';
@@ -24,9 +24,8 @@ export function linksOf(
   const ignored = ignoredWords && new RegExp(`(?:^|-)(?:${ignoredWords.join('|')})(?:-|$)`);
   const proved = new Set<number>();
 
-  function whyUnusable(scope: Scope, label: string): string {
+  function whyUnusable(scope: Scope, label: string, found?: LatexLabel): string {
     if (ignored?.test(label)) return 'references that the preset ignores';
-    const found = find(scope, label);
     if (found?.statement) return 'references to statements that were left out';
     if (found) return 'references to sections, equations and the like';
     const { externals } = scope.document;
@@ -36,9 +35,10 @@ export function linksOf(
   }
 
   function target(scope: Scope, label: string, offset: number): number | undefined {
-    const position = positions.get(find(scope, label)?.statement);
+    const found = find(scope, label);
+    const position = positions.get(found?.statement);
     if (position !== undefined && !ignored?.test(label)) return position;
-    report.passOver(whyUnusable(scope, label), scope.document.placeAt(offset), label);
+    report.passOver(whyUnusable(scope, label, found), scope.document.placeAt(offset), label);
     return undefined;
   }
 

@@ -14,7 +14,8 @@ const written = ({ path, line }: Place): string => `${path}, line ${line}`;
 export function reporterOf({ onFault, onPassedOver }: LibraryOptions): Reporter {
   return {
     fault(place, problem) {
-      if (!onFault) throw new InputError(`${written(place)}: ${problem}`);
+      if (!onFault)
+        throw new InputError(`${written(place)}: ${problem} With --lenient, the rest is read.`);
       onFault(`${written(place)}: ${problem}`);
     },
     passOver: (reason, place, detail) =>
@@ -50,11 +51,7 @@ export function reportDuplicate(
 ): void {
   const [before, place] = [placeAt(first.offset), placeAt(second.offset)];
   const where = before.path === place.path ? `on line ${before.line}` : `in ${written(before)}`;
-  const problem =
-    written(before) === written(place) && first.statement?.text === second.statement?.text
-      ? `the label "${first.name}" is read twice. Include this file once.`
-      : `the label "${first.name}" is already used ${where}. Rename one.`;
-  const namesStatements = [first, second].every(({ name, statement }) => statement?.label === name);
-  if (namesStatements) report.fault(place, problem);
-  else report.passOver('duplicate labels', place, problem);
+  // LaTeX itself only warns of this, so finished books have it.
+  const problem = `the label "${first.name}" is already used ${where}. Rename one.`;
+  report.passOver('duplicate labels', place, problem);
 }

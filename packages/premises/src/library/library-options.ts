@@ -33,8 +33,8 @@ export interface LibraryOptions extends LibrarySettings {
   /**
    * With this, a fault is reported here instead of thrown. In a table that is an empty text, an
    * unclosed formula or a premise that cannot be used: the statement or the citation is left out,
-   * and the formula is read as prose. In LaTeX it is a missing file, an include cycle, an unclosed
-   * statement or proof, or a label that two statements have.
+   * and the formula is read as prose. In LaTeX it is a missing file, an include cycle, or an
+   * unclosed statement or proof.
    */
   onFault?: (message: string) => void;
   /** Told of all else that cannot be used, which never stops the reading. */

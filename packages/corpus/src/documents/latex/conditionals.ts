@@ -1,10 +1,11 @@
 // Takes the true branch of a conditional. One whose value is not known here has both branches read.
-import { expand, keep, type Handler, type Input, type Reading } from './reading.ts';
-import { isEscaped, readGroup, take } from './syntax.ts';
+import { bracedTests, primitiveTests } from './conditions.ts';
+import { expand, keep, report, type Handler, type Input, type Reading } from './reading.ts';
+import { isEscaped, readArgument, readGroup, take } from './syntax.ts';
 
 /** Those that take their branches in braces, as `\ifthenelse` does, end with no `\fi`. */
 const marks =
-  /%.*|\\newif\s*\\[A-Za-z@]+|\\(else|fi|if(?!f\b)[A-Za-z@]*(?!\s*\{)|if(?:true|false))(?![A-Za-z@])/g;
+  /%.*|\\newif\s*\\[A-Za-z@]+|\\(else|fi|if(?!f\b)[A-Za-z@]*(?!\s*\{)|if(?:true|false|x)?)(?![A-Za-z@])/g;
 
 interface Branches {
   /** Where the conditional's own `\else` starts, if it has one. */
@@ -49,7 +50,12 @@ export function setSwitch(reading: Reading, name: string, value: boolean): void 
 export function takeBranch(reading: Reading, input: Input, value: boolean): void {
   const branches = branchesFrom(input.text, input.at, reading.switches);
   if (!branches) {
-    if (!value) input.at = input.text.length;
+    if (value) return;
+    if (!input.silent && input.usedAt === undefined) {
+      const message = 'this conditional is never closed, and hides the rest of the file. Add \\fi.';
+      report(reading, input, input.at, { kind: 'unclosed environment', message, serious: true });
+    }
+    input.at = input.text.length;
     return;
   }
   const { otherwise, end } = branches;
@@ -63,22 +69,14 @@ export const declareSwitch: Handler = (reading, input) => {
   if (name) setSwitch(reading, name, false);
 };
 
-/** Reads the test of one of TeX's conditionals, if it is of a kind that can be decided. */
-function readTest({ commands }: Reading, input: Input, name: string): boolean | undefined {
-  if (name === 'iftrue' || name === 'iffalse') return name === 'iftrue';
-  if (name === 'if') return take(input, /0(?=\s)/y) && false;
-  if (name === 'ifx') {
-    const test = take(input, /\\([A-Za-z@]+)\s*\\@?undefined\b|\\@?undefined\s*\\([A-Za-z@]+)/y);
-    return test && !commands.has(test[1] ?? test[2]!);
-  }
-  const test = take(input, /\\([A-Za-z@]+)/y);
-  return test && commands.has(test[1]!);
-}
+export const conditionals = Object.keys(primitiveTests).join('|');
 
 export const conditional: Handler = (reading, input, name, start) => {
-  const value = readTest(reading, input, name);
-  if (value === undefined) keep(reading, input, start);
-  else takeBranch(reading, input, value);
+  const afterName = input.at;
+  const value = primitiveTests[name]!(reading, input);
+  if (value !== undefined) return takeBranch(reading, input, value);
+  input.at = afterName;
+  keep(reading, input, start);
 };
 
 export const endOfBranch: Handler = (reading, input, _, start) => {
@@ -97,16 +95,21 @@ export const setToggle: Handler = (reading, input, command) => {
   else if (/^[A-Za-z@]+$/.test(name)) setSwitch(reading, name, /true/i.test(value));
 };
 
-/** `\iftoggle{name}`, `\ifbool{name}` and `\ifthenelse{\boolean{name}}`, with two branches in braces. */
+/** The names of xparse's conditionals end with the branches that follow: `TF`, `T` or `F`. */
+export const bracedConditionals = Object.keys(bracedTests)
+  .map((name) => (name.startsWith('If') ? `${name}(?:TF|T|F)` : name))
+  .join('|');
+
 export const bracedConditional: Handler = (reading, input, command, start) => {
   const afterName = input.at;
-  const name = /^\s*(?:\\boolean\s*\{(\w+)\}|([\w-]+))\s*$/.exec(readGroup(input) ?? '');
-  const values = command === 'iftoggle' ? reading.toggles : reading.switches;
-  const value = values.get(name?.[1] ?? name?.[2] ?? '');
+  const [branches = 'TF'] = /[TF]+$/.exec(command) ?? [];
+  const value = bracedTests[command.replace(branches, '')]!(reading, input);
   if (value === undefined) {
     input.at = afterName;
     return keep(reading, input, start);
   }
-  const [yes = '', no = ''] = [readGroup(input), readGroup(input)];
-  return expand(reading, input, value ? yes : no, start);
+  const yes = branches.includes('T') ? readArgument(input) : '';
+  const no = branches.includes('F') ? readArgument(input) : '';
+  const taken = (value ? yes : no) ?? '';
+  return expand(reading, input, taken, start, [taken]);
 };

@@ -20,6 +20,8 @@ export interface Command {
   body: string;
   /** The definition in a form that the formula parser reads, if it has one. */
   source?: string;
+  /** `\let` made it, so that it keeps its meaning when the other command gets a new one. */
+  isCopy?: boolean;
 }
 
 export interface Environment {
@@ -90,6 +92,17 @@ export function readCommand(cursor: Cursor, definer: string, start: number): Com
     ? asNewCommand(command)
     : withoutComments(cursor.text.slice(start, cursor.at));
   return { ...command, source };
+}
+
+/** Reads what follows `\newtcolorbox` or its kin. The box's options serve as its opening. */
+export function readBox(cursor: Cursor, definer: string): Environment | undefined {
+  readOption(cursor);
+  const name = readGroup(cursor)?.trim();
+  const parameters = definer.endsWith('Box')
+    ? specifiedParameters(readGroup(cursor))
+    : countedParameters(cursor);
+  const opening = withoutComments(readGroup(cursor) ?? '');
+  return name && parameters ? { name, parameters, opening, closing: '' } : undefined;
 }
 
 /** Reads what follows a command of `environmentDefiners`. */

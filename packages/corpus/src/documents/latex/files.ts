@@ -3,6 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { openingError } from '../bytes.ts';
+import { withPlainLines } from '../line-ends.ts';
 
 export interface SourceFile {
   /** As the user named it, or as reached from there. */
@@ -32,8 +33,8 @@ export interface Problem extends Place {
 /** Guessing the encodings of a book's files would take longer than all the rest of reading it. */
 async function textAt(path: string): Promise<string> {
   const bytes = readFileSync(path);
-  const isPlain = isUtf8(bytes) && bytes[0] !== 0xef && !bytes.includes(0) && !bytes.includes(13);
-  return isPlain ? bytes.toString() : (await import('../text.ts')).readText(path);
+  if (!isUtf8(bytes) || bytes.includes(0)) return (await import('../text.ts')).readText(path);
+  return withPlainLines(bytes.toString());
 }
 
 function isFile(path: string): boolean {
@@ -70,24 +71,17 @@ export function lastUpTo(offsets: readonly number[], offset: number): number {
   return low;
 }
 
-/** The start of the line that was last asked for in each file, from which the next is counted. */
-const lastLines = new WeakMap<SourceFile, { start: number; line: number }>();
+const lineStarts = new WeakMap<SourceFile, number[]>();
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1))
+    starts.push(end + 1);
+  return starts;
+}
 
 export function placeIn(file: SourceFile, offset: number): Place {
-  const { path, text } = file;
-  let last = lastLines.get(file);
-  if (!last) lastLines.set(file, (last = { start: 0, line: 1 }));
-  let { start, line } = last;
-  for (; start > offset; line--) start = start > 1 ? text.lastIndexOf('\n', start - 2) + 1 : 0;
-  for (
-    let end = text.indexOf('\n', start);
-    end >= 0 && end < offset;
-    end = text.indexOf('\n', start)
-  ) {
-    start = end + 1;
-    line++;
-  }
-  last.start = start;
-  last.line = line;
-  return { path, line };
+  let starts = lineStarts.get(file);
+  if (!starts) lineStarts.set(file, (starts = lineStartsOf(file.text)));
+  return { path: file.path, line: lastUpTo(starts, offset) + 1 };
 }

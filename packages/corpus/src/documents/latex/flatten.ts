@@ -3,7 +3,9 @@
 import { dirname } from 'node:path';
 import {
   bracedConditional,
+  bracedConditionals,
   conditional,
+  conditionals,
   declareSwitch,
   endOfBranch,
   setSwitch,
@@ -11,22 +13,36 @@ import {
   takeBranch,
   toggleSetters,
 } from './conditionals.ts';
+import { spelledOut } from './conditions.ts';
 import {
   declareExternal,
   declareTheorem,
+  defineBox,
   defineCommand,
   defineEnvironment,
   hideEnvironment,
 } from './declarations.ts';
 import { commandDefiners, environmentDefiners, filledIn, readValues } from './definitions.ts';
 import { lastUpTo, type OpenFile, type Place, type SourceFile } from './files.ts';
-import { ifFileExists, include, loadPackage } from './includes.ts';
-import { ancestors, emit, endFile, expand, keep, placeOf, readFile, report } from './reading.ts';
+import { ifFileExists, include, includeEach, loadPackage } from './includes.ts';
+import {
+  ancestors,
+  emit,
+  endFile,
+  expand,
+  keep,
+  newReading,
+  placeOf,
+  readFile,
+  report,
+} from './reading.ts';
 import type { Findings, Handler, Input, Reading } from './reading.ts';
-import { referencesOf } from './references.ts';
-import { isEscaped, lineEnd, listed, readGroup, readStar, take } from './syntax.ts';
+import { referenceCommands, referencesOf } from './references.ts';
+import { openingOf, sharedReading } from './shared-openings.ts';
+import { isEscaped, lineEnd, listed, readGroup, readStar, rewritten, take } from './syntax.ts';
 import { theoremDeclarers } from './theorems.ts';
-import { hiddenEnvironments, includeCommands, packageDisplays, unwrapped } from './wrappers.ts';
+import { address, inlineCode } from './verbatim.ts';
+import { includeCommands, unwrapped } from './wrappers.ts';
 
 export interface FlatDocument extends Findings {
   text: string;
@@ -40,20 +56,9 @@ export interface FlattenOptions {
   folders?: readonly string[];
 }
 
-const escaped = (code: string): string =>
-  code.replace(/[\\{}$%&#_^~]/g, (mark) =>
-    mark === '\\' ? '\\textbackslash ' : /[\^~]/.test(mark) ? `\\${mark}{}` : `\\${mark}`,
-  );
-
-const inlineCode: Handler = (reading, input, _, start) => {
-  const pattern = /\*?(?:\[[^\]\n]*\])?(?:\{([^{}\n]*)\}|([^A-Za-z\s{])(.*?)\2)/y;
-  const code = take(input, pattern);
-  if (code) emit(reading, input, `\\texttt{${escaped(code[1] ?? code[3]!)}}`, start);
-};
-
-const address: Handler = (reading, input, name, start) => {
-  const url = take(input, /\{([^{}\n]*)\}/y)?.[1]?.replace(/\\?([%$])/g, '\\$1');
-  emit(reading, input, url === undefined ? `\\${name}` : `\\${name}{${url}}`, start);
+/** One within a conditional guards against a second reading, and this is the first. */
+const endInput: Handler = (_, input) => {
+  if (!take(input, /\\(?:fi|else)(?![A-Za-z@])|\}/y)) endFile(input);
 };
 
 const handlers: [names: string, Handler][] = [
@@ -61,22 +66,24 @@ const handlers: [names: string, Handler][] = [
   ['includeonly', (reading, input) => void (reading.only = listed(readGroup(input) ?? ''))],
   ['usepackage|RequirePackage|documentclass|LoadClass', loadPackage],
   ['IfFileExists', ifFileExists],
-  ['endinput', (_, input) => endFile(input)],
+  ['foreach', includeEach],
+  ['endinput', endInput],
   [commandDefiners, defineCommand],
   [environmentDefiners, defineEnvironment],
   [theoremDeclarers, declareTheorem],
+  ['(?:re)?newtcolorbox|(?:New|Declare)TColorBox', defineBox],
   [
-    '(?:ex|in)clude(?:comment|version)|lstnewenvironment|DefineVerbatimEnvironment',
+    '(?:ex|in)clude(?:comment|version)|lstnewenvironment|DefineVerbatimEnvironment|newtcblisting',
     hideEnvironment,
   ],
   ['external(?:cite)?document', declareExternal],
   ['newif', declareSwitch],
-  ['if(?:true|false|defined|x)?', conditional],
+  [conditionals, conditional],
   ['else|fi', endOfBranch],
   [toggleSetters, setToggle],
-  ['iftoggle|ifbool|ifthenelse', bracedConditional],
-  ['verb|lstinline', inlineCode],
-  ['url|href', address],
+  [bracedConditionals, bracedConditional],
+  ['[vV]erb|lstinline|mintinline', inlineCode],
+  ['url|href|nolinkurl', address],
   ['IEEE(?:yes|no)(?:sub)?number', (_, input) => void readStar(input)],
 ];
 
@@ -87,15 +94,26 @@ function expandWrapper(
   input: Input,
   code: string,
   start: number,
+  values: readonly string[],
 ): Promise<void> | void {
   reading.allowance -= code.length + 100;
   if (reading.allowance > 0 && ancestors(input).length < deepestExpansion)
-    return expand(reading, input, code, start);
+    return expand(reading, input, code, start, values);
   const name = /^\\(?:(?:begin|end)\s*\{([^{}]*)|([A-Za-z@]+))/.exec(input.text.slice(start))!;
   if (name[1]) reading.environments.delete(name[1]);
   else reading.wrappers.delete(name[2]!);
   const message = `${name[1] ?? name[0]} expands without end, and was left out. Check whether it is defined in terms of itself.`;
   report(reading, input, start, { kind: 'endless macro', message, serious: false });
+}
+
+const labelling = new RegExp(String.raw`\\(?:label|${referenceCommands})\*?(?=\s*\{)`, 'g');
+
+/** A wrapper may put a prefix before its labels that changes from chapter to chapter. */
+function withLabelsSpelledOut(reading: Reading, code: string): string {
+  return rewritten(code, labelling, (cursor, [command]) => {
+    const label = readGroup(cursor);
+    return label === undefined ? command : `${command}{${spelledOut(reading, label)}}`;
+  });
 }
 
 function useCommand(
@@ -110,8 +128,9 @@ function useCommand(
   if (reading.switches.has(set)) return setSwitch(reading, set, value === 'true');
   const command = reading.wrappers.has(name) ? reading.commands.get(name) : undefined;
   const values = command && readValues(input, command.parameters);
-  if (values) return expandWrapper(reading, input, filledIn(command.body, values), start);
-  keep(reading, input, start);
+  if (!values) return keep(reading, input, start);
+  const code = filledIn(withLabelsSpelledOut(reading, command.body), values);
+  return expandWrapper(reading, input, code, start, values);
 }
 
 const literal = (name: string): string => name.replace(/[^\w@]/g, '\\$&');
@@ -150,8 +169,8 @@ function useEnvironment(
   let code = filledIn(begins ? wrapper.opening : wrapper.closing, values);
   // A wrapper that prints a statement under another's number tells which in a definition.
   const [restated] = /\\begin\{[^{}]*\}\s*$/.test(code) ? referencesOf(code) : [];
-  if (restated) code += `[\\ref{${restated.label}}]`;
-  return expandWrapper(reading, input, code, start);
+  if (restated) code += `[\\ref{${restated.label}}, restated]`;
+  return expandWrapper(reading, input, code, start, values);
 }
 
 /** Its groups are `begin` or `end`, an environment, an author's command, and one for each handler. */
@@ -187,7 +206,7 @@ function act(reading: Reading, input: Input, match: RegExpExecArray): Promise<vo
 
 async function read(reading: Reading, input: Input): Promise<void> {
   const { text } = input;
-  for (let from = 0; !reading.ended; from = Math.max(from, input.at)) {
+  for (let from = input.at; !reading.ended; from = Math.max(from, input.at)) {
     const pattern = (reading.pattern ??= patternFor(reading));
     pattern.lastIndex = from;
     const match = pattern.exec(text);
@@ -211,42 +230,26 @@ export async function flatten(
   open: OpenFile,
   { preambles = [], folders = [] }: FlattenOptions = {},
 ): Promise<FlatDocument> {
-  const findings: Omit<Findings, 'standsAlone'> = {
-    root,
-    definitions: [],
-    commands: new Map(),
-    theorems: new Map(),
-    externals: [],
-    included: new Set(),
-    files: new Set([root]),
-    problems: [],
-  };
-  const reading: Reading = {
-    ...findings,
-    standsAlone: false,
-    open,
-    read,
-    parts: [],
-    length: 0,
-    offsets: [],
-    origins: [],
-    wrappers: new Set(),
-    environments: new Map(packageDisplays.map((display) => [display.name, display])),
-    hidden: new Set(hiddenEnvironments),
-    switches: new Map(),
-    toggles: new Map(),
-    depth: 0,
-    ended: false,
-    allowance: 2 ** 25,
-  };
-  for (const file of preambles)
-    await readFile(reading, file, { folders: [dirname(file.path)], silent: true });
-  await readFile(reading, root, { folders: [dirname(root.path), ...folders], silent: false });
-  const { parts, offsets, origins, standsAlone } = reading;
+  const searched = [dirname(root.path), ...folders];
+  const readRoot = (reading: Reading, text: string, at: number): Promise<void> =>
+    read(reading, { file: root, text, at, folders: searched, silent: false, jumps: new Map() });
+  const opening = openingOf(root);
+  const key = JSON.stringify([opening, searched, preambles.map(({ path }) => path)]);
+  const reading = await sharedReading(root, open, key, async () => {
+    const reading = newReading(root, open, read);
+    for (const file of preambles)
+      await readFile(reading, file, { folders: [dirname(file.path)], silent: true });
+    await readRoot(reading, opening, 0);
+    return reading;
+  });
+  await readRoot(reading, root.text, opening.length);
+  const { parts, offsets, origins, definitions, commands, theorems, externals } = reading;
+  const { included, repeated, files, problems, standsAlone } = reading;
   const placeAt = (offset: number): Place => {
     const part = lastUpTo(offsets, offset);
     const { input, at } = origins[part]!;
     return placeOf(input, at + offset - offsets[part]!);
   };
-  return { ...findings, standsAlone, text: parts.join(''), placeAt };
+  const declared = { definitions, commands, theorems, externals, standsAlone };
+  return { root, included, repeated, files, problems, ...declared, text: parts.join(''), placeAt };
 }

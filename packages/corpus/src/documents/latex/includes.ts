@@ -1,10 +1,12 @@
 // Follows the commands that include files and load packages.
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { spelledOut } from './conditions.ts';
 import type { SourceFile } from './files.ts';
 import { ancestors, expand, keep, readFile, report } from './reading.ts';
 import type { Handler, Input, Reading } from './reading.ts';
 import {
   listed,
+  readArgument,
   readGroup,
   readOption,
   readStar,
@@ -12,6 +14,7 @@ import {
   withoutComments,
   type Cursor,
 } from './syntax.ts';
+import { elegantTheorems } from './theorems.ts';
 
 interface Inclusion {
   /** As written. */
@@ -36,7 +39,9 @@ function readInclusion(
     expand(withoutComments(part)).replaceAll('"', '').trim(),
   ) as [string, string];
   const name = within ? join(within, file) : file;
-  const candidates = folders.flatMap((base) => {
+  // A chapter that is read alone names its neighbours from the folder above, where its root is.
+  const above = folders.filter((base) => name.startsWith(`${basename(resolve(base))}/`));
+  const candidates = [...folders, ...above.map((base) => join(base, '..'))].flatMap((base) => {
     const path = isAbsolute(name) ? name : join(base, name);
     const imported = isAbsolute(within) ? within : join(base, within);
     const own = imports ? [imported] : command.startsWith('subfile') ? [dirname(path)] : [];
@@ -54,20 +59,26 @@ const comesWithTex = (name: string): boolean =>
 
 /** Figures, lists and version stamps, which other programs write and which hold no statements. */
 const isGenerated = (name: string): boolean =>
-  /\.(?:\w+_t(?:ex)?|tikz|pgf|bbl|ind|toc|aux)$/.test(name) ||
+  /\.(?:\w+_t(?:ex)?|tikz|pgf|bbl|ind|toc|aux|out|ans|sol|txt|dat)$/.test(name) ||
+  /(?:^|\/)(?:fig(?:ure)?s?|im(?:g|age)s?|pic(?:ture)?s|plots|tikz|tables|graphics)\//i.test(
+    name,
+  ) ||
   /^(?:version|revision|commit|git\w*|vc)(?:\.tex)?$/i.test(basename(name));
+
+/** Where the files that `input` names are sought, in order. */
+function searchPath({ commands }: Reading, input: Input): string[] {
+  const added = commands.get('input@path')?.body.match(/[^{}\s]+/g) ?? [];
+  const below = added.map((folder) => join(input.folders[0]!, folder));
+  return [...new Set([...input.folders, ...below, dirname(input.file.path)])];
+}
 
 export const include: Handler = async (reading, input, command, start) => {
   // The author may have given a name such as \import another meaning.
   if (reading.commands.has(command)) return keep(reading, input, start);
-  const inclusion = readInclusion(
-    input,
-    command,
-    [...new Set([...input.folders, dirname(input.file.path)])],
-    (name) =>
-      name.replace(/\\([A-Za-z@]+)(?:\{\}|\s*)/g, (use, macro) => {
-        return reading.commands.get(macro)?.body ?? use;
-      }),
+  const inclusion = readInclusion(input, command, searchPath(reading, input), (name) =>
+    spelledOut(reading, name)
+      .replace(/\\jobname(?:\{\}|\s*)/, () => basename(reading.root.path, '.tex'))
+      .replace(/\\currfiledir(?:\{\}|\s*)|\\subfix\{([^{}]*)\}/, '$1'),
   );
   if (!inclusion) return;
   const { name, candidates } = inclusion;
@@ -113,6 +124,11 @@ export const loadPackage: Handler = async (reading, input, command) => {
     const borrows = name === 'subfiles' && extension === 'cls' && option;
     const names = borrows ? [`${option}.tex`, option] : [`${name}.${extension}`];
     const file = await firstFile(reading, input, names);
+    if (name === 'elegantbook') {
+      for (const [environment, theorem] of elegantTheorems)
+        reading.theorems.set(environment, theorem);
+      continue;
+    }
     if (!file || reading.files.has(file)) continue;
     const folders = borrows ? [...input.folders, dirname(file.path)] : input.folders;
     await readFile(reading, file, { folders, silent: true, parent: input });
@@ -122,6 +138,38 @@ export const loadPackage: Handler = async (reading, input, command) => {
 
 export const ifFileExists: Handler = async (reading, input, _, start) => {
   const [name = '', yes = '', no = ''] = [readGroup(input), readGroup(input), readGroup(input)];
-  const file = await firstFile(reading, input, [name, `${name}.tex`]);
-  await expand(reading, input, file ? yes : no, start);
+  const path = spelledOut(reading, name);
+  const file = await firstFile(reading, input, [path, `${path}.tex`]);
+  await expand(reading, input, file ? yes : no, start, [file ? yes : no]);
+};
+
+const longestLoop = 1000;
+
+/** The items of a list such as `intro,1,...,12`. */
+function itemsOf(list: string): string[] {
+  return listed(list).flatMap((item, at, items) => {
+    if (item !== '...') return item;
+    const [first, last] = [Number(items[at - 1]), Number(items[at + 1])];
+    const length = Math.min(longestLoop, last - first - 1);
+    return Array.from({ length }, (_, step) => String(first + 1 + step));
+  });
+}
+
+/** Writes out a `\foreach` that includes files, as lecture notes have. Other loops stay. */
+export const includeEach: Handler = async (reading, input, _, start) => {
+  const afterName = input.at;
+  const variable = take(input, /\\([A-Za-z]+)\s+in\b/y)?.[1];
+  const [list, body = ''] = [readArgument(input), readGroup(input)];
+  if (!variable || !list || !/\\(?:input|include|subfile|(?:sub)?import)\b/.test(body)) {
+    input.at = afterName;
+    return keep(reading, input, start);
+  }
+  const use = new RegExp(String.raw`\\${variable}(?![A-Za-z])(?:\{\})?`, 'g');
+  for (const item of itemsOf(spelledOut(reading, list)))
+    await expand(
+      reading,
+      input,
+      body.replace(use, () => item),
+      start,
+    );
 };

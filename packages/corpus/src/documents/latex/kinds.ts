@@ -1,25 +1,27 @@
 // Which environments are statements and proofs, where a document does not say.
-/** Each kind, and the short names that its environment often has. */
+/** Each kind, the short names that its environment often has, and its names in other languages. */
 const provedKinds = {
-  theorem: 'thm theo teo thrm mainthm maintheorem satz',
-  lemma: 'lem lemm lmm',
-  proposition: 'prop propn',
-  corollary: 'cor coro corol',
+  theorem: 'thm theo teo thrm mainthm maintheorem satz theoreme teorema stelling теорема 定理',
+  lemma: 'lem lemm lmm lemme lema hilfssatz лемма 引理',
+  proposition: 'prop propn proposicion proposizione proposicao предложение 命题',
+  corollary: 'cor coro corol corollaire korollar folgerung corolario corollario следствие 推论',
   claim: 'clm',
   sublemma: '',
   scholium: '',
+  property: '',
 };
 
 const otherKinds = {
-  definition: 'def defn defi dfn',
+  definition: 'def defn defi defin dfn definicion definizione definicao определение 定义',
   definitions: '',
-  remark: 'rem rmk remk',
+  remark: 'rem rmk remk remarque bemerkung osservazione observacion замечание',
   remarks: '',
-  example: 'exa exmp',
+  example: 'exa exmp exemple beispiel ejemplo esempio exemplo пример',
   examples: '',
-  exercise: 'exer',
+  exercise: 'exer exercice aufgabe ejercicio esercizio упражнение',
   conjecture: 'conj',
   axiom: '',
+  postulate: '',
   assumption: '',
   hypothesis: '',
   observation: 'obs',
@@ -41,10 +43,24 @@ const usualKinds = new Map(
   ),
 );
 
-const plain = (environment: string): string => environment.replace(/\*$/, '').toLowerCase();
+const plain = (environment: string): string =>
+  environment
+    .normalize('NFD')
+    .replace(/\*$|\p{M}/gu, '')
+    .toLowerCase();
 
 export const usualKind = (environment: string): string | undefined =>
   usualKinds.get(plain(environment));
+
+/** The kind that a name such as `introthm` suggests, unless it is that of a list or a frame. */
+export function suggestedKind(environment: string): string | undefined {
+  const name = plain(environment);
+  if (/^rep(?!@)|list|enum|item|part|box$|frame|shade|bar$|eq|proof|case/.test(name))
+    return undefined;
+  const [word = ''] =
+    /theorem|thm|lemma|corollary|proposition|definition|conjecture/.exec(name) ?? [];
+  return usualKinds.get(word);
+}
 
 /** Whether a statement of this kind is normally followed by a proof. An unknown kind may be. */
 export const awaitsProof = (kind: string): boolean => !Object.hasOwn(otherKinds, kind);
@@ -58,6 +74,13 @@ export function kindNamedIn(words: string): string | undefined {
 }
 
 export const isProof = (environment: string): boolean =>
-  /^(?:(?:ieee|my|sub|claim|inner|sketch)?proof(?:of|sketch|claim)?|pf|prf|beweis|preuve)$/.test(
+  /^(?:(?:ieee|my|sub|claim|inner|sketch|appendix|inline)?proof(?:of|sketch|claim|e|end)?|pf|prf|beweis|preuve)$/.test(
     plain(environment),
   );
+
+/** The heading of a proof in the commoner languages, as a pattern. */
+export const proofWord = String.raw`(?:Proof|PROOF|Beweis|Preuve|Demostraci[^\s.:]{2,6}|D(?:[eéi]|\\'\{?e\}?)mon?stra(?:tion|zione)|Доказательство|证明)(?![A-Za-z])`;
+
+const namesProof = new RegExp(String.raw`(?<![\\\w])${proofWord}|\\proofname`);
+
+export const saysProof = (code: string): boolean => namesProof.test(code);

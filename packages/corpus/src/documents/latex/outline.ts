@@ -1,10 +1,19 @@
 // Finds the headings, statements, proofs and labels of a flattened document.
 import { basename } from 'node:path';
+import { bareProofAfter, bareProofMark, namedAt, readBareProof } from './bare-proofs.ts';
 import type { Problem } from './files.ts';
 import type { FlatDocument } from './flatten.ts';
-import { isProof, usualKind } from './kinds.ts';
+import { isProof, suggestedKind, usualKind } from './kinds.ts';
 import { titleOf } from './statement-text.ts';
-import { isEscaped, readGroup, readOption, readStar, valueOf, type Cursor } from './syntax.ts';
+import {
+  isEscaped,
+  labelOf,
+  readGroup,
+  readOption,
+  readStar,
+  valueOf,
+  type Cursor,
+} from './syntax.ts';
 import type { Theorem } from './theorems.ts';
 
 /** A statement or a proof. */
@@ -35,10 +44,21 @@ export interface Label {
   block?: Block;
 }
 
+/** A heading such as "Proof of Theorem 1", and all that stands under it. */
+export interface ProofSection {
+  heading: string;
+  level: number;
+  start: number;
+  end: number;
+}
+
 export interface Outline {
   /** In the order in which they begin. */
   blocks: Block[];
   labels: Label[];
+  proofSections: ProofSection[];
+  /** Whether it has a blueprint's `\uses` or `\proves`. */
+  isBlueprint: boolean;
   problems: Problem[];
 }
 
@@ -52,28 +72,27 @@ interface OpenEnvironment {
 
 const levels = ['chapter', 'section', 'subsection', 'subsubsection'];
 const marks = new RegExp(
-  String.raw`\\(?:(begin|end)\s*\{([^{}]*)\}|(z?label|title|${levels.join('|')})(?![A-Za-z]))`,
+  String.raw`\\(?:(begin|end)\s*\{([^{}]*)\}|(z?label|uses|proves|title|${levels.join('|')})(?![A-Za-z])|${bareProofMark})`,
   'g',
 );
-
-/** A proof with no environment opens with `\proof`, or with the word in some type. */
-const bareProof =
-  /(?:\s|\\(?:noindent|par|(?:small|med|big)skip|vspace\{[^{}]*\}))*(?:\\(?:proof|pf)(?![A-Za-z])|(?:\\(?:emph|text[a-z]{2}|underline|paragraph)\s*\{|\{\s*\\(?:bf|it|em|sc|sl)\b)\s*(?=Proof\b)|Proof[.:])/y;
-const endOfBareProof =
-  /\\(?:qed|endproof|QED|Box|blacksquare|square|chapter|(?:sub)*section)(?![A-Za-z])|\\(?:begin|end)\s*\{([^{}]*)\}/g;
 
 /** Reads what follows a statement's `\begin{…}`. */
 function readHead(cursor: Cursor, theorem: Theorem, option = readOption(cursor)): Partial<Block> {
   if (!option && !theorem.arguments) return { heading: theorem.title };
   const values = Array.from({ length: theorem.arguments ?? 0 }, () => readGroup(cursor)?.trim());
-  const hasKeys = /^\s*(?:name|note|label|restate|continues)\s*=/.test(option ?? '');
-  const given = hasKeys ? valueOf(option!, 'name', 'note') : option;
-  const inBox = theorem.labelPrefix !== undefined;
-  const heading = (inBox ? values[0] : given || values[0]) || theorem.title || '';
-  if (inBox) return { heading, label: values[1] ? theorem.labelPrefix + values[1] : undefined };
-  if (!hasKeys) return { heading, label: /\\label\s*\{([^{}]+)\}/.exec(heading)?.[1]?.trim() };
-  return { heading, label: valueOf(option!, 'label'), restatedBy: valueOf(option!, 'restate') };
+  const keys = option && /^\s*[a-z][a-z ]{2,}=/.test(option) ? option : '';
+  const given = keys ? valueOf(keys, 'name', 'note', 'title') : option;
+  const { labelPrefix, title } = theorem;
+  const inBox = labelPrefix !== undefined;
+  const heading = (inBox ? values[0] || given : given || values[0]) || title || '';
+  const inArgument = inBox && values[1] ? labelPrefix + values[1] : undefined;
+  const label = inArgument ?? valueOf(keys, 'label') ?? /\\label\s*\{([^{}]+)\}/.exec(heading)?.[1];
+  return { heading, label: label && labelOf(label), restatedBy: valueOf(keys, 'restate') };
 }
+
+/** These have no counter, so a label within one is still that of the statement around it. */
+const unnumbered =
+  /^(?:center|minipage|em|rm|it|upshape|normalfont|small|sloppypar|samepage|quote|itemize|description|(?:md)?framed|shaded|leftbar|tcolorbox)$/;
 
 /** Whether a label at the end of this text stands in a display between `\[` or `$$`. */
 function endsInDisplay(text: string): boolean {
@@ -83,7 +102,13 @@ function endsInDisplay(text: string): boolean {
 /** `others` names further environments that are statements. */
 export function outlineOf(document: FlatDocument, others: readonly string[] = []): Outline {
   const { text, theorems, placeAt } = document;
-  const outline: Outline = { blocks: [], labels: [], problems: [] };
+  const outline: Outline = {
+    blocks: [],
+    labels: [],
+    proofSections: [],
+    isBlueprint: false,
+    problems: [],
+  };
   const open: OpenEnvironment[] = [];
   const headings: (string | undefined)[] = [];
   let title = basename(document.root.path).replace(/\.\w+(?:\.gz)?$/, '');
@@ -93,9 +118,9 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
   const known = new Map<string, Theorem | 'proof' | undefined>();
   const roleOf = (name: string): Theorem | 'proof' | undefined => {
     if (known.has(name)) return known.get(name);
-    const kind = usualKind(name) ?? others.find((other) => other === name.replace(/\*$/, ''));
-    const theorem =
-      theorems.get(name) ?? (kind || others.includes(name) ? { kind: kind ?? name } : undefined);
+    const asked = others.find((other) => other === name || `${other}*` === name);
+    const kind = usualKind(name) ?? suggestedKind(name) ?? asked;
+    const theorem = theorems.get(name) ?? (kind ? { kind } : undefined);
     const role = isProof(name) || theorem?.kind === 'proof' ? 'proof' : theorem;
     known.set(name, role);
     return role;
@@ -123,16 +148,17 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
     return block;
   }
 
+  function proofHeading(name: string): string {
+    const given = readOption(cursor) ?? theorems.get(name)?.title;
+    if (/proofof/i.test(name) && !given) return `of ${readGroup(cursor) ?? ''}`;
+    return given ?? namedAt(text, cursor.at);
+  }
+
   function begin(name: string, start: number): void {
     const role = roleOf(name);
     let head: Partial<Block> | undefined;
-    if (role === 'proof') {
-      head = {
-        heading:
-          readOption(cursor) ??
-          (name.endsWith('of') && name !== 'proof' ? `of ${readGroup(cursor) ?? ''}` : ''),
-      };
-    } else if (role) head = { kind: role.kind, ...readHead(cursor, role) };
+    if (role === 'proof') head = { heading: proofHeading(name) };
+    else if (role) head = { kind: role.kind, ...readHead(cursor, role) };
     else if (/^restatable\*?$/.test(name)) {
       const [option = '', inner = '', restatedBy] = [
         readOption(cursor),
@@ -163,19 +189,10 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
     for (const child of block.children.splice(0)) child.parent = block.parent;
   }
 
-  /** It runs to its closing mark, or else up to the next statement or heading. */
-  function addBareProof(): void {
-    bareProof.lastIndex = cursor.at;
-    if (!bareProof.test(text)) return;
-    const opening = { text, at: bareProof.lastIndex };
-    const words = /Proof[^.:]{0,200}/y;
-    words.lastIndex = opening.at;
-    const heading = readOption(opening) ?? words.exec(text)?.[0] ?? '';
-    endOfBareProof.lastIndex = opening.at;
-    let mark = endOfBareProof.exec(text);
-    while (mark?.[1] !== undefined && !roleOf(mark[1])) mark = endOfBareProof.exec(text);
-    const proof = addBlock(cursor.at, opening.at, { heading });
-    proof.end = proof.contentEnd = mark?.index ?? text.length;
+  function addBareProof(start: number, contentStart: number): void {
+    const { heading, end } = readBareProof(text, contentStart, roleOf);
+    const proof = addBlock(start, contentStart, { heading });
+    proof.end = proof.contentEnd = end;
   }
 
   function end(name: string, start: number): void {
@@ -199,27 +216,46 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
     if (!block) return;
     block.contentEnd = start;
     block.end = cursor.at;
-    if (block.kind) addBareProof();
+    const bare = block.kind ? bareProofAfter(text, cursor.at) : undefined;
+    if (bare !== undefined) addBareProof(cursor.at, bare);
   }
 
   function label(start: number): void {
     if (text[cursor.at] !== '{') readOption(cursor);
-    const name = readGroup(cursor)?.trim();
+    const name = labelOf(readGroup(cursor) ?? '');
     if (!name) return;
     const block = innermost();
     outline.labels.push({ name, offset: start, block });
-    if (!block?.kind || block.label || open.at(-1)!.block !== block) return;
+    if (!block?.kind || block.label) return;
+    for (let at = open.length - 1; open[at]!.block !== block; at--) {
+      const inner = open[at]!;
+      const isBeforeItems =
+        /enum/.test(inner.name) && !text.slice(inner.start, start).includes('\\item');
+      if (!isBeforeItems && !unnumbered.test(inner.name)) return;
+    }
     if (!endsInDisplay(text.slice(block.contentStart, start))) block.label = name;
   }
 
-  function heading(command: string): void {
+  function noteProofSection(heading: string, level: number, start: number): void {
+    for (const earlier of outline.proofSections)
+      if (earlier.level >= level) earlier.end = Math.min(earlier.end, start);
+    if (/^(?:the )?proofs? of/i.test(heading))
+      outline.proofSections.push({ heading, level, start, end: text.length });
+  }
+
+  function heading(command: string, start: number): void {
     readStar(cursor);
     readOption(cursor);
     // The cursor stays before the words, which may hold a label.
     const words = titleOf(readGroup({ text, at: cursor.at }) ?? '');
     if (!words) return;
-    if (command === 'title') title = words;
-    else headings[(headings.length = levels.indexOf(command))] = words;
+    const level = levels.indexOf(command);
+    if (level < 0) title = words;
+    else {
+      headings.splice(level, Infinity);
+      headings[level] = words;
+      noteProofSection(words, level, start);
+    }
     section = [headings[0] ?? title, ...headings.slice(1).filter((words) => words !== undefined)];
   }
 
@@ -229,8 +265,12 @@ export function outlineOf(document: FlatDocument, others: readonly string[] = []
     cursor.at = pattern.lastIndex;
     if (mark[1] === 'begin') begin(mark[2]!, mark.index);
     else if (mark[1]) end(mark[2]!, mark.index);
-    else if (mark[3]!.endsWith('label')) label(mark.index);
-    else heading(mark[3]!);
+    else if (!mark[3]) {
+      const isFree = !innermost() && mark.index >= (outline.blocks.at(-1)?.end ?? 0);
+      if (isFree) addBareProof(mark.index, cursor.at);
+    } else if (mark[3].endsWith('label')) label(mark.index);
+    else if (mark[3] === 'uses' || mark[3] === 'proves') outline.isBlueprint = true;
+    else heading(mark[3], mark.index);
     pattern.lastIndex = cursor.at;
   }
   while (open.length > 0) abandon(open.pop()!, text.length);

@@ -1,6 +1,6 @@
 // Decides which statement each proof belongs to.
 import { awaitsProof, kindNamedIn } from './kinds.ts';
-import type { Block } from './outline.ts';
+import type { Block, Outline } from './outline.ts';
 import { provesOf, referencesOf, type Reference } from './references.ts';
 
 export interface Ownership {
@@ -28,9 +28,10 @@ export function ownContent(text: string, block: Block): string {
 }
 
 /** The references in "Proof of Lemma 1 by Lemma 2" that say what is proved. */
-function provedIn(heading: string, offset: number): Reference[] {
-  const [subject = ''] = heading.split(
-    /\b(?:using|by|via|from|assuming|given|with|without|modulo|implies)\b/,
+export function provedIn(heading: string, offset: number): Reference[] {
+  const conclusion = heading.split(/\bimpl(?:y|ies)\b|\\(?:Longr|R)ightarrow/).at(-1)!;
+  const [subject = ''] = conclusion.split(
+    /\b(?:using|by|via|from|assuming|given|with|without|modulo)\b/,
   );
   return referencesOf(subject).map((reference) => ({ ...reference, offset }));
 }
@@ -88,13 +89,12 @@ function restatedIn(gap: string, restatable: ReadonlyMap<string, Block>): Block 
 /** `labelled` gives the statement that a label stands in. */
 export function ownersOf(
   text: string,
-  blocks: readonly Block[],
+  { blocks, isBlueprint }: Outline,
   labelled: ReadonlyMap<string, Block>,
 ): Map<Block, Ownership> {
   const owners = new Map<Block, Ownership>();
   const earlier: Earlier = { statements: [], proved: new Set() };
   const restatable = new Map<string, Block>();
-  const usesProves = text.includes('\\proves');
   let lastEnd = 0;
   for (const block of blocks) {
     const { kind, start, heading, section, parent, restatedBy } = block;
@@ -107,10 +107,10 @@ export function ownersOf(
     }
     const restated = restatable.size > 0 && restatedIn(text.slice(gapStart, start), restatable);
     const follows = restated || preceding(block, earlier);
-    let proves = usesProves ? provesOf(ownContent(text, block), block.contentStart) : [];
+    let proves = isBlueprint ? provesOf(ownContent(text, block), block.contentStart) : [];
     if (!proves.length && heading) proves = provedIn(heading, start);
     const hasOwner = restated || (follows?.section === section && !earlier.proved.has(follows));
-    if (!proves.length && !hasOwner && !parent && /^proofs? of/i.test(section.at(-1)!))
+    if (!proves.length && !hasOwner && !parent && /^(?:the )?proofs? of/i.test(section.at(-1)!))
       proves = provedIn(section.at(-1)!, start);
     // The proof of a step is a part of the proof around it.
     if (!proves.length && !follows && parent) continue;

@@ -3,6 +3,7 @@ import type { Command, Environment } from './definitions.ts';
 import { placeIn, type OpenFile, type Place, type Problem, type SourceFile } from './files.ts';
 import type { Cursor } from './syntax.ts';
 import type { Theorem } from './theorems.ts';
+import { hiddenEnvironments, packageDisplays } from './wrappers.ts';
 
 /** What a document declares, and what went wrong in reading it. */
 export interface Findings {
@@ -17,7 +18,9 @@ export interface Findings {
   externals: { prefix: string; name: string }[];
   /** The root, and the files whose text it includes. */
   included: Set<SourceFile>;
-  /** Those, and the files from which it takes only definitions. */
+  /** The paths of those that it includes more than once. */
+  repeated: Set<string>;
+  /** The included files, and those from which it takes only definitions. */
   files: Set<SourceFile>;
   problems: Problem[];
   /** It has a `document` environment, which a loose chapter has not. */
@@ -27,8 +30,10 @@ export interface Findings {
 /** A file that is being read, or the expansion of a wrapper within one. */
 export interface Input extends Cursor {
   file: SourceFile;
-  /** For an expansion: the offset in the file at which the wrapper was used. */
+  /** For an expansion: the offset in its parent at which the wrapper was used. */
   usedAt?: number;
+  /** The passages that an expansion took from its parent, which keep their own lines. */
+  copied?: readonly string[];
   parent?: Input;
   folders: readonly string[];
   /** Only its definitions count, as in a style file. */
@@ -73,6 +78,35 @@ export type Handler = (
   start: number,
 ) => Promise<void> | void;
 
+export function newReading(root: SourceFile, open: OpenFile, read: Reading['read']): Reading {
+  return {
+    root,
+    definitions: [],
+    commands: new Map(),
+    theorems: new Map(),
+    externals: [],
+    included: new Set([root]),
+    repeated: new Set(),
+    files: new Set([root]),
+    problems: [],
+    standsAlone: false,
+    open,
+    read,
+    parts: [],
+    length: 0,
+    offsets: [],
+    origins: [],
+    wrappers: new Set(),
+    environments: new Map(packageDisplays.map((display) => [display.name, display])),
+    hidden: new Set(hiddenEnvironments),
+    switches: new Map(),
+    toggles: new Map(),
+    depth: 0,
+    ended: false,
+    allowance: 2 ** 25,
+  };
+}
+
 export function emit(reading: Reading, input: Input, text: string, at: number): void {
   if (input.silent || !text) return;
   reading.parts.push(text);
@@ -86,7 +120,16 @@ export function keep(reading: Reading, input: Input, start: number): void {
   emit(reading, input, input.text.slice(start, input.at), start);
 }
 
-export const placeOf = (input: Input, at: number): Place => placeIn(input.file, input.usedAt ?? at);
+export function placeOf({ file, text, parent, usedAt, copied = [] }: Input, at: number): Place {
+  if (usedAt === undefined) return placeIn(file, at);
+  for (const passage of copied) {
+    const start = text.lastIndexOf(passage, at);
+    if (start < 0 || at >= start + passage.length) continue;
+    const source = parent!.text.indexOf(passage, usedAt);
+    if (source >= 0) return placeOf(parent!, source + at - start);
+  }
+  return placeOf(parent!, usedAt);
+}
 
 export function report(
   reading: Reading,
@@ -105,16 +148,17 @@ export async function expand(
   reading: Reading,
   input: Input,
   text: string,
-  start: number,
+  usedAt: number,
+  copied?: readonly string[],
 ): Promise<void> {
   // A command at the end must not run into the letters that follow.
   const spaced = /\\[A-Za-z]+$/.test(text.slice(-40)) ? `${text} ` : text;
-  const usedAt = input.usedAt ?? start;
   await reading.read(reading, {
     ...input,
     text: spaced,
     at: 0,
     usedAt,
+    copied,
     parent: input,
     jumps: new Map(),
   });
@@ -126,7 +170,10 @@ export function readFile(
   from: Pick<Input, 'folders' | 'silent' | 'parent'>,
 ): Promise<void> {
   reading.files.add(file);
-  if (!from.silent) reading.included.add(file);
+  if (!from.silent) {
+    if (reading.included.has(file)) reading.repeated.add(file.path);
+    reading.included.add(file);
+  }
   return reading.read(reading, { ...from, file, text: file.text, at: 0, jumps: new Map() });
 }
 

@@ -1,5 +1,5 @@
 // Finds the commands that refer to labels.
-import { isEscaped, listed, readGroup, readOption, type Cursor } from './syntax.ts';
+import { isEscaped, labelOf, listed, readGroup, readOption, type Cursor } from './syntax.ts';
 
 export interface Reference {
   label: string;
@@ -20,12 +20,12 @@ const usesPattern = /\\(uses)(?![A-Za-z])/g;
 const provesPattern = /\\(proves)(?![A-Za-z])/g;
 const premisePattern = new RegExp(String.raw`\\(${referenceCommands}|uses)(?![A-Za-z])\*?`, 'g');
 
-const takesList = /^(?:uses|proves|\w*[cC](?:page)?ref)$/;
+const takesList = /^(?:uses|proves|\w*[cCvV](?:page)?ref)$/;
 
 /** Reads the arguments that name labels. The words of a `\hyperref` are left to be read as text. */
 export function readReferences(cursor: Cursor, command: string, offset: number): Reference[] {
   const option = cursor.text[cursor.at] === '{' ? undefined : readOption(cursor);
-  const written = (command === 'hyperref' ? option : readGroup(cursor))?.trim();
+  const written = labelOf((command === 'hyperref' ? option : readGroup(cursor)) ?? '');
   if (!written) return [];
   if (command.endsWith('range'))
     return [{ label: written, through: readGroup(cursor)?.trim(), offset }];

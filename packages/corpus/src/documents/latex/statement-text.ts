@@ -2,9 +2,9 @@
 import { readGroup, readOption, rewritten, type Cursor } from './syntax.ts';
 
 const withArgument =
-  'label|zlabel|uses|proves|lean|discussion|index|glossary|todo|marginpar|thanks';
+  'label|zlabel|uses|proves|lean|rocq|discussion|index|glossary|todo|marginpar|thanks|pushQED';
 const bare =
-  'leanok|notready|mathlibok|qed|qedhere|noindent|ignorespaces|leavevmode|phantomsection';
+  'leanok|rocqok|popQED|notready|mathlibok|qed|qedhere|noindent|ignorespaces|leavevmode|phantomsection';
 const notText = new RegExp(
   String.raw`\\(?:(${withArgument}|texorpdfstring)|${bare})(?![A-Za-z])|\\begin\{(slogan|reference|history)\}[^]*?\\end\{\2\}`,
   'g',
@@ -12,6 +12,10 @@ const notText = new RegExp(
 
 /** Marks what was taken out, so that a line that held nothing else leaves no blank line. */
 const gone = '\0';
+
+/** What sets a statement's type, or starts its list on a new line. */
+const leadingLayout =
+  /^(?:[\s\0~]|\\[ \n\\](?!\[)|\\(?:rm|em|it|sl|upshape|itshape|normalfont|hfill|newline|par)(?![A-Za-z])|\\mbox\{\s*\}|\$ \$)+/;
 
 function markGone(cursor: Cursor, [, command]: RegExpExecArray): string {
   if (!command) return gone;
@@ -24,7 +28,7 @@ function markGone(cursor: Cursor, [, command]: RegExpExecArray): string {
 
 export function textOf(source: string): string {
   let text = rewritten(source, notText, markGone);
-  text = text.replace(/^[\s\0]+/, '');
+  text = text.replace(leadingLayout, '');
   if (text.includes(gone)) {
     text = text
       .replace(/\n[ \t]*\0[ \t\0]*(?=\n|$)/g, '')

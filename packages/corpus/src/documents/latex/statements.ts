@@ -2,8 +2,8 @@
 import type { Place } from './files.ts';
 import type { FlatDocument } from './flatten.ts';
 import { kindNamedIn } from './kinds.ts';
-import { outlineOf, type Block } from './outline.ts';
-import { ownContent, ownersOf } from './proofs.ts';
+import { outlineOf, type Block, type ProofSection } from './outline.ts';
+import { ownContent, ownersOf, provedIn } from './proofs.ts';
 import { premisesOf, referencesOf, usesOf, type Reference } from './references.ts';
 import { textOf, titleOf } from './statement-text.ts';
 
@@ -75,11 +75,54 @@ function statementOf(
 function originalOf(block: Block, labelled: ReadonlyMap<string, Block>): Block | undefined {
   const [first, second] = inHeading(block);
   const original = first && !second ? labelled.get(first.label) : undefined;
-  if (!original || original === block || original.kind !== block.kind) return undefined;
+  if (!original || original === block) return undefined;
   const words = block.heading.replace(/\\[A-Za-z]+\*?\{[^{}]*\}/g, ' ').match(/\p{L}+/gu) ?? [];
   const others = words.filter((word) => !kindNamedIn(word)).join(' ');
   const saysSo = /^(?:restated|restatement(?: of)?|repeated|again)$/i.test(others);
-  return saysSo || (!others && !block.label) ? original : undefined;
+  const onlyNamesIt = !others && !block.label && original.kind === block.kind;
+  return saysSo || onlyNamesIt ? original : undefined;
+}
+
+/** Returns a function that finds where a statement first stood, if its file is included twice. */
+function copyFinder({
+  text,
+  repeated,
+  placeAt,
+}: FlatDocument): (block: Block) => Block | undefined {
+  const firsts = new Map<string, Block>();
+  return (block) => {
+    if (repeated.size === 0) return undefined;
+    const key = JSON.stringify([placeAt(block.start), text.slice(block.start, block.end)]);
+    const first = firsts.get(key);
+    if (!first) firsts.set(key, block);
+    return first;
+  };
+}
+
+/** The prose under "Proof of Theorem 1" is that proof, unless an environment there holds it. */
+function sectionAsProof(
+  text: string,
+  { heading, start, end }: ProofSection,
+  blocks: readonly Block[],
+  proofs: readonly LatexProof[],
+): LatexProof[] {
+  const proves = provedIn(heading, start);
+  const isProved = (label?: string): boolean => proves.some((other) => other.label === label);
+  const isWithin = (offset: number): boolean => offset >= start && offset < end;
+  const hasOwn = proofs.some(
+    (proof) =>
+      isWithin(proof.offset) &&
+      (proof.proves.length > 0
+        ? proof.proves.some(({ label }) => isProved(label))
+        : isProved(proof.follows?.label)),
+  );
+  if (!proves.length || hasOwn) return [];
+  const inner = blocks.filter((block) => isWithin(block.start));
+  const references = premisesOf(text.slice(start, end), start).filter(
+    ({ offset, label }) =>
+      !isProved(label) && !inner.some((block) => offset >= block.start && offset < block.end),
+  );
+  return [{ offset: start, proves, references }];
 }
 
 /** `environments` names further ones that are statements. */
@@ -88,21 +131,23 @@ export function withStatements(
   environments?: readonly string[],
 ): LatexDocument {
   const { text, placeAt } = document;
-  const { blocks, labels, problems } = outlineOf(document, environments);
+  const outline = outlineOf(document, environments);
+  const { blocks, labels, problems, isBlueprint } = outline;
   const labelled = new Map<string, Block>();
-  for (const { name, block } of labels) if (block?.kind) labelled.set(name, block);
+  for (const { name, block } of labels)
+    if (block?.kind && !labelled.has(name)) labelled.set(name, block);
   const statements = new Map<Block | undefined, LatexStatement>();
   const originals = new Map<Block | undefined, Block>();
-  const hasUses = text.includes('\\uses');
+  const firstCopy = copyFinder(document);
   for (const block of blocks.filter(({ kind }) => kind)) {
-    const original = originalOf(block, labelled);
+    const original = originalOf(block, labelled) ?? firstCopy(block);
     if (original) originals.set(block, original);
-    else statements.set(block, statementOf(document, block, hasUses));
+    else statements.set(block, statementOf(document, block, isBlueprint));
   }
   const statementAt = (block?: Block): LatexStatement | undefined =>
     statements.get(originals.get(block) ?? block);
   const proofs: LatexProof[] = [];
-  ownersOf(text, blocks, labelled).forEach(({ proves, follows }, block) => {
+  ownersOf(text, outline, labelled).forEach(({ proves, follows }, block) => {
     const { start, contentStart, contentEnd } = block;
     const references = premisesOf(text.slice(contentStart, contentEnd), contentStart);
     for (const reference of inHeading(block))
@@ -113,7 +158,9 @@ export function withStatements(
     ...document,
     problems: [...document.problems, ...problems],
     statements: [...statements.values()],
-    proofs,
+    proofs: proofs.concat(
+      outline.proofSections.flatMap((section) => sectionAsProof(text, section, blocks, proofs)),
+    ),
     labels: labels.map(({ name, offset, block }) => ({
       name,
       offset,

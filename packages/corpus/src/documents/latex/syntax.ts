@@ -85,6 +85,10 @@ export function withoutComments(text: string): string {
   );
 }
 
+/** A label may be broken across lines. */
+export const labelOf = (written: string): string =>
+  written.includes(' ') || written.includes('\n') ? written.trim().replace(/\s+/g, ' ') : written;
+
 export function listed(text: string): string[] {
   return text
     .split(',')

@@ -1,5 +1,5 @@
 // Reads the declarations of theorem-like environments.
-import { kindNamedIn, usualKind } from './kinds.ts';
+import { kindNamedIn, saysProof, suggestedKind, usualKind } from './kinds.ts';
 import { listed, readGroup, readOption, readStar, valueOf, type Cursor } from './syntax.ts';
 
 export interface Theorem {
@@ -13,16 +13,28 @@ export interface Theorem {
 }
 
 export const theoremDeclarers =
-  '(?:re|sp)?newtheorem|declaretheorem|(?:re)?newtcbtheorem|(?:New|Declare)TcbTheorem|newmdtheoremenv|mdtheorem|new(?:shaded|framed|boxed|keys?)theorem|newproof';
+  '(?:re|sp)?newtheorem(?:rep)?|declaretheorem|(?:re)?newtcbtheorem|(?:New|Declare)TcbTheorem|newmdtheoremenv|mdtheorem|new(?:shaded|framed|boxed|keys?)theorem|newproof';
+
+/** ElegantBook's statements take a title and a label, as those of tcolorbox do. */
+export const elegantTheorems: [string, Theorem][] = Object.entries({
+  theorem: 'thm:',
+  lemma: 'lem:',
+  proposition: 'pro:',
+  corollary: 'cor:',
+  definition: 'def:',
+  axiom: 'axi:',
+  postulate: 'pos:',
+}).map(([kind, labelPrefix]) => [kind, { kind, arguments: 2, labelPrefix }]);
 
 /** `printed` is the heading that the environment prints. */
 export function theoremOf(environment: string, printed: string): Theorem {
   const words = printed
     .replace(/\\(?:text[a-z]{2}|emph|bf|it|sc|em|bfseries|protect|indent)\b|[{}]/g, '')
-    .replace(/\\([a-z]+)name\b/, '$1')
+    .replace(/\\([a-z]+)name\b/, (macro, word) => (usualKind(word) ? word : macro))
     .replace(/\\['`^"~]/g, '')
     .trim()
     .replace(/[.:]$/, '');
+  if (saysProof(words.split(' ')[0]!)) return { kind: 'proof', title: printed };
   if (/\\\w*ref\b/.test(printed))
     return { kind: kindNamedIn(printed) ?? 'theorem', title: printed };
   if (/^[\p{L}-]+$/u.test(words)) return { kind: usualKind(words) ?? words.toLowerCase() };
@@ -30,6 +42,7 @@ export function theoremOf(environment: string, printed: string): Theorem {
     kindNamedIn(words) ??
     usualKind(environment) ??
     kindNamedIn(environment) ??
+    suggestedKind(environment) ??
     environment.replace(/\*$/, '');
   return words && !words.includes('\\') ? { kind, title: words } : { kind };
 }
@@ -47,6 +60,8 @@ export function readTheorems(cursor: Cursor, declarer: string): [string, Theorem
   }
   const theorem = theoremOf(name, readGroup(cursor) ?? name);
   readOption(cursor);
+  // In apxproof, the second name is for a statement that the appendix repeats.
+  if (declarer.endsWith('rep')) return [name, `${name}rep`].map((each) => [each, theorem]);
   if (!/tcb|^sp/i.test(declarer)) return [[name, theorem]];
   const [, prefix] = [readGroup(cursor), readGroup(cursor)];
   if (declarer.startsWith('sp')) return [[name, theorem]];

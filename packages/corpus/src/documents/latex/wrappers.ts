@@ -1,7 +1,12 @@
 // Tells the author's commands and environments that stand for structure, which a reader must see
 // written out, from those that are only notation.
-import { commandDefiners, type Command, type Environment } from './definitions.ts';
-import { isProof, kindNamedIn, usualKind } from './kinds.ts';
+import {
+  commandDefiners,
+  environmentDefiners,
+  type Command,
+  type Environment,
+} from './definitions.ts';
+import { isProof, kindNamedIn, saysProof, usualKind } from './kinds.ts';
 import { referenceCommands } from './references.ts';
 import { theoremDeclarers, type Theorem } from './theorems.ts';
 
@@ -24,7 +29,11 @@ const inner =
   /^(?:array|.*matrix|.?cases|aligned(?:at)?|gathered|split|subarray|tabular|tikz.*|.*picture|minipage|xy|CD)\*?$/;
 const display =
   /^(?:equation|x*align(?:at)?|flalign|eqnarray|gather|multline|displaymath|math)\*?$/;
-const definer = new RegExp(`^(?:${commandDefiners}|newenvironment)$`);
+const definer = new RegExp(`^(?:${commandDefiners}|${environmentDefiners}|newtcolorbox)$`);
+
+/** A conditional that tests a switch, and neither the mode nor an argument as notation does. */
+const dependsOnVersion =
+  /^\s*\\if(?!mmode|x|f\b|str|blank|case|num\s*#|thenelse(?!\s*\{\s*\\boolean))[A-Za-z]/;
 
 /** Dollars within braces belong to some box within a formula. */
 function hasOuterDollar(code: string): boolean {
@@ -46,7 +55,8 @@ export function wrapsStructure(
   const takesArguments = parameters.length > 0;
   // An empty body is how authors comment out a passage.
   if (takesArguments && (!body.trim() || hasOuterDollar(body))) return true;
-  if (/^\s*(?:\$\$|\\[()])\s*$|(?<![\\\w])Proof\b/.test(body)) return true;
+  if (takesArguments && dependsOnVersion.test(body)) return true;
+  if (/^\s*(?:\$\$|\\[()])\s*$/.test(body) || saysProof(body)) return true;
   const commands = /\\(?:(?:begin|end)\s*\{([^{}]*)\}|([A-Za-z@]+|[^]))/g;
   return [...body.matchAll(commands)].some(([, environment, name = '']) => {
     if (environment !== undefined) return !inner.test(environment);
@@ -81,7 +91,8 @@ export const packageDisplays = ['', '*'].flatMap((star): Environment[] => {
 /** What is not typeset as LaTeX: comments, code and drawings. */
 export const hiddenEnvironments = [
   ...['verbatim', 'verbatim*', 'Verbatim', 'lstlisting', 'minted', 'alltt', 'comment', 'asy'],
-  ...['tikzpicture', 'filecontents', 'filecontents*'],
+  ...['BVerbatim', 'spverbatim', 'tcblisting', 'asydef', 'luacode', 'luacode*', 'pycode'],
+  ...['sagesilent', 'sageblock', 'CCSXML', 'tikzpicture', 'filecontents', 'filecontents*'],
 ];
 
 export const hidesContent = ({ opening }: Environment): boolean =>
@@ -132,8 +143,7 @@ export function unwrapped(
     )
   )
     return { name, parameters, opening, closing };
-  const saysProof = /\bProof\b|\\proofname/.test(opening + JSON.stringify(parameters));
-  if (!saysProof && !isProof(name)) return undefined;
+  if (!saysProof(opening + JSON.stringify(parameters)) && !isProof(name)) return undefined;
   return { name, parameters, opening: `\\begin{proof}[{${opening}}]`, closing: '\\end{proof}' };
 }
 
@@ -141,7 +151,7 @@ export function unwrapped(
 export function handmadeTheorem({ name, parameters, opening }: Environment): Theorem | undefined {
   const headings: string[] =
     opening.replace(/\{[a-z*]+\}/g, '').match(/(?<![\\\w])[A-Z][a-z]+/g) ?? [];
-  if (headings.includes('Proof') || isProof(name)) return undefined;
+  if (saysProof(opening) || isProof(name)) return undefined;
   const kind = kindNamedIn(headings.join(' ')) ?? usualKind(name);
   if (!kind) return undefined;
   return { kind, arguments: parameters.filter((parameter) => parameter === 'mandatory').length };
