@@ -4,6 +4,7 @@ import { checkOverwrite } from '@mathlens/core/overwriting';
 import type { Precision } from '@mathlens/encoder';
 import { Option, type Command } from 'commander';
 import { forceOption } from './force-option.ts';
+import { sayingOmissions } from './format-option.ts';
 import { sourceOf, withModelOptions, type ModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
 
@@ -29,7 +30,8 @@ async function embed(options: ModelOptions & { dtype: Precision }): Promise<void
     as: options.as,
     macros: options.macros,
     progress,
-    onSkipped: (message) => console.error(`Skipped: ${message}`),
+    fields: options.fields,
+    ...sayingOmissions,
   });
   for (const { latex, reason } of rejected.slice(0, rejectionsShown))
     console.error(`Left out (${reason}): ${latex}`);

@@ -1,25 +1,31 @@
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { Command } from 'commander';
-import { asOption } from './format-option.ts';
+import { asOption, fieldsOption, sayingOmissions } from './format-option.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
 const help = `
-Reads CSV, TSV, JSON, JSON Lines and Parquet with a formula or text column, posts and topics XML,
-HTML, LaTeX, Markdown, CoNLL-U and plain lines, also in folders, zip, tar and gzip.
+Reads CSV, TSV, Excel, JSON, JSON Lines, Parquet and XML with a formula or text column; LaTeX, HTML,
+Markdown, Quarto, R Markdown, notebooks, reStructuredText, Org, MediaWiki's text and dumps; CoNLL-U
+and plain lines. They may lie in folders, zip, tar, gzip and bzip2.
 
 Examples:
   mathlens formulas paper.tex notes/
+  mathlens formulas --fields task,model_says answers.jsonl
   mathlens formulas --as lines no-header.csv
   mathlens formulas latex_representation_v3.zip > formulas.txt`;
 
-async function printFormulas(paths: string[], { as }: { as?: FormulaFormat }): Promise<void> {
+async function printFormulas(
+  paths: string[],
+  { as, fields }: { as?: FormulaFormat; fields?: string[] },
+): Promise<void> {
   const { readDistinctFormulas } = await import('@mathlens/corpus');
   let unclosed = 0;
   const batches = readDistinctFormulas(paths, {
     as,
     // On a terminal, the formulas themselves show the progress.
     progress: process.stdout.isTTY ? undefined : stderrProgress(),
-    onSkipped: (message) => console.error(`Skipped: ${message}`),
+    fields,
+    ...sayingOmissions,
     onUnclosed: (count) => (unclosed += count),
   });
   for await (const formulas of batches) await printLine(formulas.join('\n'));
@@ -32,6 +38,7 @@ export function addFormulasCommand(program: Command): void {
     .description('Print the distinct formulas of files, folders and archives, one a line')
     .argument('<path...>', 'files, folders or archives; - for standard input')
     .addOption(asOption(formulaFormats))
+    .addOption(fieldsOption())
     .addHelpText('after', help)
     .action(printFormulas);
 }

@@ -3,7 +3,7 @@ import { InputError } from '@mathlens/core/errors';
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { ModelSource, Pooling } from '@mathlens/encoder';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { asOption } from './format-option.ts';
+import { asOption, fieldsOption } from './format-option.ts';
 import { collect } from './repeated-flags.ts';
 
 /** What `embed` and `probe` are both told. */
@@ -19,6 +19,7 @@ export interface ModelOptions extends EngineOptions {
   layers?: 'all' | number[];
   formulas: string[];
   as?: FormulaFormat;
+  fields?: string[];
   macros?: string;
   out: string;
   force?: boolean;
@@ -69,6 +70,7 @@ export function withModelOptions(command: Command, { several = false } = {}): Co
     .option('--base <id or folder>', "a LoRA adapter's base, in place of the one that it names")
     .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
     .addOption(asOption(formulaFormats))
+    .addOption(fieldsOption())
     .option('--macros <file>', 'macro definitions that the formulas use')
     .option('--tokenizer <id or folder>', "borrow another model's tokenizer")
     .option('--lowercase', 'lowercase formulas, whatever the tokenizer says')

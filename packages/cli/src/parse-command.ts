@@ -2,13 +2,14 @@ import { InputError } from '@mathlens/core/errors';
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { Macros, OperatorTree } from '@mathlens/latex';
 import { Option, type Command } from 'commander';
-import { asOption } from './format-option.ts';
+import { asOption, fieldsOption, sayingOmissions } from './format-option.ts';
 import { loadMacros, oneFormula, pointAt, type Latex } from './latex-arguments.ts';
 import { printLine } from './printing.ts';
 
 interface Options {
   file?: string;
   as?: FormulaFormat;
+  fields?: string[];
   format: 'tree' | 'json' | 'conllu' | 'mathml' | 'svg';
   macros?: string;
 }
@@ -48,8 +49,11 @@ function withDefinitions(latex: Latex, line: string, macros?: Macros): Macros | 
 
 async function* formulasIn(latex: Latex, path: string, macros?: Macros): AsyncGenerator<Formula> {
   const { readLines } = await import('@mathlens/corpus/text');
-  const lines = readLines(path === '-' ? { name: nameOf(path), bytes: process.stdin } : path);
   let number = 0;
+  const lines = readLines(path === '-' ? { name: nameOf(path), bytes: process.stdin } : path, {
+    onLongLine: () =>
+      console.error(`Skipped: ${nameOf(path)}, line ${number + 1} is far too long.`),
+  });
   for await (const text of lines) {
     number++;
     let line = text.trim();
@@ -66,12 +70,11 @@ async function* formulasIn(latex: Latex, path: string, macros?: Macros): AsyncGe
 async function* formulasAs(
   latex: Latex,
   path: string,
-  as: FormulaFormat,
+  { as, fields }: Options,
   shared?: Macros,
 ): AsyncGenerator<Formula> {
   const { findFormulas } = await import('@mathlens/corpus');
-  const onSkipped = (message: string): void => console.error(`Skipped: ${message}`);
-  for await (const found of findFormulas([path], { as, onSkipped })) {
+  for await (const found of findFormulas([path], { as, fields, ...sayingOmissions })) {
     const macros = found.macros ? definedIn(latex, path, found.macros, shared) : shared;
     for (const text of found.formulas) yield { latex: text, place: `${nameOf(path)}: `, macros };
   }
@@ -118,10 +121,12 @@ async function parseFormulas(words: string[], options: Options): Promise<void> {
   checkArguments(words, options);
   const latex = await import('@mathlens/latex');
   const macros = await loadMacros(latex, options.macros);
-  const { file, as, format } = options;
+  const { file, as, fields, format } = options;
   let formulas: Formula[] | AsyncIterable<Formula>;
   if (file === undefined) formulas = [{ latex: words[0]!, place: '', macros }];
-  else formulas = as ? formulasAs(latex, file, as, macros) : formulasIn(latex, file, macros);
+  else
+    formulas =
+      as || fields ? formulasAs(latex, file, options, macros) : formulasIn(latex, file, macros);
   const drawn: OperatorTree[] = [];
   const unknown = new Map<string, number>();
   let [parsed, failed] = [0, 0];
@@ -164,6 +169,7 @@ export function addParseCommand(program: Command): void {
     .argument('[latex...]', 'the formula, in single quotes')
     .option('--file <path>', 'read a formula a line; - for standard input')
     .addOption(asOption(formulaFormats, 'a formula a line'))
+    .addOption(fieldsOption())
     .addOption(
       new Option('--format <format>', 'what to print')
         .choices(['tree', 'json', 'conllu', 'mathml', 'svg'])

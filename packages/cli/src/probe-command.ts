@@ -57,7 +57,17 @@ async function probe(options: ProbeOptions): Promise<void> {
       version: 1,
       title: 'Structural probes',
       engine: options.engine,
-      data: { formulas, as: options.as, macros, train, dev, test, minTokens, maxTokens },
+      data: {
+        formulas,
+        as: options.as,
+        fields: options.fields,
+        macros,
+        train,
+        dev,
+        test,
+        minTokens,
+        maxTokens,
+      },
       models: [
         ...(await probedModels(options)),
         ...(options.activations ?? []).map((activations) => ({ activations })),

@@ -2,11 +2,12 @@ import { InputError } from '@mathlens/core/errors';
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { Formula, WrittenFormula } from '@mathlens/encoder';
 import { Option, type Command } from 'commander';
-import { asOption } from './format-option.ts';
+import { asOption, fieldsOption, sayingOmissions } from './format-option.ts';
 import { printLine } from './printing.ts';
 
 interface Options {
   as?: FormulaFormat;
+  fields?: string[];
   macros?: string;
   input?: 'spaced' | 'written';
 }
@@ -36,14 +37,15 @@ function laidOut(formula: Formula): WrittenFormula {
   return { tokens: formula, text: formula.join(' '), spans };
 }
 
-async function printTokens(paths: string[], { as, macros, input }: Options): Promise<void> {
+async function printTokens(paths: string[], { as, fields, macros, input }: Options): Promise<void> {
   const { streamOperatorTrees, tokenTree } = await import('@mathlens/corpus');
   const { formulaOf } = await import('@mathlens/experiment/formula-input');
   let [formulas, tokens, rejected] = [0, 0, 0];
   const trees = streamOperatorTrees(paths, {
     as,
     macros,
-    onSkipped: (message) => console.error(`Skipped: ${message}`),
+    fields,
+    ...sayingOmissions,
     onRejected: () => rejected++,
   });
   for await (const tree of trees) {
@@ -63,6 +65,7 @@ export function addTokensCommand(program: Command): void {
     .description('Print the formulas and tokens that the rows of a file of activations stand for')
     .argument('<path...>', 'files, folders or archives of formulas')
     .addOption(asOption(formulaFormats))
+    .addOption(fieldsOption())
     .option('--macros <file>', 'macro definitions that the formulas use')
     .addOption(
       new Option(

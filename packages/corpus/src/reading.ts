@@ -1,9 +1,11 @@
 import type { Progress } from '@mathlens/core/progress';
 import { LatexError, type OperatorTree } from '@mathlens/latex';
 import { documentsIn } from './documents/documents.ts';
+import { fieldsNamed } from './formats/fields.ts';
 import { formulasOf } from './formats/formats.ts';
 import { noFormulas, NotFormulas, type Found } from './formats/found.ts';
 import type { FormulaFormat } from './formats/names.ts';
+import { omissions } from './omissions.ts';
 import { hashOf, hashSet } from './sampling/hash-set.ts';
 import { parserWith, readMacrosFile } from './parsing.ts';
 import { listed } from './source.ts';
@@ -13,24 +15,36 @@ export interface ReadOptions {
   except?: readonly string[];
   /** The format of every file, whatever its extension. */
   as?: FormulaFormat;
+  /** The columns or fields to read, in place of the known ones. */
+  fields?: readonly string[];
   progress?: Progress;
   /** Told why a file in a folder or an archive was passed over. */
   onSkipped?: (message: string) => void;
+  /** Told at the end, a sentence at a time, what else was: files, fields and formulas. */
+  onNotice?: (message: string) => void;
 }
 
 /** Streams the formulas in batches, each with the macros that its document has defined. */
 export async function* findFormulas(
   paths: readonly string[],
-  { as, progress, onSkipped, except }: ReadOptions,
+  options: ReadOptions,
 ): AsyncGenerator<Found> {
-  for await (const document of documentsIn(paths, { progress, onSkipped, except })) {
+  const { as, onSkipped, onNotice } = options;
+  const omitted = omissions();
+  const fields = fieldsNamed(options.fields);
+  for await (const document of documentsIn(paths, { ...options, onUnopened: omitted.addFile })) {
     try {
-      yield* formulasOf(document, as);
+      for await (const found of formulasOf(document, as, fields)) {
+        omitted.add(found);
+        yield found;
+      }
     } catch (error) {
       if (document.named || !(error instanceof NotFormulas)) throw error;
       onSkipped?.(error.message);
     }
   }
+  for (const name of fields.unmet()) onNotice?.(`No file has a field named ${name}.`);
+  for (const notice of omitted.notices()) onNotice?.(notice);
 }
 
 /**

@@ -9,7 +9,12 @@ import type { FormulaFormat } from './formats/names.ts';
 /** A data set by its name, or the user's files and folders with the path of a macros file. */
 export type CorpusSource =
   | { dataset: string }
-  | ({ paths: readonly string[]; as?: FormulaFormat; macros?: string } & FolderOptions);
+  | ({
+      paths: readonly string[];
+      as?: FormulaFormat;
+      fields?: readonly string[];
+      macros?: string;
+    } & FolderOptions);
 
 export interface CorpusInfo {
   title: string;

@@ -228,7 +228,10 @@ it.each([
   ['a.json', '{"text": ', 'a.json is not valid JSON'],
   ['a.xml', '<posts><row Body="$x$"/>', 'ends before </posts>'],
   ['a.parquet', 'PAR1 cut', 'not a Parquet file'],
-  ['a.xlsx', 'PK', 'Save its sheet as CSV'],
+  ['a.xlsx', 'PK', 'not a workbook that can be read'],
+  ['a.ods', 'PK', 'Save it as .xlsx'],
+  ['a.xml', '<mediawiki><page><text>x', 'ends before </text>'],
+  ['a.txt.bz2', 'BZh91AY&SY cut', 'damaged bzip2 file'],
   ['a.pdf', '%PDF-1.4', 'is a PDF'],
 ])('refuses %s with %j', async (name, content, message) => {
   await expect(read(name, content)).rejects.toThrow(message);

@@ -51,6 +51,14 @@ describe('readText', () => {
     expect(await readText(fileWith('a', `${late}\uFFFD`))).toBe(`${late}\uFFFD`);
   });
 
+  it.each([
+    ['UTF-8 that it takes for Latin-2', Buffer.from('22i×elthetathetacos2cossinzisincosabab')],
+    ['UTF-8 with the colours of a terminal', Buffer.from('\x1b[1m90° is a right angle')],
+    ['KOI8-R', Buffer.from('f0d5d3d4d820dec9d3cccf20c2d5c4c5d420c3c5ccd9cd', 'hex')],
+  ])('refuses what the decoder would guess of %s', async (_, bytes) => {
+    await expect(readText(fileWith('a', bytes))).rejects.toThrow('with a byte-order mark');
+  });
+
   it('reads a stream as it reads a file', async () => {
     const bytes = Readable.from([saved['UTF-16 LE']]);
     expect(await readText({ name: 'standard input', bytes })).toBe(text);

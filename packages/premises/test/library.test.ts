@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sha256 } from '@mathlens/core/files';
 import { mathSpans, parse } from '@mathlens/latex';
 import { describe, expect, it } from 'vitest';
-import { scratchFolder } from '../../../test/scratch.ts';
+import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { readLibrary, sampleLibraryPath } from '../src/library/library.ts';
 
 function saved(files) {
@@ -47,6 +47,16 @@ it.each([
     statements,
     citations: [[], [], [0, 1]],
   });
+});
+
+it('reads a workbook, also in a folder, and names the sheet and row of a fault', async () => {
+  const book = readFileSync(fixture('readers/lemmas.xlsx'));
+  const faults = [];
+  const { statements: read } = await readLibrary([saved({ 'a.xlsx': book })], {
+    onFault: (message) => faults.push(message),
+  });
+  expect(read.map(({ id }) => id)).toEqual(['1.1', '2', 'four']);
+  expect(faults).toEqual([expect.stringContaining('a.xlsx, sheet "Lemmas", row 8: the "text"')]);
 });
 
 it('keeps ids that hold commas and spaces whole', async () => {

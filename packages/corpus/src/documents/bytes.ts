@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, Readable } from 'node:stream';
+import { PassThrough, pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { errorCode, errorMessage, InputError } from '@mathlens/core/errors';
+import { errorCode, errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
 
 export type Bytes = AsyncIterable<Buffer>;
 
@@ -52,10 +52,30 @@ export async function peek<T extends { length: number }>(
   return { head, whole: whole() };
 }
 
-/** The bytes themselves, or what they hold if they are gzipped. */
-export async function* gunzipped(bytes: Bytes, name: string): AsyncGenerator<Buffer> {
-  const { head, whole } = await peek(bytes, 2);
-  if (Buffer.concat(head, 2).toString('hex') !== '1f8b') return yield* whole;
+/** How a file is compressed, given its first ten bytes as Latin-1. */
+export function compressionOf(start: string): 'gzip' | 'bzip2' | undefined {
+  if (start.startsWith('\x1f\x8b')) return 'gzip';
+  return /^BZh[1-9]1AY&SY/.test(start) ? 'bzip2' : undefined;
+}
+
+async function* bunzipped(bytes: Bytes, name: string): AsyncGenerator<Buffer> {
+  const { default: bunzip } = await import('unbzip2-stream');
+  try {
+    yield* pipeline(Readable.from(bytes), bunzip(), new PassThrough(), () => {});
+  } catch (error) {
+    if (isUsersFault(error)) throw error;
+    throw new InputError(
+      `${name} is a damaged bzip2 file (${errorMessage(error)}). Copy it again.`,
+    );
+  }
+}
+
+/** The bytes themselves, or what they hold if they are compressed. */
+export async function* decompressed(bytes: Bytes, name: string): AsyncGenerator<Buffer> {
+  const { head, whole } = await peek(bytes, 10);
+  const compression = compressionOf(Buffer.concat(head, 10).toString('latin1'));
+  if (!compression) return yield* whole;
+  if (compression === 'bzip2') return yield* bunzipped(whole, name);
   try {
     // A failure of either stream surfaces in the iteration.
     yield* pipeline(Readable.from(whole), createGunzip({ chunkSize: 1 << 16 }), () => {});

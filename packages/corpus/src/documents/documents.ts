@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
-import { fileBytes, gunzipped, peek, type Bytes } from './bytes.ts';
+import { isFormatExtension, type FormulaFormat } from '../formats/names.ts';
+import { compressionOf, decompressed, fileBytes, peek, type Bytes } from './bytes.ts';
 import {
   extensionOf,
   filesBelow,
@@ -24,19 +25,16 @@ export interface Document {
   named: boolean;
 }
 
-const extensions = new Set(
-  'csv tsv tab json jsonl ndjson parquet xml html htm tex ltx md markdown txt conllu conllx conll zip tar tgz'.split(
-    ' ',
-  ),
-);
+const archiveExtensions = /^(zip|tar|tgz|tbz2?)$/;
 const aboutTheData = /^(\d*readme|licen[cs]e|changelog)(\.|$)/i;
 const deepestPacking = 6;
 
 /** Whether a file found in a folder or an archive is worth opening. */
 function mayHoldFormulas(path: string): boolean {
   if (path.split('/').some(isClutter) || aboutTheData.test(basename(path))) return false;
+  const extension = extensionOf(path);
   // arXiv keeps a paper's source as NUMBER.gz.
-  return extensions.has(extensionOf(path)) || /\d\.gz$/.test(path);
+  return isFormatExtension(extension) || archiveExtensions.test(extension) || /\d\.gz$/.test(path);
 }
 
 /** The user's own files that would be read from these inputs, did they not lie in the folder `out`. */
@@ -68,34 +66,47 @@ export interface DocumentOptions extends FolderOptions {
   progress?: Progress;
   /** Told why a file in a folder or an archive was passed over. */
   onSkipped?: (message: string) => void;
+  /** Told of each file there that is not opened, because of its name. */
+  onUnopened?: (path: string) => void;
+  /** The format of every file. A workbook is a zip, which must stay packed. */
+  as?: FormulaFormat;
+}
+
+function isOpened(path: string, { onUnopened }: DocumentOptions): boolean {
+  if (mayHoldFormulas(path)) return true;
+  if (!path.split('/').some(isClutter)) onUnopened?.(path);
+  return false;
 }
 
 async function* unpacked(
   document: Document,
   depth: number,
+  options: DocumentOptions,
   advance?: (share: number) => void,
 ): AsyncGenerator<Document> {
   const { name, named } = document;
+  const extension = extensionOf(name);
   if (depth > deepestPacking) {
     throw new InputError(`${name} is packed more than ${deepestPacking} deep. Unpack it.`);
   }
-  if (/^(xls[xm]?|ods|numbers)$/.test(extensionOf(name))) {
-    throw new InputError(`${name} is a workbook. Save its sheet as CSV.`);
+  if (/^(xlsb?|ods|numbers)$/.test(extension) && !options.as) {
+    throw new InputError(`${name} is a kind of workbook that cannot be read. Save it as .xlsx.`);
   }
+  const isWorkbook = /^xls[xm]$/.test(extension) || (options.as === 'xlsx' && extension !== 'zip');
   const { head, whole } = await peek(document.bytes, 512);
   const start = Buffer.concat(head, 512).toString('latin1');
-  const isZip = ['PK\x03\x04', 'PK\x05\x06'].includes(start.slice(0, 4));
+  const isZip = !isWorkbook && ['PK\x03\x04', 'PK\x05\x06'].includes(start.slice(0, 4));
   try {
-    if (start.startsWith('\x1f\x8b')) {
-      yield* unpacked({ name, named, bytes: gunzipped(whole, name) }, depth + 1);
+    if (compressionOf(start)) {
+      yield* unpacked({ name, named, bytes: decompressed(whole, name) }, depth + 1, options);
     } else if (isZip || /^ustar( {2})?\0/.test(start.slice(257))) {
       const { tarMembers, zipMembers } = await import('./archives.ts');
       const members = isZip
         ? zipMembers(document.path ?? whole, name, advance)
         : tarMembers(whole, name);
       for await (const { path, bytes } of members) {
-        if (!mayHoldFormulas(path)) continue;
-        yield* unpacked({ name: `${name}/${path}`, bytes, named: false }, depth + 1);
+        if (!isOpened(path, options)) continue;
+        yield* unpacked({ name: `${name}/${path}`, bytes, named: false }, depth + 1, options);
       }
     } else {
       yield { ...document, bytes: whole };
@@ -108,8 +119,9 @@ async function* unpacked(
 /** Every document in these files, folders and archives. The path `-` is standard input. */
 export async function* documentsIn(
   paths: readonly string[],
-  { progress, onSkipped, except }: DocumentOptions = {},
+  options: DocumentOptions = {},
 ): AsyncGenerator<Document> {
+  const { progress, onSkipped, except } = options;
   const files: { path: string; bytes: number; named: boolean; regular: boolean }[] = [];
   for (const path of paths) {
     const found = path === '-' ? undefined : await statOf(path);
@@ -119,7 +131,7 @@ export async function* documentsIn(
     }
     const below = await filesBelow(path, { except });
     const ofModels = modelFilesAmong(below);
-    for (const file of below.filter((file) => mayHoldFormulas(file.path))) {
+    for (const file of below.filter((file) => isOpened(file.path, options))) {
       const whole = join(path, file.path);
       if (ofModels.has(file.path))
         onSkipped?.(`${whole} belongs to a model. If it holds formulas, name the file itself.`);
@@ -143,7 +155,7 @@ export async function* documentsIn(
     };
     const name = path === '-' ? 'standard input' : path;
     const document = { name, named, bytes: counted(), path: regular ? path : undefined };
-    yield* unpacked(document, 0, (share) => reach(Math.floor(share * bytes)));
+    yield* unpacked(document, 0, options, (share) => reach(Math.floor(share * bytes)));
     done += bytes;
   }
   progress?.('Reading formulas', total, total);

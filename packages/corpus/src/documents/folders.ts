@@ -123,7 +123,9 @@ export async function filesBelow(
   return walk(folder, await closedPlaces(folder, except));
 }
 
-/** In lower case, without its dot, and looking through `.gz`. */
+/** In lower case, without its dot, and looking through `.gz`, `.bz2` and a dump's range of pages. */
 export function extensionOf(name: string): string {
-  return /\.([a-z0-9]+)$/.exec(name.toLowerCase().replace(/\.gz$/, ''))?.[1] ?? '';
+  return (
+    /\.([a-z0-9]+)$/.exec(name.toLowerCase().replace(/(-p\d+p\d+)?(\.gz|\.bz2)?$/, ''))?.[1] ?? ''
+  );
 }

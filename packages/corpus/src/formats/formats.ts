@@ -1,43 +1,57 @@
 // Chooses the reader of a document's format.
 import { peek } from '../documents/bytes.ts';
-import { decode, joined, linesOf, type TextChunks } from '../documents/decoding.ts';
+import {
+  joined,
+  linesOf,
+  textOf,
+  wholeLines,
+  withLineFeeds,
+  type TextChunks,
+} from '../documents/decoding.ts';
 import type { Document } from '../documents/documents.ts';
-import { knownFields, noKnownField } from './fields.ts';
+import { withDefinitions } from './definitions.ts';
+import { fieldsNamed, type Fields } from './fields.ts';
 import { extensionOf } from '../documents/folders.ts';
-import { addCell, nothingFound, NotFormulas, type Found } from './found.ts';
+import { addCell, addLine, leaveOut, nothingFound, NotFormulas, type Found } from './found.ts';
 import { goldFormulas } from './gold.ts';
-import { correctedFormat, guessFormat, isProse } from './guessing.ts';
+import { correctedFormat, guessFormat, isProse, xmlKind } from './guessing.ts';
 import { addHtml } from './html.ts';
 import { formulaFormats, namedFormat, type FormulaFormat, type TextFormat } from './names.ts';
-import { jsonFormulas, jsonLinesFormulas, tableFormulas } from './structured.ts';
+import { jsonFormulas, jsonLinesFormulas, tableFormulas, workbookFormulas } from './structured.ts';
 import { findHeader } from './table.ts';
 import { isDefinition, texFormulas } from './tex.ts';
 import { xmlFormulas } from './xml.ts';
 
-type Reader = (chunks: TextChunks, name: string) => AsyncGenerator<Found>;
+type Reader = (chunks: TextChunks, name: string, fields: Fields) => AsyncGenerator<Found>;
 
 const headLength = 1 << 15;
 
 /** A formula a line. A line that holds just a macro's definition serves the lines below it. */
-async function* lineFormulas(chunks: TextChunks): AsyncGenerator<Found> {
+async function* lineFormulas(chunks: TextChunks, add: typeof addCell): AsyncGenerator<Found> {
   let found = nothingFound();
   for await (const chunk of chunks) {
     for (const line of linesOf(chunk)) {
       if (isDefinition(line)) {
         yield found;
         found = { ...nothingFound(), macros: `${found.macros ?? ''}${line}\n` };
-      } else addCell(found, line);
+      } else add(found, line);
     }
     yield found;
     found = { ...nothingFound(), macros: found.macros };
   }
 }
 
-async function* htmlFormulas(chunks: TextChunks, name: string): AsyncGenerator<Found> {
+/** The reader of a format that is read whole. */
+const wholeReader = (read: (text: string) => Found): Reader =>
+  async function* (chunks, name) {
+    yield* withDefinitions([read(await joined(chunks, name))]);
+  };
+
+const htmlFormulas = wholeReader((html) => {
   const found = nothingFound();
-  addHtml(found, await joined(chunks, name));
-  yield found;
-}
+  addHtml(found, html);
+  return found;
+});
 
 function isJson(text: string): boolean {
   try {
@@ -59,10 +73,14 @@ function jsonReader(format: 'json' | 'jsonl', head: string): Reader {
 }
 
 function tableReader(head: string): Reader {
-  const header = findHeader(head, knownFields);
-  return (chunks, name) => {
-    if (header) return tableFormulas(chunks, name, header);
-    throw noKnownField(name, 'column', ' Read a list of formulas with no header with --as lines.');
+  return (chunks, name, fields) => {
+    const header = findHeader(head, fields.wanted);
+    if (header) return tableFormulas(chunks, name, header, fields);
+    throw fields.missing(
+      name,
+      'column',
+      ' Read a list of formulas with no header with --as lines.',
+    );
   };
 }
 
@@ -74,8 +92,18 @@ async function readerOf(format: TextFormat, head: string): Promise<Reader> {
     case 'json':
     case 'jsonl':
       return jsonReader(format, head);
+    case 'ipynb':
+      return jsonFormulas;
     case 'xml':
-      return xmlFormulas;
+      if (xmlKind(head) === 'dump') return (await import('./wikitext.ts')).dumpFormulas;
+      return xmlKind(head) === 'html' ? htmlFormulas : xmlFormulas;
+    case 'wiki':
+      if (xmlKind(head) === 'dump') return readerOf('xml', head);
+      return wholeReader((await import('./wikitext.ts')).wikitextFormulas);
+    case 'rst':
+      return wholeReader((await import('./rst.ts')).rstFormulas);
+    case 'org':
+      return wholeReader((await import('./org.ts')).orgFormulas);
     case 'html':
       return htmlFormulas;
     case 'tex':
@@ -83,34 +111,64 @@ async function readerOf(format: TextFormat, head: string): Promise<Reader> {
     case 'conllu':
       return goldFormulas;
     case 'md':
-      return (await import('./markdown.ts')).markdownFormulas;
-    case 'prose':
-      return (await import('./markdown.ts')).runningTextFormulas;
+    case 'prose': {
+      const { markdownFormulas, runningTextFormulas } = await import('./markdown.ts');
+      const read = format === 'md' ? markdownFormulas : runningTextFormulas;
+      return (chunks) => withDefinitions(read(chunks));
+    }
     case 'lines':
-      return lineFormulas;
+      return (chunks) => lineFormulas(chunks, addCell);
     case 'txt':
-      return readerOf(isProse(head) ? 'prose' : 'lines', head);
+      return isProse(head) ? readerOf('prose', head) : (chunks) => lineFormulas(chunks, addLine);
   }
 }
 
+const codeExtensions = /^(r|py|jl|[cm]?[jt]s|sh|c|cpp|h|java|rs|go|lean|css|ya?ml|toml|ini)$/;
+
+/** A whole document in one of these may well be a single line. */
+const ignoresLines = (format: TextFormat, read: Reader): boolean =>
+  read === jsonFormulas || format === 'xml' || format === 'html';
+
 /** Reads a document as `as` says, or else as its extension says, or else as its content suggests. */
-export async function* formulasOf(document: Document, as?: FormulaFormat): AsyncGenerator<Found> {
+export async function* formulasOf(
+  document: Document,
+  as?: FormulaFormat,
+  fields = fieldsNamed(),
+): AsyncGenerator<Found> {
   const { name } = document;
   const extension = extensionOf(name);
   // Spreadsheets and treebanks use .txt too, so it says no more than a missing extension.
   const format = namedFormat(formulaFormats, extension === 'txt' ? '' : extension, as);
+  if (!format && codeExtensions.test(extension)) {
+    throw new NotFormulas(
+      `${name} is code or settings, to judge by its extension. To read the formulas between its dollars, give --as prose.`,
+    );
+  }
   const bytes = await peek(document.bytes, 4);
   const magic = Buffer.concat(bytes.head, 4).toString('latin1');
   if (format === 'parquet' || (!format && magic === 'PAR1')) {
     const { parquetFormulas } = await import('./parquet.ts');
-    return yield* parquetFormulas({ ...document, bytes: bytes.whole });
+    return yield* parquetFormulas({ ...document, bytes: bytes.whole }, fields);
   }
+  if (format === 'xlsx')
+    return yield* workbookFormulas({ ...document, bytes: bytes.whole }, fields);
   if (magic === '%PDF') throw new NotFormulas(`${name} is a PDF. Name its LaTeX source.`);
-  const { head, whole } = await peek(decode(bytes.whole, name), headLength);
+  const { head, whole } = await peek(textOf(bytes.whole, name), 2 * headLength);
   // The same length whatever the chunks were, so that packing a file cannot change its format.
-  const start = head.join('').slice(0, headLength);
+  const start = withLineFeeds(head.join('').slice(0, 2 * headLength)).slice(0, headLength);
   if (!start.trim() && start.length < headLength) return;
-  const named = format && (as ? format : correctedFormat(format, start));
-  const read = await readerOf(named ?? guessFormat(start), start);
-  yield* read(whole, name);
+  const chosen = format
+    ? as
+      ? format
+      : correctedFormat(format, start)
+    : guessFormat(start, fields);
+  const read = await readerOf(chosen, start);
+  const dropped = nothingFound();
+  const onLongLine = (): void => leaveOut(dropped, 'too-long');
+  yield* read(
+    wholeLines(whole, name, ignoresLines(chosen, read) ? {} : { onLongLine }),
+    name,
+    fields,
+  );
+  if (dropped.leftOut) yield dropped;
 }

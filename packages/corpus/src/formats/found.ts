@@ -1,5 +1,10 @@
 import { InputError } from '@mathlens/core/errors';
-import { mathSpans, type OperatorTree } from '@mathlens/latex';
+import { limits, mathSpans, type OperatorTree } from '@mathlens/latex';
+import { areStray } from './stray-dollars.ts';
+import { isProseLine } from './wording.ts';
+
+/** Why something that may be a formula was not read as one. */
+export type Omission = 'no-tex' | 'too-long' | 'prose' | 'holds-code' | 'date';
 
 /** What a reader found in one stretch of a document. */
 export interface Found {
@@ -10,9 +15,22 @@ export interface Found {
   gold?: OperatorTree[];
   /** The definitions that the document has made so far. */
   macros?: string;
+  leftOut?: Map<Omission, number>;
+  /** The names of the columns or fields, and of a workbook's sheets, that were not read. */
+  otherFields?: Set<string>;
+  otherSheets?: string[];
 }
 
 export const nothingFound = (): Found => ({ formulas: [], unclosed: 0 });
+
+export function leaveOut(found: Found, reason: Omission, count = 1): void {
+  found.leftOut ??= new Map();
+  found.leftOut.set(reason, (found.leftOut.get(reason) ?? 0) + count);
+}
+
+export function passOver(found: Found, field: string): void {
+  if (field) (found.otherFields ??= new Set()).add(field.slice(0, 60));
+}
 
 /** A sound file of another kind: an error if the user named it, and passed over in a folder. */
 export class NotFormulas extends InputError {}
@@ -43,25 +61,52 @@ function tidied(latex: string): string {
 /** People put these between dollars too. */
 const wrapped = /^\\begin\{(equation\*?|displaymath)\} ?((?:(?!\\end\{\1\}).)*)\\end\{\1\}$/;
 
-function addFormula(found: Found, latex: string): void {
+/** Not even comments and white space would bring a longer formula within the parser's limit. */
+const longestFormula = 4 * limits.length;
+
+export function addFormula(found: Found, latex: string): void {
+  if (latex.length > longestFormula) return leaveOut(found, 'too-long');
   let formula = tidied(latex);
   if (formula.startsWith('\\begin')) formula = tidied(wrapped.exec(formula)?.[2] ?? formula);
   if (formula) found.formulas.push(formula);
 }
 
-/** The first dollar of "costs $5 and $6": an amount, words, and then a dollar that opens too. */
-const price =
-  /(?<=^|[\s(])\$(?=\d+(?:[.,]\d+)*[,.)]? (?:[\p{L}\d,.;:'?!()-]+ ){0,40}?\p{L}{2,}[,.:]? \(?\$[\w\\])/gu;
+/** Stands where code was taken out of the text, since a formula is not whole without it. */
+export const codeMark = '\uE000';
 
-/** Adds the formulas that stand between delimiters. Asymptote drawings have dollars of their own. */
-export function addProse(found: Found, prose: string): void {
+/** Whoever doubles a delimiter's backslash for Markdown escapes these too. */
+function unescaped(latex: string): string {
+  return latex.replace(/\\(\\)\\(\\)|\\(\\(?=\S)|[_*])/g, '$1$2$3');
+}
+
+/**
+ * Adds the formulas that stand between delimiters, outside the `literal` text. Asymptote drawings
+ * have dollars of their own.
+ */
+export function addProse(found: Found, prose: string, literal?: RegExp): void {
+  if (!/[$\\]/.test(prose)) return;
   const text = prose.includes('[/asy]')
     ? prose.replace(/\[asy\](?:(?!\[asy\])[^])*?\[\/asy\]/g, ' ')
     : prose;
-  for (const span of mathSpans(text.replace(price, '\\$$'), {
+  let lastStray = -1;
+  const spans = mathSpans(text, {
+    literal,
+    doubled: true,
     onUnclosed: () => found.unclosed++,
-  })) {
-    addFormula(found, span.latex);
+    areStray: (open, close) => {
+      const stray = areStray({
+        before: text.slice(Math.max(0, open - 2), open),
+        between: text.slice(open + 1, Math.min(close, open + 2000)),
+        after: text.slice(close + 1, close + 40),
+        followsStray: open === lastStray,
+      });
+      if (stray) lastStray = close;
+      return stray;
+    },
+  });
+  for (const { latex, start } of spans) {
+    if (latex.includes(codeMark)) leaveOut(found, 'holds-code');
+    else addFormula(found, text.startsWith('\\\\', start) ? unescaped(latex) : latex);
   }
 }
 
@@ -80,6 +125,12 @@ function hasOuterDelimiter(text: string): boolean {
 export function addCell(found: Found, cell: string): void {
   if (/\$|\\[([]|\\begin/.test(cell) && hasOuterDelimiter(cell)) addProse(found, cell);
   else addFormula(found, cell);
+}
+
+/** Adds what is thought to be a formula, unless its words show that it is prose. */
+export function addLine(found: Found, line: string): void {
+  if (!/\$|\\[([]/.test(line) && isProseLine(line)) leaveOut(found, 'prose');
+  else addCell(found, line);
 }
 
 export const unclosedReason = 'unclosed-delimiter';

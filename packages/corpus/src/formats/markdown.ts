@@ -3,7 +3,8 @@
 import { mathSpans } from '@mathlens/latex';
 import MarkdownIt from 'markdown-it';
 import type { TextChunks } from '../documents/decoding.ts';
-import { addCell, addProse, nothingFound, type Found } from './found.ts';
+import { addCell, addFormula, addProse, codeMark, nothingFound, type Found } from './found.ts';
+import { addHtml } from './html.ts';
 import { wholeParagraphs } from './paragraphs.ts';
 
 type BlockParser = InstanceType<typeof MarkdownIt>;
@@ -14,13 +15,76 @@ const longestStretch = 2 ** 24;
 /** What is indented below an admonition, a tab or a footnote is its text, and not code. */
 const opensIndentedText = /^(!!! |\?\?\?\+? |=== |\[\^[^\]]+\]:)/;
 
-/** Blanks code spans and comments, and keeps the lines in place. GitHub's $`…`$ is a formula. */
+/** Fences that hold text: MyST's admonitions, bookdown's theorems, and Pandoc's raw LaTeX. */
+const textFence =
+  /^\{(=(la)?tex|prf:\w+|note|tip|hint|important|warning|caution|attention|danger|seealso|admonition|dropdown|margin|sidebar|topic|figure|(list-)?table|tab-\w+|exercise|solution|theorem|lemma|corollary|proposition|conjecture|definition|example|remark|proof|block2?|asis)[\s,}]/;
+
+/** The options of a MyST directive, such as its label. */
+const withoutOptions = (content: string): string =>
+  content.replace(/^---\n[^]*?\n---\n|^(\s*:[\w-]+:.*\n)+/, '');
+
+/** Of the front matter, only these keys hold text. */
+function withoutFrontMatter(text: string): string {
+  return text.replace(
+    /^\s*(---|\+\+\+)[ \t]*\n(?=[\w#"-]+\s*[:= ])([^]*?)\n(?:\1|\.\.\.)[ \t]*(?=\n|$)/,
+    (_, __, matter: string) => {
+      const entries =
+        matter.match(/^(title|subtitle|abstract|description)\s*[:=].*(\n[ \t].*)*/gm) ?? [];
+      const texts = entries.map((entry) =>
+        /^\w+\s*[:=]\s*"/.test(entry) ? entry.replaceAll('\\\\', '\\') : entry,
+      );
+      const definitions = matter.match(/\\(newcommand|DeclareMathOperator).*\}/g) ?? [];
+      return [...definitions, ...texts.map((one) => one.replace(/\s+/g, ' '))].join('\n\n');
+    },
+  );
+}
+
+/** Raw HTML that is a formula, and a line of raw LaTeX that defines a macro, as Pandoc allows. */
+const markedFormula =
+  /(<math[\s>][^]{0,50000}?<\/math>|<script type=["']math\/tex[^]{0,50000}?<\/script>|^\\(?:(?:re)?newcommand|DeclareMathOperator)\b.*\}$)/m;
+
+/** Text in which no delimiter counts. */
+const literal = new RegExp(
+  [
+    // Addresses
+    /\]\((?:https?:|\.{0,2}\/)[^\s)]*\)|https?:\/\/[^\s$]*\$[^\s)>]*|<(?:img|a) [a-z]+="[^<>]*>/,
+    // HTML whose content is not text
+    /<(?:code|pre|script|style)\b[^<>]*>[^]{0,20000}?<\/(?:code|pre|script|style)>/,
+    // Brackets that are escaped so as not to be a link: a citation's number, or words
+    /\\\[\d[\d, ]*\\\]|\\[[(][A-Za-z][a-z]{3}[\w ,.'-]*\\[\])]/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
+
+function addParagraphs(found: Found, text: string): void {
+  if (!/<math|<script|^\\(re|new|Declare)/m.test(text)) return addProse(found, text, literal);
+  // What stands between delimiters is left to them.
+  const spans = mathSpans(text);
+  let from = 0;
+  for (const { 0: marked, index } of text.matchAll(new RegExp(markedFormula, 'gm'))) {
+    if (spans.some(({ start, end }) => start < index && index < end)) continue;
+    addProse(found, text.slice(from, index), literal);
+    from = index + marked.length;
+    if (marked.startsWith('\\')) addFormula(found, marked);
+    else if (/^<math[^<>]*>[^<]+<\/math>$/.test(marked))
+      addFormula(found, marked.replace(/<[^<>]*>/g, ''));
+    else addHtml(found, marked);
+  }
+  addProse(found, text.slice(from), literal);
+}
+
+/**
+ * Blanks code spans and comments, and keeps the lines in place. GitHub's $`…`$ and MyST's {math}`…`
+ * are formulas.
+ */
 function withoutInlineCode(prose: string): string {
   return prose
     .replace(/\$`([^`\n]+)`\$/g, '$$$1$$')
+    .replace(/\{math\}`([^`]{1,2000})`/g, '\\($1\\)')
     .replace(
       /(?<![`\\])(`+)(?!`)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)\1(?!`)|<!--(?:(?!<!--)[^])*?-->/g,
-      (code) => code.replace(/[^\n]+/g, ' '),
+      (code) => code.replace(/[^\n]+/g, code.startsWith('`') ? codeMark : ' '),
     );
 }
 
@@ -50,11 +114,13 @@ function addMarkdown(found: Found, text: string, parser: BlockParser): void {
     // Within a formula, an indent is layout and a ">" is an inequality.
     if (inFormula[start] && type !== 'fence') continue;
     if (type === 'fence' || type === 'code_block') {
-      addProse(found, lines.slice(proseStart, start).join('\n'));
+      addParagraphs(found, lines.slice(proseStart, start).join('\n'));
       proseStart = end;
     }
     if (type === 'fence' && /^\s*\{?math\}?\s*$/.test(info)) {
-      addCell(found, content);
+      addCell(found, withoutOptions(content));
+    } else if (type === 'fence' && textFence.test(info.trim())) {
+      addMarkdown(found, withoutOptions(content), parser);
     } else if (type === 'code_block' && opensIndentedText.test(blocks[index - 2]?.content ?? '')) {
       addMarkdown(found, content, parser);
     } else if (type === 'code_block' && /^\s*(\$\$|\\\[|\\begin\{)/.test(content)) {
@@ -66,7 +132,7 @@ function addMarkdown(found: Found, text: string, parser: BlockParser): void {
       lines[start] = lines[start]!.replaceAll('\\|', '|');
     }
   }
-  addProse(found, lines.slice(proseStart).join('\n'));
+  addParagraphs(found, lines.slice(proseStart).join('\n'));
 }
 
 /** Cuts a long document between two outermost blocks, so that it need not be held whole. */
@@ -89,11 +155,22 @@ async function* stretches(chunks: TextChunks, parser: BlockParser): AsyncGenerat
   yield pending;
 }
 
+const blockParser = (disabled: string[] = []): BlockParser =>
+  new MarkdownIt().disable(['inline', 'reference', ...disabled]);
+
+/** Returns a function that adds the formulas of a short text, such as a notebook's cell. */
+export function markdownReader(): (found: Found, text: string) => void {
+  const parser = blockParser();
+  return (found, text) => addMarkdown(found, withoutFrontMatter(text), parser);
+}
+
 async function* formulasWith(chunks: TextChunks, disabled: string[]): AsyncGenerator<Found> {
-  const parser = new MarkdownIt().disable(['inline', 'reference', ...disabled]);
+  const parser = blockParser(disabled);
+  let isFirst = true;
   for await (const text of stretches(chunks, parser)) {
     const found = nothingFound();
-    addMarkdown(found, text, parser);
+    addMarkdown(found, isFirst ? withoutFrontMatter(text) : text, parser);
+    isFirst = false;
     yield found;
   }
 }

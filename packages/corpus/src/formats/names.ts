@@ -1,29 +1,43 @@
 // The formats that `--as` can name, and their extensions. Planning and the command line load this.
 import { InputError } from '@mathlens/core/errors';
 
-export const tableFormats = ['csv', 'tsv', 'json', 'jsonl'] as const;
+export const tableFormats = ['csv', 'tsv', 'json', 'jsonl', 'xlsx'] as const;
 export const libraryFormats = [...tableFormats, 'tex'] as const;
 
 /** `lines` is a formula a line, `prose` is running text, and `txt` is whichever of them fits. */
 export const formulaFormats = [
   ...tableFormats,
-  ...(['parquet', 'xml', 'html', 'tex', 'md', 'conllu', 'txt', 'lines', 'prose'] as const),
+  ...(['parquet', 'xml', 'html', 'tex', 'md', 'ipynb', 'rst', 'org', 'wiki'] as const),
+  ...(['conllu', 'txt', 'lines', 'prose'] as const),
 ] as const;
 
 export type TableFormat = (typeof tableFormats)[number];
 export type LibraryFormat = (typeof libraryFormats)[number];
 export type FormulaFormat = (typeof formulaFormats)[number];
-export type TextFormat = Exclude<FormulaFormat, 'parquet'>;
+export type TextFormat = Exclude<FormulaFormat, 'parquet' | 'xlsx'>;
 
 const otherSpellings = new Map<string, FormulaFormat>([
   ['tab', 'tsv'],
   ['ndjson', 'jsonl'],
+  ['xlsm', 'xlsx'],
   ['htm', 'html'],
+  ['xhtml', 'html'],
+  ['nxml', 'xml'],
   ['ltx', 'tex'],
   ['markdown', 'md'],
+  ['mdx', 'md'],
+  ['qmd', 'md'],
+  ['rmd', 'md'],
+  ['rest', 'rst'],
+  ['mediawiki', 'wiki'],
+  ['wikitext', 'wiki'],
   ['conll', 'conllu'],
   ['conllx', 'conllu'],
 ]);
+
+/** Whether an extension is that of a format. `lines` and `prose` are only names. */
+export const isFormatExtension = (extension: string): boolean =>
+  !/^(lines|prose)$/.test(extension) && namedFormat(formulaFormats, extension) !== undefined;
 
 /** The format that `as` names or else the extension does, if it is one of `formats`. */
 export function namedFormat<Format extends FormulaFormat>(

@@ -17,7 +17,7 @@ export interface Rows {
 }
 
 const delimiters = ['\t', ',', ';', '|'];
-const titleLinesAtMost = 30;
+export const titleLinesAtMost = 30;
 /** After this many rows with a bare quotation mark, a TSV is read without quoting. */
 const proofOfNoQuoting = 20;
 const longestRow = 4 * 2 ** 20;
@@ -36,20 +36,28 @@ function isData(cells: string[]): boolean {
   return /^\d+$/.test(cells[0]!) || cells.some((cell) => /^\d{5,}$|\\|\$.*\$/.test(cell));
 }
 
+/** The first of these rows that names one of the `wanted` columns. */
+export function headerAmong<Row extends { cells: string[] }>(
+  rows: readonly Row[],
+  wanted: readonly string[],
+): (Row & { columns: string[] }) | undefined {
+  const candidates = rows
+    .map((row) => ({ ...row, columns: row.cells.map(columnName) }))
+    .filter(({ columns }) => columns.some((column) => wanted.includes(column)) && !isData(columns));
+  // A title may be a column's very name, and then the real header is wider.
+  return candidates.find(({ columns }) => columns.filter(Boolean).length > 1) ?? candidates[0];
+}
+
 /** Finds the row that names one of the `wanted` columns, below any title, and its delimiter. */
 export function findHeader(head: string, wanted: readonly string[]): Header | undefined {
-  const candidates = head.split('\n', titleLinesAtMost).flatMap((text, index) => {
+  const rows = head.split('\n', titleLinesAtMost).flatMap((text, index) => {
     if (text.length > 1 << 16) return [];
-    return delimiters.flatMap((delimiter) => {
+    return delimiters.map((delimiter) => {
       const cells = Papa.parse<string[]>(text, { delimiter, newline: '\n' }).data[0] ?? [];
-      const columns = cells.map(columnName);
-      if (!columns.some((column) => wanted.includes(column)) || isData(columns)) return [];
-      return [{ delimiter, columns, line: index + 1 }];
+      return { delimiter, cells, line: index + 1 };
     });
   });
-  // A title may be a column's very name, and then the real header is wider.
-  const named = (header: Header): number => header.columns.filter(Boolean).length;
-  return candidates.find((header) => named(header) > 1) ?? candidates[0];
+  return headerAmong(rows, wanted);
 }
 
 function lineBreaks(row: string[]): number {

@@ -1,38 +1,44 @@
 import { InputError } from '@mathlens/core/errors';
 import { Parser } from 'htmlparser2';
 import type { TextChunks } from '../documents/decoding.ts';
-import { formulaFields, knownFields, noKnownField } from './fields.ts';
-import { addCell, nothingFound, type Found } from './found.ts';
-import { addText } from './html.ts';
+import type { Fields } from './fields.ts';
+import { nothingFound, passOver, type Found } from './found.ts';
+import { columnName } from './table.ts';
 
 /** Posts and comments keep their text in attributes, and topics keep theirs in elements. */
-export async function* xmlFormulas(chunks: TextChunks, name: string): AsyncGenerator<Found> {
+export async function* xmlFormulas(
+  chunks: TextChunks,
+  name: string,
+  fields: Fields,
+): AsyncGenerator<Found> {
   let found = nothingFound();
+  let last = '';
   let met = false;
   let ended = false;
   let open: { field: string; text: string } | undefined;
   function add(field: string, text: string): void {
-    if (!knownFields.includes(field)) return;
+    if (!fields.wanted.includes(field)) return passOver(found, field);
     met = true;
-    (formulaFields.includes(field) ? addCell : addText)(found, text);
+    fields.select([field]).read[0]!.add(found, text);
   }
   const parser = new Parser(
     {
-      onattribute: (field, text) => add(field.toLowerCase(), text),
+      onattribute: (field, text) => add(columnName(field), text),
       onopentagname(tag) {
-        const field = tag.toLowerCase();
-        if (!knownFields.includes(field)) return;
+        const field = (last = columnName(tag));
+        if (!fields.wanted.includes(field)) return;
         if (open) add(open.field, open.text);
         open = { field, text: '' };
       },
       ontext(text) {
         if (open) open.text += text;
+        else if (text.trim()) passOver(found, last);
       },
       onclosetag(tag) {
         if (ended) {
           throw new InputError(`${name} ends before </${tag}>, so it is cut short. Copy it again.`);
         }
-        if (open?.field !== tag.toLowerCase()) return;
+        if (open?.field !== columnName(tag)) return;
         add(open.field, open.text);
         open = undefined;
       },
@@ -46,5 +52,5 @@ export async function* xmlFormulas(chunks: TextChunks, name: string): AsyncGener
   }
   ended = true;
   parser.end();
-  if (!met) throw noKnownField(name, 'field');
+  if (!met) throw fields.missing(name, 'field');
 }

@@ -6,7 +6,7 @@ import { bottomK } from './bottom-k.ts';
 import { noFormulas, unclosedReason, type Found } from '../formats/found.ts';
 import { hashOf, hashOfTokens, hashSet } from './hash-set.ts';
 import { parserWith, readMacrosFile, type Parser } from '../parsing.ts';
-import { findFormulas } from '../reading.ts';
+import { findFormulas, type ReadOptions } from '../reading.ts';
 import { demand, split, withDefaults } from './sample-settings.ts';
 import type { FullSettings, SampleSettings, Splits } from './sample-settings.ts';
 import { locate, type CorpusInfo, type CorpusSource } from '../source.ts';
@@ -98,6 +98,10 @@ async function draw(
   for await (const found of batches) {
     read += found.formulas.length + found.unclosed;
     if (found.unclosed > 0) reject(unclosedReason, found.unclosed);
+    for (const [reason, count] of found.leftOut ?? []) {
+      read += count;
+      reject(reason, count);
+    }
     const context = hashOf(found.macros ?? '');
     for (let index = 0; index < found.formulas.length; index++) {
       const spelling = found.gold ? undefined : hashOf(found.formulas[index]!, context);
@@ -130,20 +134,25 @@ export async function sampleCorpus(
   source: CorpusSource,
   asked: SampleSettings = {},
   progress?: Progress,
+  { onNotice }: Pick<ReadOptions, 'onNotice'> = {},
 ): Promise<Sample> {
   const settings = withDefaults(asked);
   const { name, paths, except, info, macros: macrosPath } = await locate(source, progress);
   const macros = await readMacrosFile(macrosPath);
   const skipped: string[] = [];
-  const as = 'paths' in source ? source.as : undefined;
+  const { as, fields } = 'paths' in source ? source : ({} as ReadOptions);
   const batches = findFormulas(paths, {
     as,
+    fields,
+    onNotice,
     progress,
     except,
     onSkipped: (why) => skipped.push(why),
   });
   const { drawn, counts } = await draw(batches, settings, parserWith(macros));
   if (counts.read === 0) throw noFormulas(name, skipped[0]);
+  if (skipped.length > 0)
+    onNotice?.(`Files skipped: ${skipped.length}. The first of them: ${skipped[0]}`);
   if (counts.usable < demand(settings).least) throw tooSmall(name, counts, settings);
 
   const indices = new Map<string, number>();

@@ -8,13 +8,18 @@ import { outputs } from './outputs.ts';
 import { chosenStudies, type NamedStudy } from './studies.ts';
 import type { ActivationSource, Layers, NotRun, StudyChoice, Task } from './task.ts';
 
-export function listTask({ formulas = [], as, macros }: NonNullable<Experiment['data']>): Task {
+export function listTask({
+  formulas = [],
+  as,
+  fields,
+  macros,
+}: NonNullable<Experiment['data']>): Task {
   const paths = [formulas].flat();
   return {
     name: 'list',
     stage: 'list',
     description: 'List the tokens of every formula, which name the rows of activations',
-    settings: { paths, as, macros },
+    settings: { paths, as, fields, macros },
     dependsOn: [],
     outputs: [outputs.listing],
     external: { paths: macros ? [...paths, macros] : paths },

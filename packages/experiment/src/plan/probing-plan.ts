@@ -33,7 +33,7 @@ async function dataTasks(
   data: NonNullable<Experiment['data']>,
   input: Experiment['input'],
 ): Promise<Task[]> {
-  const { dataset, formulas = [], as, macros, train, dev, test, ...filter } = data;
+  const { dataset, formulas = [], as, fields, macros, train, dev, test, ...filter } = data;
   const paths = [formulas].flat();
   const unchecked = dataset ? await uncheckedCopies(dataset) : macros ? [...paths, macros] : paths;
   const sizes = train && dev && test ? { train, dev, test } : undefined;
@@ -43,7 +43,7 @@ async function dataTasks(
       stage: 'sample',
       description: 'Draw the train, dev and test formulas',
       settings: {
-        source: dataset ? { dataset } : { paths, as, macros },
+        source: dataset ? { dataset } : { paths, as, fields, macros },
         sampling: { sizes, ...filter },
       },
       dependsOn: [],

@@ -73,7 +73,7 @@ export type Goal =
 /** The settings of each stage's tasks, which are part of their cache keys. Paths are relative to the experiment's folder. */
 export interface StageSettings {
   sample: { source: CorpusSource; sampling: SampleSettings };
-  list: { paths: string[]; as?: FormulaFormat; macros?: string };
+  list: { paths: string[]; as?: FormulaFormat; fields?: string[]; macros?: string };
   parse: { input?: 'written' };
   /** With `renamed`, the formulas are those of the test set with other variables. */
   embed: { model: ModelRef; renamed?: true; layers?: Layers };

@@ -23,6 +23,11 @@ const data = z
     dataset: z.enum(datasetNames).optional().describe('A data set that mathlens knows.'),
     formulas: paths.optional().describe('Your files, folders or archives, relative to this file.'),
     as: z.enum(formulaFormats).optional().describe('Their format, whatever their extensions.'),
+    fields: z
+      .array(text)
+      .min(1)
+      .optional()
+      .describe('The columns or fields to read, in place of the known ones.'),
     macros: text.optional().describe('A file of macro definitions for your formulas.'),
     train: positive
       .optional()
@@ -38,6 +43,7 @@ const data = z
     'give either dataset or formulas',
   )
   .refine((d) => atMostOne(d.dataset, d.as), '"as" goes with formulas, and not with a dataset')
+  .refine((d) => atMostOne(d.dataset, d.fields), 'fields go with formulas, and not with a dataset')
   .refine((d) => atMostOne(d.dataset, d.macros), 'macros go with formulas, and not with a dataset')
   .refine(
     (d) => new Set([d.train, d.dev, d.test].map(Boolean)).size === 1,

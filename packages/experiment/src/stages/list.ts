@@ -6,13 +6,13 @@ import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
 
 export async function run(
-  { paths, as, macros }: StageSettings['list'],
+  { paths, as, fields, macros }: StageSettings['list'],
   context: TaskContext,
 ): Promise<void> {
   const { base, out, progress } = context;
   const trees = streamOperatorTrees(
     paths.map((path) => resolve(base, path)),
-    { as, macros: macros && resolve(base, macros), except: [out], progress },
+    { as, fields, macros: macros && resolve(base, macros), except: [out], progress },
   );
   const formulas: ListedFormula[] = [];
   for await (const { latex, tokens } of trees)

@@ -22,6 +22,10 @@ export async function run(
   { source, sampling }: StageSettings['sample'],
   context: TaskContext,
 ): Promise<void> {
-  const sample = await sampleCorpus(await located(source, context), sampling, context.progress);
+  // What a data set's files hold besides formulas is no news to anyone.
+  const onNotice = 'paths' in source ? (message: string) => console.error(message) : undefined;
+  const sample = await sampleCorpus(await located(source, context), sampling, context.progress, {
+    onNotice,
+  });
   await stageFiles(context).sample.write(sample);
 }

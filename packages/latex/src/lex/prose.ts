@@ -12,10 +12,26 @@ export interface MathSpan {
 export interface MathSpanOptions {
   /** Called for each opening delimiter that has no partner, and is therefore left as prose. */
   onUnclosed?: (position: number, delimiter: string) => void;
+  /** Says that the single dollars at two places enclose no formula. The second may then open one. */
+  areStray?: (open: number, close: number) => boolean;
+  /** Also finds `\\(…\\)` and `\\[…\\]`, as they are written for Markdown's escapes. */
+  doubled?: boolean;
+  /** Text outside formulas in which no delimiter counts, such as code. It has no groups. */
+  literal?: RegExp;
 }
 
 const OPENER =
   /\$\$?|\\[([]|\\begin\s*\{((?:equation|align|alignat|flalign|eqnarray|gather|multline|displaymath|math|aligned|split|cases|array|[pbBvV]?matrix)\*?)\}|\\[^]/g;
+/** `\\[2pt]` ends a line. */
+const DOUBLED_OPENER = /\\\\(?:\(|\[(?!-?[\d.]+ ?[a-z]{2}\]))/;
+const CLOSERS = new Map([
+  ['$', '$'],
+  ['$$', '$$'],
+  ['\\(', '\\)'],
+  ['\\[', '\\]'],
+  ['\\\\(', '\\\\)'],
+  ['\\\\[', '\\\\]'],
+]);
 /** Environments that only mark a formula, and are no part of it. */
 const WRAPPER = /^(?:equation|displaymath|math)\*?$/;
 const BLANK_LINE = /\n[ \t\r]*\n/y;
@@ -66,27 +82,27 @@ export function mathSpans(prose: string, options: MathSpanOptions = {}): MathSpa
   const spans: MathSpan[] = [];
   // A search that failed is not made again, which keeps the time linear.
   const absentUntil = new Map<string, number>();
-  const openers = new RegExp(OPENER);
+  const patterns = [options.literal, options.doubled && DOUBLED_OPENER, OPENER];
+  const openers = new RegExp(patterns.flatMap((one) => (one ? one.source : [])).join('|'), 'g');
   for (let match = openers.exec(prose); match; match = openers.exec(prose)) {
     const [opener, environment] = match;
     const start = match.index;
-    const closer = environment
-      ? `\\end{${environment}}`
-      : { $: '$', $$: '$$', '\\(': '\\)', '\\[': '\\]' }[opener];
+    const closer = environment ? `\\end{${environment}}` : CLOSERS.get(opener);
     if (!closer) continue;
     const inside = start + opener.length;
     const absent = absentUntil.get(closer) ?? 0;
     const close = inside < absent ? -absent : findCloser(prose, inside, closer, opener);
     if (close < 0) {
       absentUntil.set(closer, -close);
-      options.onUnclosed?.(start, opener);
+      if (!opener.startsWith('\\\\')) options.onUnclosed?.(start, opener);
       continue;
     }
+    if (opener === '$' && options.areStray?.(start, close)) continue;
     const end = close + closer.length;
     openers.lastIndex = end;
     const whole = environment !== undefined && !WRAPPER.test(environment);
     const latex = whole ? prose.slice(start, end) : prose.slice(inside, close);
-    const display = opener !== '$' && opener !== '\\(' && environment !== 'math';
+    const display = opener !== '$' && !opener.endsWith('(') && environment !== 'math';
     if (latex.trim())
       spans.push({ latex, start, end, latexStart: whole ? start : inside, display });
   }

@@ -9,6 +9,8 @@ import jsonc, { type Node, type ParseError } from 'jsonc-parser';
 export interface Entry {
   path: string;
   line: number;
+  /** In a workbook, where `line` is the row. */
+  sheet?: string;
   fields: Record<string, unknown>;
   /** TextGraphs lists a statement twice: in the knowledge base, and with its premises. */
   mayRepeat?: boolean;

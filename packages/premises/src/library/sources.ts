@@ -16,7 +16,7 @@ export interface Sources {
   nameOf: (path: string) => string;
 }
 
-const isTable = (path: string): boolean => /\.(csv|tsv|json|jsonl|ndjson)(\.gz)?$/i.test(path);
+const isTable = (path: string): boolean => /\.(csv|tsv|json|jsonl|ndjson|xlsx)(\.gz)?$/i.test(path);
 const isLatex = (path: string): boolean => /\.(tex|ltx|latex)(\.gz)?$/i.test(path);
 
 async function isFolder(path: string): Promise<boolean> {
@@ -94,7 +94,7 @@ async function addFolder(sources: Sources, folder: string, options: LibraryOptio
   if (as === 'tex') throw new InputError(`${folder} holds no .tex file. Name the root file.`);
   if (!tables.length) {
     throw new InputError(
-      `${folder} holds no .jsonl, .json, .csv, .tsv or .tex file. Name the library's file.`,
+      `${folder} holds no .jsonl, .json, .csv, .tsv, .xlsx or .tex file. Name the library's file.`,
     );
   }
   for (const { path } of as ? [] : latex)

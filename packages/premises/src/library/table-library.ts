@@ -9,8 +9,11 @@ import type { Sources } from './sources.ts';
 import type { Statement } from './task.ts';
 import { textFault } from './text-faults.ts';
 
-function at({ path, line }: Entry, problem: string): string {
-  return `${path}, line ${line}: ${problem}`;
+const placeOf = ({ line, sheet }: Entry): string =>
+  sheet === undefined ? `line ${line}` : `sheet "${sheet}", row ${line}`;
+
+function at(entry: Entry, problem: string): string {
+  return `${entry.path}, ${placeOf(entry)}: ${problem}`;
 }
 
 function cell(entry: Entry, name: string, value = entry.fields[name]): string {
@@ -89,7 +92,7 @@ export async function tableLibrary(
       const first = sources[position]![0]!;
       const elsewhere = first.path !== entry.path;
       if (!(entry.mayRepeat && elsewhere && statements[position]!.text === text)) {
-        const place = `${elsewhere ? `in ${first.path}, ` : 'on '}line ${first.line}`;
+        const place = `${elsewhere ? `in ${first.path}, ` : 'on '}${placeOf(first)}`;
         throw new InputError(
           at(entry, `the id "${id}" is already used ${place}. Give each statement its own.`),
         );
