@@ -9,13 +9,16 @@ export interface Span {
 
 /**
  * A number, letter, word or operator. `token` is its index among the formula's tokens, and `rest`
- * holds any others that spell it, as in `1{,}000` or `\not\in`. Synonyms have one `name`.
+ * holds any others that spell it, as in `1{,}000` or `\not\in`. Synonyms have one `name`:
+ * `\mathrm{Hom}`, `\text{Hom}` and `\operatorname{Hom}` are the symbol `\Hom`, and `spelling` is the
+ * command or group that writes it.
  */
 export interface Atom extends Span {
   type: 'number' | 'symbol';
   name: string;
   token: number;
   rest?: number[];
+  spelling?: Expression;
 }
 
 /** `open` and `close` are token indices. An environment's body is its rows. */
@@ -58,18 +61,20 @@ export interface Chain extends Span {
   operands: (Expression | null)[];
 }
 
-/** `call` is `f(x)` or `\sin x`, and `differential` is an integral's `dx`. */
+/** `call` is `f(x)` or `\sin x`, and `differential` is the `dx` of an integral or form. */
 export interface Application extends Span {
   type: 'prefix' | 'postfix' | 'call' | 'differential';
   operator: Expression;
   operand: Expression;
 }
 
-/** A big operator or a quantifier. `bound` holds its differentials or quantified variables. */
+/** A big operator, a quantifier or a λ. `bound` holds its differentials or quantified variables. */
 export interface Binding extends Span {
   type: 'binding';
   operator: Expression;
   bound: Expression[];
+  /** The dot between the variables and the body of `\lambda x.y`. */
+  dot?: Atom;
   body: Expression | null;
 }
 

@@ -14,6 +14,13 @@ test.each(table`
   \def\a{xy}\frac\a\a                                 \frac{xy}{xy}
   \def\f#1{\sin#1}\f x                                \sin x
   \def\a{\b}\def\b#1{#1!}\a n                         n!
+  \def\p#1{\sum_#1\@ifnextchar\bgroup{\p}{}}\p{i}{j}x  \sum_i\sum_j x
+  \def\n{\@ifstar{\n@a}{\n@b}}\def\n@a{1}\def\n@b{2}\n*+\n  1+2
+  \def\c{\mathchoice{a}{b}{c}{d}}\c                   a
+  \def\m{\ifmmode x\else$x$\fi}\m+1                   x+1
+  \def\i#1{f\ifx&#1&\else_#1\fi}\i{}+\i{k}            f+f_k
+  \def\e#1{\if\relax\detokenize{#1}\relax0\else#1\fi}\e{}+\e y  0+y
+  a\mathbin{\raisebox{1pt}{$\cdot$}}b                 a\mathbin{\cdot}b
 `)('%s', (latex, expanded) => expect(outline(latex)).toBe(outline(expanded)));
 
 test('a body has the span of its use, and an argument has its own', () => {
@@ -52,6 +59,7 @@ test.each([
   ['\\def\\a#1{\\a{#1#1}}\\a x', 'macro-limit', 18],
   ['\\def\\a#1{#1}x+\\a', 'missing-argument', 14],
   ['\\def\\a{(}x+\\a', 'unclosed-bracket', 11],
+  ['x\\ifmmode y', 'bad-definition', 1],
   ['x\\newcommand{R}{1}', 'bad-definition', 1],
 ])('%s is refused at its place in the source', (latex, reason, position) => {
   expect(faultOf(() => operatorTree(latex))).toMatchObject({ reason, position });

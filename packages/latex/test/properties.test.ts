@@ -100,7 +100,7 @@ const levels = [
   ['\\implies', '\\iff'],
   ['\\lor'],
   ['\\land'],
-  ['=', '\\le', '\\in'],
+  ['\\ne', '\\le', '\\in'],
   ['\\cup', '\\setminus'],
   ['\\cap'],
   ['+', '-'],

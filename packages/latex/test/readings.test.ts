@@ -22,7 +22,7 @@ describe('readings that other parsers get wrong', () => {
   reads(table`
     {g}_{k}+h      +‹{‹g _‹k›› h›
     S_0+\int f     +‹S‹_‹0›› \int‹f››
-    x_{1,2}=1,2    ,‹=‹x‹_‹,‹1 2››› 1› 2›
+    x_{1,2}=1,2    =‹x‹_‹,‹1 2››› ,‹1 2››
     a\mid b\mid c  \mid‹a \mid‹b c››
     q_{A|A}        q‹_‹|‹A A›››
     \sin x^2       \sin‹x‹^‹2›››

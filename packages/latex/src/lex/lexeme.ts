@@ -32,6 +32,7 @@ export type Role =
   | 'number'
   | 'symbol'
   | 'word'
+  | 'tail' // a later letter of a name: the L of GL_n
   | 'command' // takes arguments as TeX does: \frac, \hat
   | 'text'
   | 'switch' // \rm
@@ -59,19 +60,22 @@ export const Level = {
   over: 3,
   builder: 4,
   list: 5,
-  implication: 6,
-  or: 7,
-  and: 8,
-  colon: 9,
-  clause: 10,
-  relation: 11,
-  enumeration: 12,
-  ratio: 13,
-  union: 14,
-  intersection: 15,
-  sum: 16,
-  product: 17,
-  factor: 18,
+  equivalence: 6, // the `\equiv` between propositions
+  implication: 7,
+  or: 8,
+  and: 9,
+  colon: 10,
+  clause: 11,
+  link: 12, // a colon or arrow that joins relations within one clause: `x=1 \to y=2`
+  relation: 13,
+  enumeration: 14,
+  ratio: 15,
+  union: 16,
+  intersection: 17,
+  sum: 18,
+  product: 19,
+  quotient: 20, // the slash of `M \otimes R/I`
+  factor: 21,
 } as const;
 
 export interface Meaning {
@@ -98,6 +102,8 @@ export interface Lexeme extends Token, Meaning {
   /** Whether a new clause starts here, with no separator before it. */
   startsClause: boolean;
   unknown: boolean;
+  /** The later letters of the name that it starts. */
+  tail: Lexeme[] | undefined;
 }
 
 export function lexeme(text: string, start: number, end: number, meaning: Meaning): Lexeme {
@@ -117,6 +123,7 @@ export function lexeme(text: string, start: number, end: number, meaning: Meanin
     strict: false,
     startsClause: false,
     unknown: false,
+    tail: undefined,
   };
 }
 
@@ -143,8 +150,38 @@ export function startsOperand({ role }: Lexeme): boolean {
   }
 }
 
-export function isSign({ name, role }: Lexeme): boolean {
-  return role === 'infix' && (name === '-' || name === '+' || name === '\\pm' || name === '\\mp');
+/** A plus or minus, which may stand in braces. */
+export function isSign({ name, role, level }: Lexeme): boolean {
+  if (role !== 'infix') return false;
+  if (name === '{') return level === Level.sum;
+  return name === '-' || name === '+' || name === '\\pm' || name === '\\mp';
+}
+
+export function isRelation({ role, level }: Lexeme): boolean {
+  return role === 'infix' && level === Level.relation;
+}
+
+/** Whether a relation, an implication or a quantifier stands directly inside the bracket at `open`. */
+export function holdsRelation(lexemes: Lexeme[], open: number): boolean {
+  const end = at(lexemes, open).partner;
+  for (let index = open + 1; index < end; index = skipAtom(lexemes, index, end)) {
+    const { role, level } = lexemes[index]!;
+    if (level === Level.relation || level === Level.implication || role === 'quantifier')
+      return true;
+  }
+  return false;
+}
+
+/** The text of the tokens at `start..end`. */
+export function spell(lexemes: Lexeme[], start: number, end: number): string {
+  let text = '';
+  for (let index = start; index < end; index++) text += at(lexemes, index).text;
+  return text;
+}
+
+/** The entries of a list that white space parts. */
+export function setOf(entries: string): Set<string> {
+  return new Set(entries.trim().split(/\s+/));
 }
 
 export function isVariable({ role, kind }: Lexeme): boolean {
@@ -172,7 +209,11 @@ export function skipScripts(lexemes: Lexeme[], index: number, end: number): numb
 
 /** Whether an argument in square brackets may come first, as in `\sqrt[3]`. */
 export function takesOption({ name, arity }: Meaning): boolean {
-  return arity > 0 && (name === '\\sqrt' || name === '\\cfrac' || name.startsWith('\\x'));
+  return arity > 0 && (name === '\\sqrt' || name === '\\cfrac' || isArrow(name));
+}
+
+function isArrow(name: string): boolean {
+  return name.startsWith('\\x') && name !== '\\xymatrix';
 }
 
 export function makeInfix(token: Lexeme, level: number): void {
@@ -182,5 +223,16 @@ export function makeInfix(token: Lexeme, level: number): void {
 
 /** Whether an operand may end with the item that this token starts. */
 export function endsOperand({ role }: Lexeme): boolean {
-  return !/^(?:infix|function|big|prefix|quantifier|lead|end)$/.test(role);
+  switch (role) {
+    case 'infix':
+    case 'function':
+    case 'big':
+    case 'prefix':
+    case 'quantifier':
+    case 'lead':
+    case 'end':
+      return false;
+    default:
+      return true;
+  }
 }

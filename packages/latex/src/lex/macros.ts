@@ -1,5 +1,6 @@
 // Reads macro definitions and expands them, keeping each character's place in the source.
 import { LatexError, limits } from '../errors.ts';
+import { chooseBranch } from './conditionals.ts';
 import { commandEnd, commentEnd, groupEnd, isLetter, matchEnd, skipBlanks } from './scanning.ts';
 import { meanings } from './vocabulary.ts';
 
@@ -114,7 +115,7 @@ function append(target: Traced, source: Traced, from: number, to: number): void 
     isLetter(source.text.charCodeAt(from)) &&
     isLetter(target.text.charCodeAt(target.text.length - 1))
   ) {
-    if (/\\[A-Za-z]+$/.test(target.text.slice(-64))) {
+    if (/\\[A-Za-z@]+$/.test(target.text.slice(-64))) {
       target.text += ' ';
       target.starts.push(source.starts[from]!);
       target.ends.push(source.ends[from]!);
@@ -138,7 +139,8 @@ interface Frame {
   position: number;
 }
 
-function readArgument(frames: Frame[], use: Traced, until: string): Traced {
+/** The frame that holds the next token, with its position at that token. */
+function nextFrame(frames: Frame[]): Frame {
   let frame = frames.at(-1)!;
   frame.position = skipBlanks(frame.input.text, frame.position);
   while (frame.position >= frame.input.text.length && frames.length > 1) {
@@ -146,10 +148,16 @@ function readArgument(frames: Frame[], use: Traced, until: string): Traced {
     frame = frames.at(-1)!;
     frame.position = skipBlanks(frame.input.text, frame.position);
   }
+  return frame;
+}
+
+function readArgument(frames: Frame[], use: Traced, until: string): Traced {
+  const frame = nextFrame(frames);
   const { input, position } = frame;
   let end = position;
   try {
-    if (!until) end = groupEnd(input.text, end, end);
+    if (!until)
+      end = Math.max(groupEnd(input.text, end, end), matchEnd(INNER_NAME, input.text, end));
     while (until && !input.text.startsWith(until, end)) {
       end = skipBlanks(input.text, groupEnd(input.text, end, end));
     }
@@ -168,15 +176,48 @@ function readArgument(frames: Frame[], use: Traced, until: string): Traced {
   return argument;
 }
 
+/** Steps over `text` if it comes next. */
+function skipText(frames: Frame[], text: string): boolean {
+  const frame = nextFrame(frames);
+  const found = frame.input.text.startsWith(text, frame.position);
+  if (found) frame.position += text.length;
+  return found;
+}
+
+/** The commands of LaTeX's own that choose one of their arguments. */
+const CHOICES = new Set(['\\mathchoice', '\\@ifnextchar', '\\@ifstar']);
+
+function choose(use: Traced, frames: Frame[]): Traced {
+  const read = (count: number): Traced[] =>
+    Array.from({ length: count }, () => readArgument(frames, use, ''));
+  // The first of the four styles is that of a displayed formula.
+  if (use.text === '\\mathchoice') return read(4)[0]!;
+  if (use.text === '\\@ifstar') return read(2)[skipText(frames, '*') ? 0 : 1]!;
+  const [token, then, otherwise] = read(3) as [Traced, Traced, Traced];
+  const { input, position } = nextFrame(frames);
+  const end = input.text[position] === '\\' ? commandEnd(input.text, position) : position + 1;
+  const wanted = token.text === '\\bgroup' ? '{' : token.text;
+  return input.text.slice(position, end) === wanted ? then : otherwise;
+}
+
+/** What the conditional at `start` leaves, if it is one that can be run. The frame moves past it. */
+function runConditional(frame: Frame, start: number): Traced | undefined {
+  const { input } = frame;
+  const branch = chooseBranch(input.text, start);
+  if (!branch) return undefined;
+  if (branch === 'unended') {
+    const problem = 'a conditional is never ended; add \\fi';
+    throw new LatexError('bad-definition', input.starts[start]!, problem);
+  }
+  const kept = traced('', 0, 0);
+  append(kept, input, branch.from, branch.to);
+  frame.position = branch.end;
+  return kept;
+}
+
 function substitute(macro: Macro, use: Traced, frames: Frame[]): Traced {
   const [start, end] = [use.starts[0]!, use.ends.at(-1)!];
-  const frame = frames.at(-1)!;
-  const accept = (text: string): boolean => {
-    const position = skipBlanks(frame.input.text, frame.position);
-    const found = text !== '' && frame.input.text.startsWith(text, position);
-    if (found) frame.position = position + text.length;
-    return found;
-  };
+  const accept = (text: string): boolean => text !== '' && skipText(frames, text);
   accept(macro.delimiters?.[0] ?? '');
   const values: Traced[] = [];
   if (macro.optional !== undefined) {
@@ -215,6 +256,15 @@ function owesArgument(before: string): boolean {
   );
 }
 
+/** The macro with braces around its body, if the text before it still expects an argument. */
+function asArgument(macro: Macro, before: string): Macro {
+  const isArgument = macro.parameters === 0 && !ONE_TOKEN.test(macro.body) && owesArgument(before);
+  return isArgument ? { ...macro, body: `{${macro.body}}` } : macro;
+}
+
+const INNER_NAME = /\\[A-Za-z@]+/y;
+const NEEDS_EXPANDING = new RegExp(String.raw`${DEFINERS.source}|\\mathchoice|\\ifmmode`);
+
 function usesAny(latex: string, macros: Macros): boolean {
   for (let start = latex.indexOf('\\'); start >= 0;) {
     const end = commandEnd(latex, start);
@@ -226,8 +276,7 @@ function usesAny(latex: string, macros: Macros): boolean {
 
 /** The formula without its definitions and with its macros expanded; undefined if it has neither. */
 export function expandMacros(latex: string, given?: Macros): Traced | undefined {
-  const defines = DEFINERS.test(latex);
-  if (!defines && !(given && usesAny(latex, given))) return undefined;
+  if (!NEEDS_EXPANDING.test(latex) && !(given && usesAny(latex, given))) return undefined;
   let own: Map<string, Macro> | undefined;
   const starts = Array.from({ length: latex.length }, (_, index) => index);
   const frames: Frame[] = [
@@ -260,21 +309,23 @@ export function expandMacros(latex: string, given?: Macros): Traced | undefined 
       }
       continue;
     }
-    const end = commandEnd(text, start);
+    const macros = own ?? given;
+    // A package's inner macros have an @ in their names, which in \ar@{=} is no part of the name.
+    const inner = text.slice(start, matchEnd(INNER_NAME, text, start));
+    const isInner = macros?.has(inner) || CHOICES.has(inner);
+    const end = isInner ? start + inner.length : commandEnd(text, start);
     frame.position = end;
-    const macro = (own ?? given)?.get(text.slice(start, end));
-    if (!macro || text.startsWith(UNEXPANDED, end)) {
+    const name = text.slice(start, end);
+    const macro = text.startsWith(UNEXPANDED, end) ? undefined : macros?.get(name);
+    const branch = !macro && name.startsWith('\\if') ? runConditional(frame, start) : undefined;
+    if (!macro && !branch && !CHOICES.has(name)) {
       append(output, input, start, end);
       continue;
     }
-    const use = traced(text.slice(start, end), input.starts[start]!, input.ends[end - 1]!);
-    const isArgument =
-      macro.parameters === 0 && !ONE_TOKEN.test(macro.body) && owesArgument(output.text);
-    const expansion = substitute(
-      isArgument ? { ...macro, body: `{${macro.body}}` } : macro,
-      use,
-      frames,
-    );
+    const use = traced(name, input.starts[start]!, input.ends[end - 1]!);
+    const expansion = macro
+      ? substitute(asArgument(macro, output.text), use, frames)
+      : (branch ?? choose(use, frames));
     produced += expansion.text.length;
     // Nested macros copy their arguments again and again, so the work has a bound of its own.
     const tooMuch = output.text.length > limits.length || produced > 10 * limits.length;

@@ -33,7 +33,7 @@ define(
   ldots~dots~cdots~dotsc~dotsb~dotsm~dotsi~dotso~hdots~mathellipsis~…~⋯ vdots~⋮ ddots~⋱ iddots~⋰
   dagger~dag~† ddagger~ddag~‡ flat~♭ sharp~♯ natural~♮ clubsuit~♣ diamondsuit~♢ heartsuit~♡
   spadesuit~♠ checkmark~✓ bigstar~★ Diamond~lozenge~◇ blacklozenge complement~∁ intercal~⊺ surd
-  triangledown~bigtriangledown~▽ blacktriangle blacktriangledown bigcirc~◯ S~§ P~¶ pounds~£ euro~€
+  triangledown~bigtriangledown~▽ blacktriangle blacktriangledown bigcirc~ocircle~◯ S~§ P~¶ pounds~£ euro~€
   yen~¥ copyright LaTeX TeX qed qedsymbol \$ \_ \& ? # @ "`,
 );
 define(
@@ -94,7 +94,8 @@ define(
   preccurlyeq~≼ succcurlyeq~≽ curlyeqprec curlyeqsucc precneqq succneqq perp~⟂ parallel~∥
   nparallel~∦ nmid~∤ vdash~⊢ dashv~⊣ nvdash~⊬ models~vDash~⊨ nvDash~⊭ Vdash~⊩ bowtie~Join~⋈
   lhd~triangleleft~vartriangleleft~⊲~◁ rhd~triangleright~vartriangleright~⊳~▷
-  unlhd~trianglelefteq~⊴ unrhd~trianglerighteq~⊵ ntriangleleft ntrianglelefteq pitchfork
+  unlhd~trianglelefteq~trianglelefteqslant~⊴ unrhd~trianglerighteq~trianglerighteqslant~⊵
+  ntriangleleft ntrianglelefteq pitchfork
   to~rightarrow~longrightarrow~→~⟶~➜ gets~leftarrow~longleftarrow~←~⟵ mapsto~longmapsto~↦~⟼
   leftrightarrow~longleftrightarrow~↔~⟷ hookrightarrow~↪ hookleftarrow~↩ twoheadrightarrow~↠
   twoheadleftarrow rightarrowtail~↣ rightharpoonup~⇀ rightharpoondown leftharpoonup
@@ -102,7 +103,11 @@ define(
   rightleftarrows~⇄ leftrightarrows rightsquigarrow~leadsto~⇝ leftrightsquigarrow nrightarrow~↛
   nleftarrow nleftrightarrow uparrow~↑ downarrow~↓ updownarrow Uparrow~⇑ Downarrow~⇓ Updownarrow
   nearrow~↗ searrow~↘ swarrow~↙ nwarrow~↖ curvearrowright~↷ curvearrowleft circlearrowright
-  circlearrowleft multimap dashrightarrow~⇢ looparrowright`,
+  circlearrowleft multimap dashrightarrow~dasharrow~⇢ looparrowright dashleftarrow mapsfrom~longmapsfrom
+  Coloneqq eqqsim napprox nsimeq nni~notni nsubseteqq nsupset nVdash Vvdash
+  ntriangleright ntrianglerighteq lnsim gnsim precnsim succnsim backsimeq
+  shortmid shortparallel nshortmid between Rrightarrow Lleftarrow rightarrowtriangle upuparrows
+  downdownarrows leftarrowtail Mapsto Bumpeq Doteq`,
   Level.relation,
 );
 define(
@@ -132,7 +137,8 @@ define(
   `times~×~✕ cdot~cdotp~centerdot~⋅~·~∙ /~slash~∕~⁄ div~÷ circ~∘~◦ *~ast~∗ star~⋆ bullet~• .~ldotp
   otimes~⊗ odot~⊙ oslash~⊘ boxtimes~⊠ boxdot circledast~⊛ circledcirc ltimes~⋉ rtimes~⋊ wr~≀
   diamond~⋄ bmod restriction~upharpoonright~↾ smile~smallsmile~⌣ frown~smallfrown~⌢ diagup
-  diagdown curlyvee curlywedge lrcorner~⌟ llcorner~⌞`,
+  diagdown curlyvee curlywedge sslash~⫽ leftthreetimes rightthreetimes circleddash divideontimes
+  lrcorner~⌟ llcorner~⌞`,
   Level.product,
 );
 define('infix', 'operator', 'mathbin', Level.product, 1);
@@ -141,13 +147,13 @@ define(
   'open',
   'bracket',
   String.raw`{ (~（~lparen~lgroup [~lbrack~［ \{~lbrace~｛ langle~lang~⟨~〈~〈 lfloor~⌊ lceil~⌈
-  llbracket~⟦ ulcorner~⌜`,
+  llbracket~⟦ ulcorner~⌜ llangle~⟪`,
 );
 define(
   'close',
   'bracket',
   String.raw`} )~）~rparen~rgroup ]~rbrack~］ \}~rbrace~｝ rangle~rang~⟩~〉~〉 rfloor~⌋ rceil~⌉
-  rrbracket~⟧ urcorner~⌝`,
+  rrbracket~⟧ urcorner~⌝ rrangle~⟫`,
 );
 define('bar', 'bracket', String.raw`|~vert~lvert~rvert~｜ \|~Vert~lVert~rVert~‖`);
 define('bar', 'relation', 'mid~∣');
@@ -163,7 +169,7 @@ define(
   acute grave mathring overbrace underbrace overparen~wideparen~overarc utilde sqrt boxed cancel
   bcancel sout pmod pod substack mathord mathopen mathclose mathpunct mathinner smash rlap llap
   mathclap mathrlap mathllap vcenter matrix pmatrix cases array eqalign displaylines
-  shoveleft shoveright lefteqn slashed abs norm bra ket braket`,
+  shoveleft shoveright lefteqn slashed abs norm bra ket braket xymatrix`,
   0,
   1,
 );
@@ -201,6 +207,7 @@ export const spacing = new Map<string, number>(
       medspace: 2,
     }),
     ...Object.entries({ thickspace: 2, enspace: 3, enskip: 3, quad: 6, qquad: 12, hfill: 6 }),
+    ...Object.entries({ eqno: 12, leqno: 12 }),
     ...String.raw`/ - negthinspace negmedspace negthickspace displaystyle textstyle scriptstyle
   scriptscriptstyle limits nolimits displaylimits nonumber notag hline hdashline toprule midrule
   bottomrule tiny Tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge strut
@@ -214,7 +221,7 @@ export const spacing = new Map<string, number>(
 /** Layout whose first argument is not shown as part of the formula. */
 export const layoutWithArgument = new Set(
   `label tag color textcolor colorbox hspace vspace mspace phantom hphantom vphantom require cline
-  noalign uproot leftroot raisebox`
+  noalign uproot leftroot raisebox scalebox rotatebox`
     .split(/\s+/)
     .map((name) => `\\${name}`),
 );

@@ -1,6 +1,16 @@
 // Tells bars and angle signs that are brackets, as in `|x|`, from those that are operators.
 import { pair, unclosed } from './brackets.ts';
-import { at, isSign, Level, skipAtom, startsOperand, type Lexeme } from '../lex/lexeme.ts';
+import { areAkin } from './items.ts';
+import {
+  at,
+  isSign,
+  isVariable,
+  Level,
+  makeInfix,
+  skipAtom,
+  startsOperand,
+  type Lexeme,
+} from '../lex/lexeme.ts';
 
 /** A bar or `<` that may open a group. It is `sure` if an operand was expected where it stands. */
 interface Candidate {
@@ -37,10 +47,54 @@ function settle(lexemes: Lexeme[], { index, sure }: Candidate, end: number): voi
   }
 }
 
+/**
+ * Whether the terms between bars divide one another, as in `p|q|r`, and hold no absolute value,
+ * as `k|x|t` does. `terms` has the first token of each.
+ */
+function isChain(terms: Lexeme[]): boolean {
+  const [first, second, third] = terms as [Lexeme, Lexeme, Lexeme];
+  if (terms.some(({ name }) => name === '\\ldots'))
+    return second.name === first.name || second.name === '\\ldots' || third.name === '\\ldots';
+  if (terms.every(({ role }) => role === 'number')) return true;
+  if (!terms.every(isVariable)) return false;
+  if (
+    terms.length % 2 === 0 ||
+    (areAkin(first.name, second.name) && areAkin(second.name, third.name))
+  )
+    return true;
+  return terms.every(({ name }) => /^[a-eg-r]$/.test(name));
+}
+
+/** Finds the chains of divisibility, each of which is a statement of its own. */
+function readChains(lexemes: Lexeme[], start: number, end: number): void {
+  const isExponent = at(lexemes, start - 2).name === '^';
+  let bars: Lexeme[] = [];
+  let terms: Lexeme[] = [];
+  let isPossible = !isExponent;
+  for (
+    let index = start;
+    index <= end;
+    index = index < end ? skipAtom(lexemes, index, end) : end + 1
+  ) {
+    const token = at(lexemes, index, end);
+    const { role, level, name } = token;
+    if (role === 'end' || (role === 'infix' && level <= Level.colon) || name === '.') {
+      if (isPossible && bars.length > 1 && terms.length > bars.length && isChain(terms))
+        for (const bar of bars) makeInfix(bar, Level.relation);
+      [bars, terms, isPossible] = [[], [], !isExponent];
+    } else if (role === 'bar')
+      isPossible &&= token.text === '|' && bars.push(token) === terms.length;
+    else if (role === 'infix' || role === 'function' || role === 'big') isPossible = false;
+    else if (terms.length === bars.length) terms.push(token);
+  }
+}
+
 /** Decides which of the bars, `<` and `>` directly within `start..end` are brackets. */
 export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
   const open: Candidate[] = [];
   const inAngles = at(lexemes, start - 1).name === '\\langle' && !hasComma(lexemes, start, end);
+  if (at(lexemes, start - 1).name !== '\\langle' && at(lexemes, start - 1).name !== '\\{')
+    readChains(lexemes, start, end);
   let due = true;
   let lastClosed = -1;
   const dropWhile = (test: (candidate: Candidate) => boolean): void => {
@@ -55,7 +109,10 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
     const top = open.at(-1);
     const opener = at(lexemes, top?.index ?? -1);
     const holdsOnlyDot = top?.index === index - 2 && at(lexemes, index - 1).level === Level.product;
-    if (token.role === 'bar') {
+    if (token.role === 'bar' && at(lexemes, index - 1).name === '\\not') {
+      makeInfix(token, Level.relation);
+      due = true;
+    } else if (token.role === 'bar') {
       if (top && isAngle(top) && !top.sure) open.pop();
       const match = open.at(-1);
       const closes =

@@ -10,11 +10,15 @@ const CLOSERS = new Map([
   [']', '['],
   ['\\{', '\\}'],
   ['\\langle', '\\rangle'],
+  ['\\llangle', '\\rrangle'],
   ['\\lfloor', '\\rfloor'],
   ['\\lceil', '\\rceil'],
   ['\\llbracket', '\\rrbracket'],
   ['\\ulcorner', '\\urcorner'],
 ]);
+
+const LEFT = /^\\m?left/;
+const RIGHT = /^\\m?right/;
 
 /** An open bracket, with what has been seen directly inside it. */
 interface Scope {
@@ -31,7 +35,8 @@ export function pair(lexemes: Lexeme[], open: number, close: number): void {
 
 function closerOf({ text, name }: Lexeme): string {
   if (text.startsWith('\\begin')) return name.replace('\\begin', '\\end');
-  return (text.startsWith('\\left') ? '\\right' : '') + (CLOSERS.get(name) ?? name);
+  const size = LEFT.exec(text)?.[0].replace('left', 'right') ?? '';
+  return size + (CLOSERS.get(name) ?? name);
 }
 
 export function unclosed(token: Lexeme): LatexError {
@@ -42,8 +47,9 @@ export function unclosed(token: Lexeme): LatexError {
 function fits(open: Lexeme, close: Lexeme, scope: Scope): boolean {
   if (open.strict !== close.strict) return false;
   if (open.strict) {
-    if (open.text.startsWith('\\left')) return close.text.startsWith('\\right');
-    return closerOf(open) === close.name && !close.text.startsWith('\\right');
+    if (open.text === '{') return close.text === '}';
+    if (LEFT.test(open.text)) return RIGHT.test(close.text);
+    return closerOf(open) === close.name && !RIGHT.test(close.text);
   }
   if (CLOSERS.get(open.name) === close.name) return true;
   if (open.name === '\\lfloor' && close.name === '\\rceil') return true;
@@ -92,25 +98,36 @@ function endsBra(lexemes: Lexeme[], index: number, { open, commas, loose }: Scop
 }
 
 /**
- * Leaves out the braces that cut across brackets, as in `{(a})` or `{\big(}a{\big)}`. They are
- * invisible, so the brackets show what is meant. Braces around an argument always stay.
+ * Leaves out the `\right.` of `\{x\left|x>0\right.\}` and the `\left.` of `P(\left.A\right|B)`,
+ * which only stretch the bar of a condition. The brackets must have been paired.
  */
-export function withoutCrossingBraces(lexemes: Lexeme[]): Lexeme[] {
-  const open: { brace: Lexeme; depth: number }[] = [];
-  let crossing: Set<Lexeme> | undefined;
-  let depth = 0;
-  for (const token of lexemes) {
-    if (token.role !== 'open' && token.role !== 'close') continue;
-    if (!token.strict) depth += token.role === 'open' ? 1 : -1;
-    else if (token.name === '{') open.push({ brace: token, depth });
-    else if (token.name === '}') {
-      const before = open.pop();
-      if (!before || before.depth === depth) continue;
-      if (before.brace.isArgument) depth = before.depth;
-      else (crossing ??= new Set()).add(before.brace).add(token);
-    }
-  }
-  return crossing ? lexemes.filter((token) => !crossing.has(token)) : lexemes;
+export function withoutStretchers(lexemes: Lexeme[]): Lexeme[] {
+  let stretchers: Set<Lexeme> | undefined;
+  lexemes.forEach((open, index) => {
+    if (!open.strict || open.partner <= index + 1) return;
+    const close = lexemes[open.partner]!;
+    const [before, next] = [at(lexemes, index - 1), at(lexemes, open.partner + 1)];
+    const leads =
+      open.name === '.' && close.name === '|' && before.role === 'open' && startsOperand(next);
+    const trails =
+      open.name === '|' &&
+      close.name === '.' &&
+      next.role === 'close' &&
+      isOperandEnd(lexemes, index - 1);
+    if (!leads && !trails) return;
+    (stretchers ??= new Set()).add(leads ? open : close);
+    Object.assign(leads ? close : open, {
+      role: 'infix',
+      name: '\\mid',
+      level: Level.relation,
+      partner: -1,
+    });
+  });
+  if (!stretchers) return lexemes;
+  const kept = lexemes.filter((token) => !stretchers!.has(token));
+  const places = new Map(kept.map((token, index) => [token, index]));
+  for (const token of kept) token.partner = places.get(at(lexemes, token.partner)) ?? -1;
+  return kept;
 }
 
 /** Pairs every bracket but the bars, which need to know where operands stand. */

@@ -1,5 +1,6 @@
 // The parser's state, and the steps that all its rules share.
 import { limits, tooDeep } from '../errors.ts';
+import { readHabits, type Habits } from './habits.ts';
 import { at, type Lexeme } from '../lex/lexeme.ts';
 import type { Application, Atom, Expression, Sequence } from '../tree.ts';
 
@@ -10,6 +11,7 @@ export interface Rules {
   continueExpression(cursor: Cursor, left: Expression | null, minimum: number): Expression | null;
   parseSigned(cursor: Cursor, minimum: number): Expression | null;
   parseApplication(cursor: Cursor): Expression;
+  parseDisguised(cursor: Cursor): Expression | undefined;
 }
 
 /** The parser's place among the tokens of the innermost group. */
@@ -23,6 +25,16 @@ export interface Cursor {
   integrals: number;
   /** The big operator whose body is being read, or ''. */
   big: string;
+  /** The place of that operator among the lexemes. */
+  bigIndex: number;
+  /** Whether an integral's differential form is being read. */
+  inForm: boolean;
+  /** Read when first needed. */
+  habits: Habits | undefined;
+}
+
+export function habitsOf(cursor: Cursor): Habits {
+  return (cursor.habits ??= readHabits(cursor.lexemes));
 }
 
 export function peek(cursor: Cursor, ahead = 0): Lexeme {
@@ -37,8 +49,11 @@ export function descend(cursor: Cursor): void {
 }
 
 export function takeAtom(cursor: Cursor): Atom {
-  const { role, name, start, end, index } = cursor.lexemes[cursor.index++]!;
-  return { type: role === 'number' ? 'number' : 'symbol', start, end, name, token: index };
+  const { role, name, start, end, index, tail } = cursor.lexemes[cursor.index++]!;
+  const type = role === 'number' ? 'number' : 'symbol';
+  if (!tail) return { type, start, end, name, token: index };
+  const rest = tail.map((letter) => letter.index);
+  return { type, start, end: Math.max(end, tail.at(-1)!.end), name, token: index, rest };
 }
 
 /** Adds the next `count` tokens to the spelling of `atom`. */

@@ -10,31 +10,51 @@ import {
   startsIndexedName,
 } from './factors.ts';
 import { isSign, Level, startsOperand, type Lexeme } from '../lex/lexeme.ts';
-import { parseApplication } from './operators.ts';
+import { parseApplication, parseDisguised } from './operators.ts';
 import type { Atom, Expression } from '../tree.ts';
 
-const rules = { parseRange, parseExpression, continueExpression, parseSigned, parseApplication };
+const rules = {
+  parseRange,
+  parseExpression,
+  continueExpression,
+  parseSigned,
+  parseApplication,
+  parseDisguised,
+};
 
 /** The tree of tokens whose brackets are paired. Null if there are none. */
 export function parseLexemes(lexemes: Lexeme[]): Expression | null {
-  const cursor = { rules, lexemes, index: 0, end: lexemes.length, depth: 0, integrals: 0, big: '' };
+  const cursor: Cursor = {
+    rules,
+    lexemes,
+    index: 0,
+    end: lexemes.length,
+    depth: 0,
+    integrals: 0,
+    big: '',
+    bigIndex: -1,
+    inForm: false,
+    habits: undefined,
+  };
   return parseRange(cursor, 0, lexemes.length);
 }
 
 /** Reads all of `start..end`, which is the formula or the inside of a pair of brackets. */
 function parseRange(cursor: Cursor, start: number, end: number): Expression | null {
-  const { end: outerEnd, integrals, big } = cursor;
+  const { end: outerEnd, integrals, big, inForm } = cursor;
   if (end - start > 1 || cursor.lexemes[start]?.role === 'bar')
     readContext(cursor.lexemes, start, end);
   cursor.index = start;
   cursor.end = end;
   cursor.integrals = 0;
   cursor.big = '';
+  cursor.inForm = false;
   const body = parseExpression(cursor, Level.row);
   if (cursor.index < end) throw missingOperand(cursor);
   cursor.end = outerEnd;
   cursor.integrals = integrals;
   cursor.big = big;
+  cursor.inForm = inForm;
   return body;
 }
 
@@ -83,7 +103,7 @@ function parseClauses(cursor: Cursor, first: Expression): Expression {
   while (peek(cursor).startsClause || startsOperand(peek(cursor))) {
     peek(cursor).startsClause = false;
     const { index } = cursor;
-    const clause = parseExpression(cursor, Level.relation);
+    const clause = parseExpression(cursor, Level.link);
     if (!clause || cursor.index === index) throw missingOperand(cursor);
     clauses.push(clause);
   }
@@ -124,6 +144,8 @@ function parseChain(cursor: Cursor, first: Expression | null, level: number): Ex
 const LIGATURES = new Map(
   Object.entries({
     ':=': '\\coloneqq',
+    '::=': '\\Coloneqq',
+    ':\\equiv': ':\\equiv',
     '=:': '\\eqqcolon',
     '==': '=',
     '<=': '\\le',
@@ -158,7 +180,8 @@ function parseOperator(cursor: Cursor): Expression {
     operator = apply('prefix', not, parseOperator(cursor));
   } else operator = takeLigature(cursor);
   // After a separator, a script belongs to what follows.
-  const takesScripts = token.level > Level.colon || token.level === Level.implication;
+  const takesScripts =
+    token.kind === 'relation' || (token.level > Level.colon && token.kind !== 'separator');
   return takesScripts && !startsIndexedName(cursor, cursor.index)
     ? parseScripts(cursor, operator)
     : operator;
@@ -174,7 +197,7 @@ function takeLigature(cursor: Cursor): Atom {
   const name = three ?? LIGATURES.get(two) ?? (atom.name === '\\not' ? two : undefined);
   if (!name) return atom;
   extendAtom(cursor, atom, three ? 2 : 1);
-  if (two === ':=') [atom.token, atom.rest] = [next.index, [atom.token]];
+  if (two === ':=' || two === ':\\equiv') [atom.token, atom.rest] = [next.index, [atom.token]];
   atom.name = name;
   return atom;
 }
@@ -198,9 +221,10 @@ function parseSigned(cursor: Cursor, minimum: number): Expression | null {
   descend(cursor);
   const sign = parseOperator(cursor);
   const next = peek(cursor);
+  const reach = token.name.endsWith('mod') ? Level.sum : Level.product;
   const operand =
     startsOperand(next) || isSign(next) || next.role === 'script'
-      ? parseExpression(cursor, Math.max(minimum, Level.product))
+      ? parseExpression(cursor, Math.max(minimum, reach))
       : null;
   cursor.depth--;
   return operand ? apply('prefix', sign, operand) : sign;

@@ -2,11 +2,20 @@
 import { isCall } from './calls.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { LatexError } from '../errors.ts';
-
-import { at, Level, skipScripts, startsOperand, takesOption, type Lexeme } from '../lex/lexeme.ts';
+import {
+  at,
+  endsOperand,
+  Level,
+  skipScripts,
+  spell,
+  startsOperand,
+  takesOption,
+  type Lexeme,
+} from '../lex/lexeme.ts';
+import { asName, nameAt } from './names.ts';
 import { takeNumber } from './numbers.ts';
-import { atDifferential } from './differentials.ts';
-import type { Command, Expression, Group, Script, Scripted } from '../tree.ts';
+import { atDifferential, INTEGRALS } from './differentials.ts';
+import type { Atom, Command, Expression, Group, Script, Scripted } from '../tree.ts';
 import { meanings } from '../lex/vocabulary.ts';
 
 /** Whether the next token adds a factor to the product before it. */
@@ -16,6 +25,23 @@ export function continuesProduct(cursor: Cursor): boolean {
   return (
     startsOperand(token) && !token.startsClause && !(cursor.integrals > 0 && atDifferential(cursor))
   );
+}
+
+/** The start of the subscript of the big operator at `index`: the `i=` of `\sum_{i=1}`. */
+function boundAt(lexemes: Lexeme[], index: number): string {
+  if (at(lexemes, index + 1).name !== '_') return '';
+  return spell(lexemes, index + 2, index + (at(lexemes, index + 2).name === '{' ? 5 : 3));
+}
+
+/** In `\sum_i a_i\sum_i b_i` the second sum binds the variable again, so the first has ended. */
+function bindsAgain(cursor: Cursor): boolean {
+  const { lexemes, index, big, bigIndex } = cursor;
+  if (big === '' || peek(cursor).name !== big || INTEGRALS.has(big)) return false;
+  const bound = boundAt(lexemes, index);
+  const isBinding =
+    bound.length < 2 ||
+    /^\{?(?:[A-Za-z]|\\[a-z]+?)(?:[=}]|\\to|\\rightarrow|\\in|\\geq?|$)/.test(bound);
+  return isBinding && bound === boundAt(lexemes, bigIndex);
 }
 
 export function parseProduct(cursor: Cursor): Expression | null {
@@ -28,7 +54,7 @@ export function parseProduct(cursor: Cursor): Expression | null {
       descend(cursor);
       const bar = parseScripts(cursor, takeAtom(cursor));
       factors = [apply('postfix', bar, sequence('product', factors))];
-    } else if (continuesProduct(cursor)) factors.push(parseFactor(cursor));
+    } else if (continuesProduct(cursor) && !bindsAgain(cursor)) factors.push(parseFactor(cursor));
     else break;
   }
   cursor.depth = depth;
@@ -45,8 +71,10 @@ export function parseFactor(cursor: Cursor, calls = true): Expression {
     if (token.role === 'script' || token.role === 'mark') {
       if (startsPrescript(cursor)) break;
       factor = parseScripts(cursor, factor);
-    } else if (token.role === 'postfix') factor = apply('postfix', takeAtom(cursor), factor);
+    } else if (token.role === 'postfix') factor = apply('postfix', takePostfix(cursor), factor);
     else if (calls && token.role === 'open' && !token.startsClause && isCall(cursor, factor)) {
+      factor = apply('call', factor, parseGroup(cursor));
+    } else if (token.name === '{' && takesBraces(cursor, factor)) {
       factor = apply('call', factor, parseGroup(cursor));
     } else if (token.role === 'open' && continuesIndices(cursor, factor)) {
       const carrier = parseGroup(cursor);
@@ -58,12 +86,43 @@ export function parseFactor(cursor: Cursor, calls = true): Expression {
   return factor;
 }
 
+/** A postfix operator. The double factorial is one, with two tokens. */
+function takePostfix(cursor: Cursor): Atom {
+  const atom = takeAtom(cursor);
+  if (atom.name === '!' && peek(cursor).name === '!' && peek(cursor, 1).name !== '!') {
+    if (peek(cursor, -2).name === '!') return atom;
+    extendAtom(cursor, atom, 1);
+    atom.name = '!!';
+  }
+  return atom;
+}
+
+/** An unknown command is taken to own the braces after it: `\inner{a}{b}`. */
+function takesBraces(cursor: Cursor, factor: Expression): boolean {
+  const { role, partner, startsClause, space } = peek(cursor);
+  if (role !== 'open' || startsClause || space > 0 || partner === cursor.index + 1) return false;
+  let callee = factor;
+  while (
+    callee.type === 'call' &&
+    callee.operand.type === 'group' &&
+    callee.operand.brackets[0] === '{'
+  )
+    callee = callee.operator;
+  if (callee.type !== 'symbol' || callee.spelling) return false;
+  return callee.name.startsWith('\\') && !meanings.has(callee.name);
+}
+
+function isBase({ role, name, arity, unknown, startsClause }: Lexeme): boolean {
+  const isStyled = role === 'command' && arity === 1 && name !== '\\sqrt';
+  return !startsClause && (role === 'letter' || role === 'text' || isStyled || unknown);
+}
+
 /** Whether the scripts at `index` have something after them to stand before. */
-function precedesBase({ lexemes, end }: Cursor, index: number): boolean {
-  const { role, name } = at(lexemes, skipScripts(lexemes, index, end), end);
+function precedesBase({ lexemes, end }: Cursor, index: number, isCarried = false): boolean {
+  const after = skipScripts(lexemes, index, end);
+  const base = at(lexemes, after, end);
   return (
-    at(lexemes, index, end).role === 'script' &&
-    (role === 'letter' || role === 'text' || name.startsWith('\\math'))
+    after > index && (isBase(base) || (isCarried && base.role === 'open' && !base.startsClause))
   );
 }
 
@@ -78,32 +137,29 @@ function startsPrescript(cursor: Cursor): boolean {
   return peek(cursor).space > 0 && startsIndexedName(cursor, cursor.index);
 }
 
-/** The `{}` of `R^a{}_b` only moves the next index to the right. */
+/** The `{}` of `R^a{}_b` and `f{}'` only moves the next script to the right. */
 function continuesIndices(cursor: Cursor, factor: Expression): boolean {
-  const isEmpty =
-    peek(cursor).name === '{' && peek(cursor, 1).name === '}' && !peek(cursor).startsClause;
-  return (
-    isEmpty &&
-    factor.type === 'scripted' &&
-    peek(cursor, 2).role === 'script' &&
-    !startsIndexedName(cursor, cursor.index + 2)
-  );
+  const { name, startsClause, space } = peek(cursor);
+  if (name !== '{' || peek(cursor, 1).name !== '}' || startsClause) return false;
+  const { role } = peek(cursor, 2);
+  if ((role !== 'script' && role !== 'mark') || startsIndexedName(cursor, cursor.index + 2))
+    return false;
+  if (!precedesBase(cursor, cursor.index + 2)) return true;
+  return factor.type === 'scripted' && space <= 0 && role === 'script';
 }
 
 function parsePrimary(cursor: Cursor): Expression {
   const token = peek(cursor);
+  const disguised = cursor.rules.parseDisguised(cursor);
+  if (disguised) return disguised;
   switch (token.role) {
     case 'number':
       return takeNumber(cursor);
     case 'open':
-      if (
-        token.name === '{' &&
-        token.partner === cursor.index + 1 &&
-        precedesBase(cursor, cursor.index + 2)
-      ) {
+      if (token.name !== '{') return parseGroup(cursor);
+      if (token.partner === cursor.index + 1 && precedesBase(cursor, cursor.index + 2, true))
         return parsePrescripts(cursor, parseGroup(cursor));
-      }
-      return parseGroup(cursor);
+      return bracesPrescripts(cursor) ? parseBracedPrescripts(cursor) : parseGroup(cursor);
     case 'command':
     case 'text':
       return parseCommand(cursor);
@@ -115,7 +171,7 @@ function parsePrimary(cursor: Cursor): Expression {
     case 'prefix':
       return cursor.rules.parseApplication(cursor);
     case 'lead': {
-      const words = token.name === '{' ? parseGroup(cursor) : parseCommand(cursor);
+      const words = parseUnit(cursor);
       const statement = cursor.rules.parseExpression(cursor, Level.or);
       return statement ? apply('prefix', words, statement) : words;
     }
@@ -124,6 +180,9 @@ function parsePrimary(cursor: Cursor): Expression {
       if (precedesBase(cursor, cursor.index)) return parsePrescripts(cursor);
       return scripted(null, readScripts(cursor), token.start);
     default: {
+      if (token.role === 'mark' && precedesBase(cursor, cursor.index))
+        return parsePrescripts(cursor);
+      if (token.kind === 'command' && token.name === '\\ar') return parseArrow(cursor);
       const atom = takeAtom(cursor);
       while (
         atom.name === '\\cdot' &&
@@ -132,10 +191,29 @@ function parsePrimary(cursor: Cursor): Expression {
       ) {
         extendAtom(cursor, atom, 1);
       }
-      if (atom.rest) atom.name = '\\ldots';
+      if (atom.name === '\\cdot' && atom.rest) atom.name = '\\ldots';
       return atom;
     }
   }
+}
+
+/** An arrow of a diagram with its direction. Its labels are its scripts. */
+function parseArrow(cursor: Cursor): Expression {
+  const arrow = takeAtom(cursor);
+  const { name, role } = peek(cursor);
+  if (name !== '[' || role !== 'open') return arrow;
+  const direction = parseGroup(cursor);
+  return { ...arrow, type: 'command', end: direction.end, args: [direction] };
+}
+
+/** A group, a command with its arguments, or one token. A name such as `\mathrm{Hom}` is one symbol. */
+export function parseUnit(cursor: Cursor): Expression {
+  const { lexemes, index } = cursor;
+  const { arity, partner } = peek(cursor);
+  if (arity === 0 && partner < index) return takeAtom(cursor);
+  const word = nameAt(lexemes, index);
+  const unit = arity > 0 ? parseCommand(cursor) : parseGroup(cursor);
+  return word ? asName(word, unit, lexemes, [index, cursor.index]) : unit;
 }
 
 export function parseGroup(cursor: Cursor): Group {
@@ -168,7 +246,7 @@ function parseArgument(cursor: Cursor, owner: Lexeme): Expression {
   }
   if (token.role !== 'open' && token.arity === 0) return takeAtom(cursor);
   descend(cursor);
-  const argument = token.role === 'open' ? parseGroup(cursor) : parseCommand(cursor);
+  const argument = parseUnit(cursor);
   cursor.depth--;
   return argument;
 }
@@ -249,13 +327,56 @@ export function parseScripts(cursor: Cursor, base: Expression): Expression {
     : base;
 }
 
-function parsePrescripts(cursor: Cursor, carrier?: Group): Expression {
-  const { start } = carrier ?? peek(cursor);
+/** Whether the braces at the cursor hold only the prescripts of what follows, as in `{^t}A`. */
+function bracesPrescripts(cursor: Cursor): boolean {
+  const { lexemes, index, end } = cursor;
+  const { partner, space } = peek(cursor);
+  const before = peek(cursor, -1);
+  return (
+    partner > index + 1 &&
+    skipScripts(lexemes, index + 1, partner) === partner &&
+    isBase(at(lexemes, partner + 1, end)) &&
+    (space > 0 || before.role === 'open' || !endsOperand(before))
+  );
+}
+
+function parseBracedPrescripts(cursor: Cursor): Expression {
+  const opener = cursor.lexemes[cursor.index++]!;
+  const scripts = readPrescripts(cursor);
+  const closer = cursor.lexemes[cursor.index++]!;
+  const { start, index: open } = opener;
+  const carrier: Group = {
+    type: 'group',
+    start,
+    end: closer.end,
+    brackets: ['{', '}'],
+    open,
+    close: closer.index,
+    body: null,
+  };
+  return withPrescripts(cursor, scripts, start, carrier);
+}
+
+function readPrescripts(cursor: Cursor): Script[] {
   const scripts: Script[] = [];
   while (peek(cursor).role === 'script' || peek(cursor).role === 'mark') {
     for (const script of readScripts(cursor))
       scripts.push({ ...script, place: `pre${script.place === 'sub' ? 'sub' : 'sup'}` });
   }
+  return scripts;
+}
+
+function parsePrescripts(cursor: Cursor, carrier?: Group): Expression {
+  const { start } = carrier ?? peek(cursor);
+  return withPrescripts(cursor, readPrescripts(cursor), start, carrier);
+}
+
+function withPrescripts(
+  cursor: Cursor,
+  scripts: Script[],
+  start: number,
+  carrier?: Group,
+): Expression {
   if (!startsOperand(peek(cursor))) {
     return {
       type: 'scripted',
@@ -265,6 +386,8 @@ function parsePrescripts(cursor: Cursor, carrier?: Group): Expression {
       scripts,
     };
   }
-  const base = parsePrimary(cursor);
+  descend(cursor);
+  const base = peek(cursor).role === 'open' ? parseUnit(cursor) : parsePrimary(cursor);
+  cursor.depth--;
   return { type: 'scripted', start, end: base.end, base, scripts, carrier };
 }

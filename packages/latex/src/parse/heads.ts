@@ -1,25 +1,62 @@
 // Turns a semantic tree into a dependency tree over the formula's tokens.
 import type { Token } from '../lex/lexeme.ts';
-import type { Chain, Expression, Scripted } from '../tree.ts';
+import type { Chain, Expression, Scripted, Sequence } from '../tree.ts';
 
 /** The head of each token, counted from 1 with 0 at the root. */
 export function tokenHeads(root: Expression, tokens: Token[]): number[] {
   const heads = new Array<number>(tokens.length).fill(-1);
   heads[standIn(root, heads)] = 0;
-  if (heads.includes(-1)) hangCrossingBraces(heads, tokens);
+  if (heads.includes(-1)) {
+    hangStretchers(heads, tokens);
+    hangIdleBraces(heads, tokens);
+  }
   return heads;
 }
 
-/** Braces that cut across brackets are not in the semantic tree. Each hangs on the token inside it. */
-function hangCrossingBraces(heads: number[], tokens: Token[]): void {
-  heads.forEach((head, index) => {
-    if (head < 0) heads[index] = index + (tokens[index]!.text.startsWith('{') ? 2 : 0);
+/** A `\left.` or `\right.` that is not in the semantic tree hangs on the bar that it stretches. */
+function hangStretchers(heads: number[], tokens: Token[]): void {
+  const lefts: number[] = [];
+  tokens.forEach(({ text, kind }, index) => {
+    if (kind !== 'bracket') return;
+    if (/^\\m?left/.test(text)) lefts.push(index);
+    else if (/^\\m?right/.test(text)) {
+      const left = lefts.pop()!;
+      if (heads[left]! < 0) heads[left] = index + 1;
+      else if (heads[index]! < 0) heads[index] = left + 1;
+    }
+  });
+}
+
+/**
+ * Braces that are not in the semantic tree hang beside what they enclose, as others do. Around one
+ * bracket they hang on it, and around nothing on the token before them, or else the first one.
+ */
+function hangIdleBraces(heads: number[], tokens: Token[]): void {
+  const inTree = heads.map((head) => head >= 0);
+  const opens: number[] = [];
+  let last = inTree.indexOf(true);
+  tokens.forEach(({ text }, close) => {
+    if (inTree[close]) last = close;
+    else if (text.startsWith('{')) opens.push(close);
+    else {
+      const open = opens.pop()!;
+      const leavesBraces = (index: number): boolean =>
+        inTree[index]! && (heads[index]! <= open || heads[index]! > close);
+      let top = open + 1;
+      while (top < close && !leavesBraces(top)) top++;
+      if (top === close) top = last;
+      const isEnclosed = top > open && top < close;
+      const hangsBeside = isEnclosed ? close > open + 2 : tokens[top]!.kind === 'bracket';
+      heads[open] = heads[close] = (hangsBeside && heads[top]) || top + 1;
+    }
   });
 }
 
 /** Hangs `node` on the token `parent`. Brackets hang there too, beside what they enclose. */
 function hang(node: Expression | null, parent: number, heads: number[]): void {
-  while (node?.type === 'group') {
+  for (;;) {
+    if (node?.type === 'symbol' && node.spelling) node = node.spelling;
+    if (node?.type !== 'group') break;
     heads[node.open] = heads[node.close] = parent + 1;
     node = node.body;
   }
@@ -31,6 +68,7 @@ function standIn(node: Expression, heads: number[]): number {
   switch (node.type) {
     case 'number':
     case 'symbol':
+      if (node.spelling) return standIn(node.spelling, heads);
       if (node.rest) for (const token of node.rest) heads[token] = node.token + 1;
       return node.token;
     case 'group':
@@ -50,23 +88,34 @@ function standIn(node: Expression, heads: number[]): number {
     case 'postfix':
     case 'call':
     case 'differential': {
-      const head = standIn(node.operator, heads);
+      const head = (node.type === 'prefix' ? operatorHead : standIn)(node.operator, heads);
       hang(node.operand, head, heads);
       return head;
     }
     case 'binding': {
-      const head = standIn(node.operator, heads);
+      const head = operatorHead(node.operator, heads);
       for (const bound of node.bound) hang(bound, head, heads);
+      hang(node.dot ?? null, head, heads);
       hang(node.body, head, heads);
       return head;
     }
     case 'product':
     case 'clauses': {
-      const head = standIn(node.items[0]!, heads);
-      for (let index = 1; index < node.items.length; index++) hang(node.items[index]!, head, heads);
+      const main = node.items[Number(isLeadIn(node))]!;
+      const head = standIn(main, heads);
+      for (const item of node.items) if (item !== main) hang(item, head, heads);
       return head;
     }
   }
+}
+
+/** Whether the first item is too slight to head the others: `{}`, or the label of `(a)\quad x=1`. */
+function isLeadIn({ type, items: [first, second] }: Sequence): boolean {
+  if (type === 'product')
+    return first!.type === 'group' && first!.brackets[0] === '{' && !first!.body;
+  if (second!.type !== 'chain') return false;
+  const content = first!.type === 'group' && first!.brackets[0] === '(' ? first!.body : undefined;
+  return first!.type === 'text' || content?.type === 'number' || content?.type === 'symbol';
 }
 
 function scriptedHead({ base, scripts, carrier }: Scripted, heads: number[]): number {

@@ -1,15 +1,28 @@
-// Parses prefix operators: functions, big operators, integrals and quantifiers.
-import { apply, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
-import { atDifferential, INTEGRALS, skipD, sumEndsInDifferential } from './differentials.ts';
+// Parses prefix operators: functions, big operators, integrals and derivatives.
+import { apply, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import {
-  continuesProduct,
-  parseCommand,
-  parseFactor,
-  parseGroup,
-  parseScripts,
-} from './factors.ts';
-import { at, isSign, isVariable, Level, skipScripts, startsOperand } from '../lex/lexeme.ts';
-import { holdsRelation } from './statements.ts';
+  atDerivative,
+  atDifferential,
+  atFreeDifferential,
+  formEnd,
+  INTEGRALS,
+  skipD,
+  sumEndsInDifferential,
+} from './differentials.ts';
+import { continuesProduct, parseFactor, parseGroup, parseScripts, parseUnit } from './factors.ts';
+import {
+  at,
+  isSign,
+  isVariable,
+  Level,
+  setOf,
+  skipAtom,
+  skipScripts,
+  spell,
+  startsOperand,
+} from '../lex/lexeme.ts';
+import { asName, isBigName, isFunctionName, nameAt } from './names.ts';
+import { parseQuantifier } from './quantifiers.ts';
 import type { Expression } from '../tree.ts';
 
 /** An operator that stands before what it acts on, with what it acts on. */
@@ -22,15 +35,84 @@ export function parseApplication(cursor: Cursor): Expression {
     case 'prefix':
       return parsePrefix(cursor);
     default:
-      return applyFunction(cursor, parseName(cursor));
+      return peek(cursor).arity > 0 && isBigName(nameAt(cursor.lexemes, cursor.index))
+        ? parseBig(cursor)
+        : applyFunction(cursor, parseName(cursor));
   }
+}
+
+/**
+ * An operator whose first token does not show it, with what it acts on: `\mathrm{tr}\,A`,
+ * `\frac{d}{dx}f`, `\bar\partial f`, `\Delta u` and `dx`. Undefined if none is at the cursor.
+ */
+export function parseDisguised(cursor: Cursor): Expression | undefined {
+  const { role, name, unknown } = peek(cursor);
+  if (role === 'letter' || role === 'symbol') {
+    if (name === 'd' || unknown)
+      return atFreeDifferential(cursor) ? parseDifferential(cursor) : undefined;
+    return (name === '\\Delta' || name === '\\square') && actsOnVariable(cursor)
+      ? parsePrefix(cursor)
+      : undefined;
+  }
+  if (role !== 'command' && role !== 'text' && !(role === 'open' && name === '{')) return undefined;
+  if (atDerivative(cursor)) return parseDerivative(cursor);
+  if (name === '\\frac' || name === '\\sqrt') return undefined;
+  const word = nameAt(cursor.lexemes, cursor.index);
+  if (isBigName(word)) return parseBig(cursor);
+  if (word)
+    return isFunctionName(word) ? applyFunction(cursor, parseName(cursor)) : parseUnit(cursor);
+  if (atFreeDifferential(cursor)) return parseDifferential(cursor);
+  const inner = peek(cursor, peek(cursor, 1).name === '{' && peek(cursor, 3).name === '}' ? 2 : 1);
+  const isAccented = role === 'command' && peek(cursor).arity === 1;
+  if (isAccented && (inner.name === '\\partial' || inner.name === '\\nabla'))
+    return parsePrefix(cursor);
+  return name === '\\mathcal' ? parseInitialled(cursor) : undefined;
+}
+
+/** A name whose first letter has a style of its own: `\mathcal{H}\!\mathit{om}`. */
+function parseInitialled(cursor: Cursor): Expression | undefined {
+  const { lexemes, index, end } = cursor;
+  const second = skipAtom(lexemes, index, end);
+  const { name, space } = at(lexemes, second, end);
+  const rest = name === '\\mathit' && space <= 0 ? nameAt(lexemes, second) : '';
+  const initial = /^\{?([A-Z]+)\}?$/.exec(rest && spell(lexemes, index + 1, second))?.[1];
+  if (!initial || rest !== rest.toLowerCase()) return undefined;
+  const spelling = sequence('product', [parseUnit(cursor), parseUnit(cursor)]);
+  return asName(initial + rest, spelling, lexemes, [index, cursor.index]);
+}
+
+function actsOnVariable({ lexemes, index, end }: Cursor): boolean {
+  const operand = at(lexemes, skipScripts(lexemes, index + 1, end), end);
+  const isVector = operand.name === '\\mathbf' || operand.name === '\\vec';
+  return isVector || (isVariable(operand) && operand.name !== '\\Delta' && operand.name !== 'd');
+}
+
+/** `\frac{d}{dx}` takes the factors up to the next derivative, or else the brackets after it. */
+function parseDerivative(cursor: Cursor): Expression {
+  let operator = parseName(cursor);
+  if (peek(cursor).role === 'evaluation')
+    operator = apply('postfix', parseScripts(cursor, takeAtom(cursor)), operator);
+  const factors: Expression[] = [];
+  const isEnclosed = enclosesArgument(cursor) && peek(cursor).name !== '{';
+  while (continuesProduct(cursor)) {
+    const ends =
+      atDerivative(cursor) ||
+      atFreeDifferential(cursor) ||
+      (isEnclosed && !enclosesArgument(cursor));
+    if (ends && factors.length > 0) break;
+    factors.push(parseFactor(cursor));
+  }
+  return factors.length > 0 ? apply('prefix', operator, sequence('product', factors)) : operator;
 }
 
 /** The name of a function or big operator, with its scripts. */
 function parseName(cursor: Cursor): Expression {
-  const token = peek(cursor);
-  if (token.name === '{') return parseScripts(cursor, parseGroup(cursor));
-  return parseScripts(cursor, token.arity > 0 ? parseCommand(cursor) : takeAtom(cursor));
+  return parseScripts(cursor, parseUnit(cursor));
+}
+
+function baseName(node: Expression | null): string {
+  if (node?.type === 'scripted') return baseName(node.base);
+  return node?.type === 'symbol' ? node.name : '';
 }
 
 function signedOperandFollows(cursor: Cursor): boolean {
@@ -47,6 +129,27 @@ function enclosesArgument(cursor: Cursor): boolean {
   );
 }
 
+const ELEMENTARY = /^\\(?:(?:arc)?(?:sin|cos|tan|cot|sec|csc)h?|log|ln|lg|exp)$/;
+/** What starts a factor of its own after `\cos\theta`: a function, a derivative or a vector. */
+const AFTER_ANGLE = setOf(String.raw`\partial \nabla \mathbf \vec \hat \sqrt \frac`);
+
+function endsAngle(cursor: Cursor): boolean {
+  const [last, token, next] = [peek(cursor, -1), peek(cursor), peek(cursor, 1)];
+  if (last.role === 'number' && peek(cursor, -2).role !== 'script') return false;
+  if (token.space > 0 || AFTER_ANGLE.has(token.name))
+    return last.name !== '\\pi' || token.name === '\\mathbf';
+  return token.name === 'e'
+    ? next.name === '^'
+    : /^[fgh]$/.test(token.name) && /^[(']$/.test(next.name);
+}
+
+function atNamed(cursor: Cursor): boolean {
+  const { role } = peek(cursor);
+  if (role === 'command')
+    return atDerivative(cursor) || nameAt(cursor.lexemes, cursor.index) !== '';
+  return role === 'function' || role === 'big' || role === 'text' || role === 'quantifier';
+}
+
 /** `\sin 2x` takes the factors up to the next function; `\sin(x)y` takes only its brackets. */
 function applyFunction(cursor: Cursor, name: Expression): Expression {
   if (enclosesArgument(cursor)) {
@@ -54,17 +157,18 @@ function applyFunction(cursor: Cursor, name: Expression): Expression {
     const isBraced = peek(cursor).name === '{' && peek(cursor, 1).role !== 'open';
     return apply('call', name, isBraced ? parseFactor(cursor) : parseGroup(cursor));
   }
-  if (signedOperandFollows(cursor) && peek(cursor, 1).role !== 'function') {
+  const isElementary = ELEMENTARY.test(baseName(name));
+  if (isElementary && signedOperandFollows(cursor) && peek(cursor, 1).role !== 'function') {
     return apply('call', name, cursor.rules.parseSigned(cursor, Level.factor)!);
   }
   if (!continuesProduct(cursor)) return name;
-  const isNamed = (): boolean => /^(?:function|big|text|quantifier)$/.test(peek(cursor).role);
-  const isClosed = peek(cursor).role === 'open' || isNamed();
+  const isClosed = peek(cursor).role === 'open' || atNamed(cursor);
   const takesBrackets = (): boolean =>
     peek(cursor, -1).role === 'number' || peek(cursor, -1).name === '\\pi';
   const factors = [parseArgumentFactor(cursor)];
-  while (!isClosed && continuesProduct(cursor) && !isNamed()) {
+  while (!isClosed && continuesProduct(cursor) && !atNamed(cursor)) {
     if ((peek(cursor).role === 'open' && !takesBrackets()) || atDifferential(cursor)) break;
+    if (isElementary && endsAngle(cursor)) break;
     factors.push(parseArgumentFactor(cursor));
   }
   return apply('call', name, sequence('product', factors));
@@ -84,14 +188,13 @@ function parsePrefix(cursor: Cursor): Expression {
 }
 
 function parseDifferential(cursor: Cursor): Expression {
-  const { role, name, arity } = peek(cursor);
-  const isWhole = skipD(cursor, cursor.index) === cursor.index;
+  const { role } = peek(cursor);
+  const isWhole = skipD(cursor.lexemes, cursor.index, cursor.end) === cursor.index;
   let d: Expression;
   if (role === 'switch') {
     const style = takeAtom(cursor);
     d = apply('prefix', style, takeAtom(cursor));
-  } else if (name === '{') d = parseGroup(cursor);
-  else d = arity > 0 ? parseCommand(cursor) : takeAtom(cursor);
+  } else d = parseUnit(cursor);
   if (isWhole) return d;
   d = parseScripts(cursor, d);
   if (!startsOperand(peek(cursor))) return d;
@@ -99,13 +202,53 @@ function parseDifferential(cursor: Cursor): Expression {
   return apply('differential', d, parseArgumentFactor(cursor));
 }
 
+/**
+ * Whether the limit at `start..end` gives its variables a type, as in `\prod_{x:A}`. That of
+ * `\sum_{j:j>i}` is a condition, since it repeats its variable.
+ */
+function bindsTypes({ lexemes }: Cursor, start: number, end: number): boolean {
+  const variables = new Set<string>();
+  let index = start;
+  for (; index < end && lexemes[index]!.name !== ':'; index++) {
+    if (isVariable(lexemes[index]!) && lexemes[index - 1]!.name !== '_')
+      variables.add(lexemes[index]!.name);
+  }
+  const first = at(lexemes, index + 1, end);
+  if (first.role === 'end' || first.role === 'text' || /^(?:[[|]|\\\{)$/.test(first.name))
+    return false;
+  for (; index < end; index++) {
+    const { name, role, arity } = lexemes[index]!;
+    if (arity === 1 && role === 'command') index = skipAtom(lexemes, index, end) - 1;
+    else if (variables.has(name) && lexemes[index + 1]!.role !== 'mark') return false;
+  }
+  return variables.size > 0;
+}
+
+/** An integral over a differential form that ends at `end`. The terms keep their differentials. */
+function parseForm(cursor: Cursor, operator: Expression, end: number): Expression {
+  const { end: outerEnd, integrals, inForm } = cursor;
+  Object.assign(cursor, { end, integrals: 0, inForm: true });
+  const body = cursor.rules.parseExpression(cursor, Level.sum);
+  Object.assign(cursor, { end: outerEnd, integrals, inForm });
+  return body
+    ? { type: 'binding', start: operator.start, end: body.end, operator, bound: [], body }
+    : operator;
+}
+
 function parseBig(cursor: Cursor): Expression {
-  const { name } = peek(cursor);
+  const { index } = cursor;
+  const first = peek(cursor).name;
   const operator = parseName(cursor);
-  const isExtremum = /^\\(?:max|min|sup|inf)$/.test(name);
-  if (isExtremum && operator.type === 'symbol' && enclosesArgument(cursor))
-    return applyFunction(cursor, operator);
-  const { big, integrals } = cursor;
+  const name = baseName(operator) || first;
+  const isPlain =
+    operator.type === 'symbol' && (operator.spelling ?? /^\\(?:max|min|sup|inf)$/.test(name));
+  if (isPlain && enclosesArgument(cursor)) return applyFunction(cursor, operator);
+  const form = INTEGRALS.has(name) ? formEnd(cursor) : undefined;
+  if (form) return parseForm(cursor, operator, form);
+  // A dependent product or sum of types reaches as far to the right as it can.
+  const isTyped =
+    (name === '\\prod' || name === '\\sum') && bindsTypes(cursor, index + 1, cursor.index);
+  const { big, bigIndex, integrals } = cursor;
   const count = INTEGRALS.get(name) ?? 0;
   const bound: Expression[] = [];
   const readDifferentials = (): void => {
@@ -116,96 +259,20 @@ function parseBig(cursor: Cursor): Expression {
   readDifferentials();
   const leads = bound.length > 0;
   const awaits = count > 0 && !leads;
-  cursor.big = name;
+  cursor.big = isTyped ? '' : name;
+  cursor.bigIndex = index;
   cursor.integrals += Number(awaits);
   let body: Expression | null = null;
   if (continuesProduct(cursor) || (!leads && signedOperandFollows(cursor))) {
-    body = cursor.rules.parseExpression(
-      cursor,
-      awaits && sumEndsInDifferential(cursor) ? Level.sum : Level.product,
-    );
+    const level = awaits && sumEndsInDifferential(cursor) ? Level.sum : Level.product;
+    body = cursor.rules.parseExpression(cursor, isTyped ? Level.link : level);
   }
   cursor.big = big;
+  cursor.bigIndex = bigIndex;
   cursor.integrals = integrals;
   if (!leads) readDifferentials();
   const end = Math.max(body?.end ?? 0, bound.at(-1)?.end ?? 0);
   return end > 0
     ? { type: 'binding', start: operator.start, end, operator, bound, body }
     : operator;
-}
-
-/** How many variables stand before the last one in `\forall x,y,z\in A`. */
-function leadingVariables({ lexemes, index, end }: Cursor): number {
-  const seen = new Set<string>();
-  for (let count = 0; count < 26; count++) {
-    const { name } = at(lexemes, index, end);
-    const after = skipScripts(lexemes, index + 1, end);
-    const spelling = lexemes
-      .slice(index, after)
-      .map(({ text }) => text)
-      .join('');
-    if ((!isVariable(at(lexemes, index, end)) && name !== '\\ldots') || seen.has(spelling)) break;
-    seen.add(spelling);
-    const next = at(lexemes, after, end);
-    if (next.name !== ',' || next.role !== 'infix') {
-      const endsList = next.role === 'quantifier' || next.role === 'end' || next.role === 'stop';
-      return endsList || /^(?:[:>]|\\(?:in|ge|subset|subseteq))$/.test(next.name) ? count : 0;
-    }
-    index = after + 1;
-  }
-  return 0;
-}
-
-/** A quantifier heads its variables with their range, and a statement that follows directly. */
-function parseQuantifier(cursor: Cursor): Expression {
-  const sign = takeAtom(cursor);
-  if (peek(cursor).name === '!' || sign.name === '\\not') {
-    sign.name =
-      sign.name === '\\not' && peek(cursor).name === '\\exists'
-        ? '\\nexists'
-        : sign.name + peek(cursor).name;
-    extendAtom(cursor, sign, 1);
-  }
-  const operator = parseScripts(cursor, sign);
-  if (!startsOperand(peek(cursor))) return operator;
-  const operators: Expression[] = [];
-  const operands: Expression[] = [];
-  for (let count = leadingVariables(cursor); count > 0; count--) {
-    operands.push(parseFactor(cursor, false));
-    operators.push(takeAtom(cursor));
-  }
-  // The brackets of \exists f(x)>0 are a call, and those of \exists x(x>0) are the body.
-  const { name, partner } = peek(cursor, 1);
-  const first = parseFactor(
-    cursor,
-    name === '(' &&
-      at(cursor.lexemes, partner + 1, cursor.end).level === Level.relation &&
-      !holdsRelation(cursor.lexemes, cursor.index + 1),
-  );
-  const last = cursor.rules.continueExpression(cursor, first, Level.relation)!;
-  operands.push(last);
-  const variables: Expression =
-    operators.length === 0
-      ? last
-      : {
-          type: 'chain',
-          start: operands[0]!.start,
-          end: last.end,
-          nests: 'right',
-          operators,
-          operands,
-        };
-  let body: Expression | null = null;
-  if (startsOperand(peek(cursor))) {
-    peek(cursor).startsClause = false;
-    body = cursor.rules.parseExpression(cursor, Level.relation);
-  }
-  return {
-    type: 'binding',
-    start: operator.start,
-    end: (body ?? last).end,
-    operator,
-    bound: [variables],
-    body,
-  };
 }

@@ -1,4 +1,6 @@
-import { pairBrackets, withoutCrossingBraces } from './brackets.ts';
+// From a formula's source to its two trees.
+import { withoutIdleBraces } from './braces.ts';
+import { pairBrackets, withoutStretchers } from './brackets.ts';
 import { LatexError } from '../errors.ts';
 import { parseLexemes } from './expressions.ts';
 import { tokenHeads } from './heads.ts';
@@ -8,9 +10,10 @@ import type { OperatorTree, SemanticTree } from '../tree.ts';
 /** The formula's semantic tree. Throws a `LatexError` if it has none. */
 export function parse(latex: string, options?: ParseOptions): SemanticTree {
   const all = readLexemes(latex, options);
-  const lexemes = withoutCrossingBraces(all);
+  let lexemes = withoutIdleBraces(all);
+  if (all.some(({ tail }) => tail)) lexemes = lexemes.filter(({ role }) => role !== 'tail');
   pairBrackets(lexemes);
-  const root = parseLexemes(lexemes);
+  const root = parseLexemes(withoutStretchers(lexemes));
   if (!root) throw new LatexError('empty-formula', 0, 'the formula has no visible token');
   const unknownCommands: string[] = [];
   for (const { unknown, name } of lexemes) if (unknown) unknownCommands.push(name);

@@ -1,75 +1,135 @@
-// Sets the precedence of commas, colons and wedges, which may join terms or whole statements.
+// Finds where statements start and end, and sets the precedence of the signs that depend on it.
+import { skipD } from './differentials.ts';
+import { isListed, runs, type Items } from './items.ts';
 import {
   at,
   endsOperand,
+  holdsRelation,
+  isRelation,
+  isSign,
   isVariable,
   Level,
   makeInfix,
-  skipAtom,
+  setOf,
+  spell,
   startsOperand,
   type Lexeme,
 } from '../lex/lexeme.ts';
+import { readLists } from './lists.ts';
+import {
+  isArrow,
+  isTurnstile,
+  isWedge,
+  readEquivalences,
+  readLogic,
+  readTurnstile,
+} from './logic.ts';
+import { countWords, firstWord, isProse } from './names.ts';
 
-/**
- * Finds where statements start and end among `items`, the indices of the tokens directly within
- * one group, and gives the operators that depend on it their precedence.
- */
-export function readStatements(lexemes: Lexeme[], items: number[], end: number): void {
-  for (const run of runs(lexemes, items, Level.implication))
-    readWedges(run.map((index) => lexemes[index]!));
-  for (const run of runs(lexemes, items, Level.and)) readStatement(lexemes, run, end);
-  readEnumerations(lexemes, items);
+const PREPOSITIONS = setOf('in on at by over under to');
+
+export function readStatements(items: Items): void {
+  const { lexemes, tokens, places } = items;
+  if (tokens.some(isTurnstile)) readTurnstile(items);
+  if (tokens.some(({ role }) => role === 'text')) readDescriptions(items);
+  if (tokens.some(({ space }) => space > 1)) readSpacing(items);
+  if (tokens.some((token) => isWedge(token) || isArrow(token))) readLogic(items);
+  if (tokens.some(({ name }) => name === '\\equiv')) readEquivalences(items);
+  for (const run of runs(items, Level.and)) readRatios(run.tokens);
+  if (tokens.some(({ name }) => name === ',')) readLists(items, at(lexemes, places[0]! - 1));
+  for (const run of runs(items, Level.and)) readStatement(run, places.at(-1)!);
 }
 
-/** The stretches of two items or more between operators of `level` or looser. */
-function runs(lexemes: Lexeme[], items: number[], level: number): number[][] {
-  const found: number[][] = [];
-  for (let from = 0, k = 0; k <= items.length; k++) {
-    const token = at(lexemes, items[k] ?? -1);
-    if (k < items.length && (token.role !== 'infix' || token.level > level)) continue;
-    if (k - from > 1) found.push(items.slice(from, k));
-    from = k + 1;
+/** In `y=\text{image of }x\text{ in }M` all the words are on one side of the relation. */
+function readDescriptions({ lexemes, tokens, places }: Items): void {
+  let isDescription = false;
+  tokens.forEach((token, k) => {
+    if (token.role === 'text' && isRelation(at(tokens, k - 1)))
+      isDescription = countWords(lexemes, places[k]!) > 1;
+    else if (token.role !== 'infix' || token.level > Level.relation) return;
+    else if (isDescription && PREPOSITIONS.has(firstWord(lexemes, places[k]!)))
+      token.level = Level.union;
+    else isDescription = false;
+  });
+}
+
+/** A `\quad` parts statements, and so does less space between one relation and the next. */
+function readSpacing({ lexemes, tokens, places }: Items): void {
+  const isBreak = ({ role, level }: Lexeme): boolean => role === 'infix' && level <= Level.and;
+  /** Whether a relation comes later in the statement, and whether only variables come before it. */
+  const ahead: boolean[] = [];
+  const subjects: boolean[] = [];
+  for (let k = tokens.length - 1; k >= 0; k--) {
+    const [token, next] = [tokens[k]!, at(tokens, k + 1)];
+    const follows = isRelation(next) || (next.name === ',' && subjects[k + 2] === true);
+    subjects[k] = follows && isListed(token);
+    ahead[k] = subjects[k]! || isRelation(token) || (!isBreak(token) && ahead[k + 1] === true);
   }
-  return found;
+  let related = false;
+  tokens.forEach((token, k) => {
+    const [before, next] = [at(tokens, k - 1), at(tokens, k + 1)];
+    if (isRelation(token)) related = true;
+    else if (token.role === 'quantifier' || (isBreak(token) && token.name !== ',')) related = false;
+    else if (token.name === ',' && ahead[k + 1]) related = false;
+    if (token.space < 2 || !endsOperand(before)) return;
+    if (isSign(token)) token.startsClause = related && ahead[k]! && token.space >= next.space + 4;
+    else if (!startsOperand(token)) return;
+    else if (token.space >= 4) {
+      const isDifferential = skipD(lexemes, places[k]!) > places[k]! && isVariable(next);
+      token.startsClause = !isDifferential && (token.space >= 6 || (related && ahead[k]!));
+    } else if (related) {
+      const isCondition = subjects[k]! && (before.role === 'number' || next.name !== '=');
+      const isFactor = before.name === 'd' || token.name === '\\ldots' || token.role === 'command';
+      token.startsClause =
+        (isCondition && !isFactor) || (token.role === 'number' && isRelation(next));
+    }
+    if (token.startsClause) related = false;
+  });
 }
 
-function isRelation({ role, level }: Lexeme): boolean {
-  return role === 'infix' && level === Level.relation;
-}
-
-export function holdsRelation(lexemes: Lexeme[], open: number): boolean {
-  const end = lexemes[open]!.partner;
-  for (let index = open + 1; index < end; index = skipAtom(lexemes, index, end)) {
-    if (isRelation(lexemes[index]!) || lexemes[index]!.role === 'quantifier') return true;
-  }
-  return false;
-}
-
-/** `\pmod n`, `\mod n`, `\text{mod } n`, or any of them or `mod n` in brackets. */
+/** `\pmod n`, `\mod n`, `\text{mod } n`, or any of them in brackets. */
 function isModulus(lexemes: Lexeme[], index: number): boolean {
   if (lexemes[index]!.name === '(') index++;
-  const { name } = at(lexemes, index);
+  const { name, role } = at(lexemes, index);
+  if (role === 'letter' || role === 'number') return false;
   if (/^\\(?:[pb]?mod|pod)$/.test(name)) return true;
-  const spelt = lexemes.slice(index, index + 5).map((token) => token.text);
-  return /^(?:\{?\\(?:text\w*|mbox|mathrm|operatorname|rm)\{?\(?)?mod/.test(spelt.join(''));
+  return /^\{?\\(?:text\w*|mbox|mathrm|operatorname|rm)\{?\(?mod/.test(
+    spell(lexemes, index, index + 6),
+  );
 }
 
 /** `\text{mod}`, `\mathrm{mod}` or `\operatorname{mod}`, with nothing else in the braces. */
 function spellsMod(lexemes: Lexeme[], index: number): boolean {
-  const spelt = lexemes.slice(index + 1, index + 6).map((token) => token.text);
-  return spelt.join('').startsWith('{mod}');
+  return spell(lexemes, index + 1, index + 6).startsWith('{mod}');
+}
+
+/** Whether the item at `index` is a further variable of a quantifier: the y of `\forall x,y`. */
+function continuesVariables(lexemes: Lexeme[], index: number): boolean {
+  if (at(lexemes, index - 1).name !== ',') return false;
+  for (let before = index - 2; before >= Math.max(0, index - 30); before--) {
+    const token = lexemes[before]!;
+    if (token.role === 'quantifier') return true;
+    const isIndex = token.kind === 'script' || token.role === 'number' || token.strict;
+    if (!isListed(token) && !isIndex && token.name !== ',') break;
+  }
+  return false;
 }
 
 /** Reads a run of items with no separator or connective among them. */
-function readStatement(lexemes: Lexeme[], items: number[], end: number): void {
-  const tokens = items.map((index) => lexemes[index]!);
-  readRatios(tokens);
+function readStatement({ lexemes, tokens, places }: Items, end: number): void {
   const lastRelation = tokens.findLastIndex(isRelation);
+  // In f:A\to B\quad g:B\to C each colon stays within its clause.
+  if (
+    tokens.some(({ startsClause }) => startsClause) &&
+    tokens.every(({ role }) => role !== 'quantifier')
+  ) {
+    for (const token of tokens) if (token.level === Level.colon) token.level = Level.link;
+  }
   let related = false;
-  let quantified = false;
+  let quantified = continuesVariables(lexemes, places[0]!);
   for (let k = 0; k < tokens.length; k++) {
     const token = tokens[k]!;
-    const index = items[k]!;
+    const index = places[k]!;
     const before = at(tokens, k - 1);
     const next = at(tokens, k + 1);
     if (isRelation(token)) related = true;
@@ -77,7 +137,8 @@ function readStatement(lexemes: Lexeme[], items: number[], end: number): void {
       token.startsClause = endsOperand(before);
       quantified = true;
       related = false;
-    } else if (token.level > 0 && token.level < Level.clause) related = quantified = false;
+    } else if (token.startsClause) related = false;
+    else if (token.level > 0 && token.level < Level.clause) related = quantified = false;
     else if (!endsOperand(before)) continue;
     else if (token.name === '.' && token.role === 'infix') {
       const parts = related && (next.space >= (k < lastRelation ? 2 : 4) || next.role === 'text');
@@ -85,32 +146,32 @@ function readStatement(lexemes: Lexeme[], items: number[], end: number): void {
         token.level = Level.list;
         related = quantified = false;
       }
-    } else if (before.name === '(' && at(lexemes, items[k - 1]! + 1).role === 'quantifier') {
+    } else if (before.name === '(' && at(lexemes, places[k - 1]! + 1).role === 'quantifier') {
       // A quantifier in brackets governs the statement after it.
       token.startsClause = startsOperand(token);
     } else if ((!related || k < lastRelation) && token.arity > 0 && spellsMod(lexemes, index)) {
       if (startsOperand(next) && token.role !== 'infix') makeInfix(token, Level.union);
     } else if (!related) continue;
-    else if ((token.role !== 'letter' || token.name === 'm') && isModulus(lexemes, index)) {
-      const isCongruence = tokens[lastRelation]!.name !== '=' || token.name !== '\\bmod';
-      if (k > lastRelation && isCongruence) token.startsClause = true;
-    } else if (token.role === 'text' && k < lastRelation && startsOperand(next)) {
-      const words = at(lexemes, index + 1).partner - index - 2;
-      if (words > 1) {
-        makeInfix(token, Level.list);
-        related = false;
-      }
+    else if (isModulus(lexemes, index)) {
+      const relation = tokens[lastRelation]!;
+      const isRemainder = isArrow(relation)
+        ? token.role === 'infix'
+        : relation.name === '=' && token.name === '\\bmod';
+      if (k > lastRelation && !isRemainder) token.startsClause = true;
     } else if (startsOperand(token)) {
       const wide = token.space >= (quantified ? 2 : 4);
       const isLast = k === tokens.length - 1 && token.partner + 1 >= end - 1;
       const isAside =
-        token.name === '(' &&
+        (token.name === '(' || (quantified && token.name === '[')) &&
         k > lastRelation &&
         ((wide && isLast) ||
           ((quantified || token.space > 1 || before.role === 'number') &&
             holdsRelation(lexemes, index)));
-      const isRemark = token.role === 'text' && token.space >= 6;
-      if (isAside || isRemark || (wide && (k < lastRelation || quantified))) {
+      if (
+        isAside ||
+        (wide && quantified) ||
+        (k > lastRelation && isRemark(lexemes, index, before))
+      ) {
         token.startsClause = true;
         related = false;
       }
@@ -118,86 +179,13 @@ function readStatement(lexemes: Lexeme[], items: number[], end: number): void {
   }
 }
 
-const WEDGES = /^\\(?:wedge|vee|land|lor)$/;
-const ARROWS = /^\\(?:to|leftrightarrow|equiv|vdash|models)$/;
-const PREDICATES = /^(?:[<>]|\\(?:in|notin|not|subset|subseteq|mid))$/;
-
-/**
- * `\wedge` and `\vee` join statements in `x>0\wedge y>0`, and terms in `a\wedge b=-b\wedge a`.
- * `\land` and `\lor` join statements, unless an arrow joins them in turn: `p\land q\to r`.
- */
-function readWedges(tokens: Lexeme[]): void {
-  const wedges: Lexeme[] = [];
-  /** The first relation of each stretch between the wedges. */
-  const relations = [''];
-  for (const token of tokens) {
-    if (token.role === 'infix' && WEDGES.test(token.name)) {
-      wedges.push(token);
-      relations.push('');
-    } else if (isRelation(token)) relations[wedges.length] ||= token.name;
-    else if (token.level === Level.colon) relations[wedges.length] = '';
-  }
-  if (wedges.length === 0) return;
-  const present = relations.filter(Boolean);
-  const propositional = present.length > 0 && present.every((name) => ARROWS.test(name));
-  const startsWithTerm = relations[0] === '' && present[0] === '=';
-  wedges.forEach((wedge, index) => {
-    const [left, right] = [relations[index]!, relations[index + 1]!];
-    const joinsStatements = (left && right && !startsWithTerm) || PREDICATES.test(left);
-    if (joinsStatements || (wedge.name.startsWith('\\l') && !propositional)) return;
-    wedge.level = wedge.level === Level.and ? Level.product : Level.sum;
-  });
-}
-
-const RANGES = /^(?:[<>]|\\(?:in|notin|le|ge|ne|subset|subseteq))$/;
-
-function isListed(token: Lexeme): boolean {
-  const isStyled = token.role === 'command' && token.arity === 1 && token.name !== '\\sqrt';
-  return isVariable(token) || isStyled || token.name === '\\ldots';
-}
-
-/** The commas of `x,y\in A` and `k=1,\dots,n` make one side of the relation. */
-function readEnumerations(lexemes: Lexeme[], items: number[]): void {
-  const item = (k: number): Lexeme => at(lexemes, items[k] ?? -1);
-  const isComma = (k: number): boolean => item(k).name === ',' && item(k).level === Level.list;
-  const isBoundary = (k: number): boolean =>
-    item(k).role === 'end' ||
-    item(k).role === 'lead' ||
-    item(k).role === 'stop' ||
-    (item(k).role === 'infix' && item(k).level <= Level.colon);
-  for (let k = 0; k < items.length; k++) {
-    if (!isRelation(item(k))) continue;
-    const commas: Lexeme[] = [];
-    if (item(k).name === '=') {
-      let after = k + 1;
-      let dots = false;
-      for (
-        ;
-        !isRelation(item(after)) && !item(after).startsClause && item(after).role !== 'quantifier';
-        after++
-      ) {
-        if (isComma(after)) commas.push(item(after));
-        else if (isBoundary(after)) break;
-        dots ||= item(after).name === '\\ldots' && isComma(after - 1);
-      }
-      // The last comma may lead on to another statement, as in k=1,\dots,n, x=2.
-      const last = isRelation(item(after)) || isComma(after - 1) ? commas.pop() : undefined;
-      const dotsLeadOn =
-        last && at(lexemes, lexemes.indexOf(last, items[k]) - 1).name === '\\ldots';
-      if (!dots || (dotsLeadOn && isRelation(item(after)))) continue;
-    } else if (RANGES.test(item(k).name) && isListed(item(k - 1))) {
-      let first = k - 1;
-      while (isComma(first - 1) && isListed(item(first - 2)) && isBoundary(first - 3)) {
-        commas.push(item(first - 1));
-        first -= 2;
-      }
-      // In a_n, n\ge 1 the second part is a condition on the first.
-      const isBare = items[k]! - items[k - 1]! === 1;
-      const earlier = lexemes.slice(items[first], items[k - 1]);
-      if (isBare && earlier.some(({ name }) => name === item(k - 1).name)) continue;
-    }
-    for (const comma of commas) comma.level = Level.enumeration;
-  }
+/** Words that are about the whole statement before them, as a unit is not: `f=g\text{ a.e.}` */
+function isRemark(lexemes: Lexeme[], index: number, before: Lexeme): boolean {
+  const word = firstWord(lexemes, index);
+  if (word === '') return false;
+  if (word === 'in' || word === 'times') return countWords(lexemes, index) > 1;
+  const isPhrase = countWords(lexemes, index) > 1 && before.role !== 'number';
+  return isPhrase || isProse(word) || /^[(.,;]/.test(word);
 }
 
 /** The colons of `a:b=c:d` and `x=2:3` bind more tightly than the equals sign. */
@@ -207,17 +195,11 @@ function readRatios(tokens: Lexeme[]): void {
   let numeric = false;
   tokens.forEach((token, k) => {
     if (token.level === Level.colon) {
-      const [before, next] = [at(tokens, k - 1), at(tokens, k + 1)];
-      if (next.name === '=' || before.name === '=') {
-        token.level = Level.relation;
-        shape += '?';
-        return;
-      }
       colons.push(token);
       shape += ':';
-      numeric ||= before.role === 'number' && next.role === 'number';
+      numeric ||= at(tokens, k - 1).role === 'number' && at(tokens, k + 1).role === 'number';
     } else if (isRelation(token)) shape += token.name === '=' ? '=' : '?';
-    else if (token.role === 'quantifier') shape += '?';
+    else if (token.role === 'quantifier' || token.startsClause) shape += '?';
   });
   if (colons.length > 0 && !shape.includes('?') && (numeric || shape.includes(':=:'))) {
     for (const colon of colons) colon.level = Level.ratio;
