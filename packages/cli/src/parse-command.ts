@@ -89,7 +89,13 @@ function definedIn(latex: Latex, path: string, definitions: string, shared?: Mac
   }
 }
 
-function printed(latex: Latex, tree: OperatorTree, formula: Formula, options: Options): string {
+function printed(
+  latex: Latex,
+  tree: OperatorTree,
+  formula: Formula,
+  number: number,
+  options: Options,
+): string {
   switch (options.format) {
     case 'json':
       return JSON.stringify({
@@ -99,7 +105,7 @@ function printed(latex: Latex, tree: OperatorTree, formula: Formula, options: Op
         }),
       });
     case 'conllu':
-      return latex.toConllu(tree).slice(0, -1);
+      return latex.toConllu(tree, number).slice(0, -1);
     case 'mathml':
       return latex.toMathml(latex.parse(tree.latex, formula));
     default:
@@ -136,7 +142,7 @@ async function parseFormulas(words: string[], options: Options): Promise<void> {
       parsed++;
       for (const name of tree.unknownCommands) unknown.set(name, (unknown.get(name) ?? 0) + 1);
       if (format === 'svg') drawn.push(tree);
-      else await printLine(printed(latex, tree, formula, options));
+      else await printLine(printed(latex, tree, formula, parsed + failed, options));
     } catch (error) {
       if (!(error instanceof latex.LatexError)) throw error;
       failed++;

@@ -71,7 +71,7 @@ test('goes on past failures in a file saved on Windows', async () => {
 });
 
 test.each([
-  ['conllu', /^# text = a\n1\ta\t.*\n\n# text = b\n1\tb\t.*\n\n$/],
+  ['conllu', /^# sent_id = 1\n# text = a\n1\ta\t.*\n\n# sent_id = 2\n# text = b\n1\tb\t.*\n\n$/],
   ['mathml', /^<math .*<ci>a<\/ci><\/math>\n<math .*<ci>b<\/ci><\/math>\n$/],
   ['svg', /^<svg .*\n.*\n<g>.*>a<.*\n<g>.*>b<.*\n<\/svg>\n$/],
 ])('prints a file as %s', async (format, expected) => {

@@ -47,11 +47,58 @@ test.each(table`
   \{x\mid x>0\}            set[bvar[x] condition[(gt x 0)] x]
   \alpha\in\mathbb R.      (in α reals)
   \text{a<b}               a&lt;b
+  \frac{dv}{dt}            (diff bvar[t] v)
+  \frac{\mathrm{d}^2y}{\mathrm{d}x^2}  (diff bvar[x degree[2]] y)
+  dy/dx                    (diff bvar[x] y)
+  3\frac{d}{dt}g(t)        (times 3 (diff bvar[t] (g t)))
+  \frac{\partial^2 f}{\partial x\partial y}  (partialdiff bvar[x] bvar[y] degree[2] f)
+  \frac{d}{2}              (divide d 2)
+  g_*                      (subscript g *)
+  f^*                      (superscript f *)
+  j_{U!}+x_{n!}            (plus (subscript j (! U)) (subscript x (factorial n)))
+  \pi(7)^2                 (times pi (power 7 2))
+  \pi(x)                   (π x)
+  u\wedge v=0              (eq (∧ u v) 0)
+  x>0\wedge y>0            (and (gt x 0) (gt y 0))
+  x=1 or x=2               (or (eq x 1) (eq x 2))
+  \int f(x_1)\,dx_1        (int bvar[x_1] (f x_1))
+  \int P\,dx+Q\,dy         (int (plus (times P (differential x)) (times Q (differential y))))
+  \sum_{x_i\in V}x_i       (sum bvar[x_i] condition[(in x_i V)] x_i)
+  \{f(x):x\in A\}          set[condition[(in x A)] (f x)]
+  \lambda x.f(x)           lambda[bvar[x] (f x)]
   =0                       (eq absent 0)
   \begin{pmatrix}a&b\\c&d\end{pmatrix}  matrix[matrixrow[a b] matrixrow[c d]]
   \begin{align}a&=b\end{align}          (eq a b)
   \begin{cases}1&\text{if }x>0\\0&\text{otherwise}\end{cases}  piecewise[piece[1 (gt x 0)] otherwise[0]]
 `)('the MathML of %s', (latex, expected) => expect(short(latex)).toBe(expected));
+
+test.each(table`
+  \mathrm{Hom}
+  \operatorname{Hom}
+  \mathop{\mathrm{Hom}}\nolimits
+  \mathop{\rm Hom}
+  \text{Hom}
+  {\mathsf{Hom}}
+  Hom
+`)('%s is one name', (name) => {
+  expect(short(`2${name}_R(A,B)`)).toBe('(times 2 ( (subscript Hom R) A B))');
+  expect(parse(`${name}(A)`).root).toMatchObject({
+    type: 'call',
+    operator: { type: 'symbol', name: '\\Hom' },
+  });
+});
+
+test.each(table`
+  \int f\,d\mu(x)
+  \int f\,d(x^2)
+  \lim_{(x,y)\to(0,0)}f
+  \sum_{1\le i<j\le n}a
+  \forall x_1,x_2\in A\;x_1=x_2
+  \{(x,y)\mid x>y\}
+  \frac{\partial f}{\partial\bar z_k}
+`)('a bound variable of %s is an identifier', (latex) => {
+  expect(toMathml(parse(latex))).not.toMatch(/<bvar>(?!<ci>[^<]+<\/ci><(?:\/bvar|degree)>)/);
+});
 
 test('chains of relations inside one another do not double the MathML at each level', () => {
   expect(toMathml(parse(`${'a<('.repeat(40)}b${')=c'.repeat(40)}`)).length).toBeLessThan(10_000);
@@ -71,8 +118,8 @@ test('SVG holds each token as text, in order, and one edge for each head', () =>
 const row = (id, form, head) => `${id}\t${form}\t_\t_\t_\t_\t${head}\t_\t_\t_\n`;
 
 test('CoNLL-U has the form in column 2 and the head in column 7', () => {
-  expect(toConllu(operatorTree('n !'))).toBe(
-    '# text = n !\n1\tn\t_\tX\tletter\t_\t2\tdep\t_\tTokenRange=0:1\n' +
+  expect(toConllu(operatorTree('n !'), 7)).toBe(
+    '# sent_id = 7\n# text = n !\n1\tn\t_\tX\tletter\t_\t2\tdep\t_\tTokenRange=0:1\n' +
       '2\t!\t_\tX\toperator\t_\t0\troot\t_\tTokenRange=2:3\n\n',
   );
 });

@@ -18,8 +18,11 @@ export class ConlluError extends Error {
   }
 }
 
-/** One sentence of CoNLL-U, with the blank line that ends it. XPOS is the token's kind. */
-export function toConllu({ latex, tokens, heads }: OperatorTree): string {
+/**
+ * One sentence of CoNLL-U, with the blank line that ends it. XPOS is the token's kind. `id` is its
+ * `sent_id`, which must differ between the sentences of a file.
+ */
+export function toConllu({ latex, tokens, heads }: OperatorTree, id = 1): string {
   const rows = tokens.map(({ text, kind, start, end }, index) => {
     const head = heads[index]!;
     const relation = head === 0 ? 'root' : 'dep';
@@ -37,7 +40,7 @@ export function toConllu({ latex, tokens, heads }: OperatorTree): string {
     ].join('\t');
   });
   // One space for each character keeps the ranges true.
-  return `# text = ${latex.replace(/\s/g, ' ')}\n${rows.join('\n')}\n\n`;
+  return `# sent_id = ${id}\n# text = ${latex.replace(/\s/g, ' ')}\n${rows.join('\n')}\n\n`;
 }
 
 interface Row {

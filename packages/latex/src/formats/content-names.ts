@@ -6,7 +6,7 @@ import { element, escapeXml } from './xml.ts';
 const ELEMENTS = new Map(
   String.raw`=:eq \ne:neq <:lt >:gt \le:leq \ge:geq \equiv:equivalent \approx \in \notin
   \subset \subseteq:subset \subsetneq:prsubset \nsubseteq:notsubset \mid:factorof |:factorof
-  \to:tendsto \implies \iff:equivalent \land:and \lor:or \veebar:xor \neg:not \forall \exists
+  \to:tendsto \implies \iff:equivalent \land:and \lor:or and:and or:or iff:equivalent \veebar:xor \neg:not \forall \exists
   +:plus -:minus \times \cdot:times *:times .:times /:divide \div:divide \circ:compose \bmod:rem
   \mod:rem \cup:union \cap:intersect \setminus:setdiff \bigcup:union \bigcap:intersect !:factorial
   \#:card \sum \prod:product \int \iint:int \iiint:int \lim:limit \max \min \gcd \lcm \exp \ln \log
@@ -38,6 +38,13 @@ export function contentName(name: string): string {
     ELEMENTS.get(name) ??
     (isIdentifier ? element('ci', escapeXml(glyphOf(name))) : csymbol(glyphOf(name)))
   );
+}
+
+/** An operator with nothing to act on is a mere sign, as the star of `g_*` and the dot of `f(\cdot)` are. */
+export function operandName(name: string): string {
+  const meaning = meanings.get(name);
+  const isSign = meaning?.kind === 'operator' && meaning.role !== 'big';
+  return isSign ? csymbol(glyphOf(name)) : contentName(name);
 }
 
 const SCRIPT_CHARACTERS = /^[⁰¹²³⁴-⁹⁺⁻ⁿⁱ₀-₉₊₋ₐ-ₜᵢⱼ]+$/;

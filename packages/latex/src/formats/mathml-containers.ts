@@ -1,5 +1,6 @@
 // Content MathML for brackets and environments, and for the ranges of big operators.
 import { contentName, csymbol, glyphOf } from './content-names.ts';
+import { printVariable, withVariables } from './mathml-variables.ts';
 import { itemsOf, nameOf, unbraced, type Print } from './shapes.ts';
 import type { Binding, Expression, Group } from '../tree.ts';
 import { element } from './xml.ts';
@@ -47,9 +48,16 @@ export function printGroup({ brackets, body, open, close }: Group, print: Print)
   if (sides.length !== 2) return element('set', items.map(print).join(''));
   const [member, range] = itemsOf(sides[0], /^\\in$/);
   const condition = element('condition', print(sides[1]));
-  if (member?.type !== 'symbol') return element('set', condition, print(sides[0]));
+  const variable = printVariable(member);
+  if (!variable) return element('set', condition, print(sides[0]));
   const domain = range ? element('domainofapplication', print(range)) : '';
-  return element('set', element('bvar', print(member)), domain, condition, print(member));
+  return element(
+    'set',
+    element('bvar', variable),
+    domain,
+    withVariables(condition, [member], print),
+    variable,
+  );
 }
 
 /** In `a &= b` the `&` only aligns, so the two cells are one statement. */
@@ -71,8 +79,12 @@ function printPiece([value, ...conditions]: (Expression | null)[], print: Print)
   const first = conditions[0];
   // The "if" before a condition says what <piece> says.
   const condition =
-    first?.type === 'prefix' && first.operator.type === 'text' ? first.operand : first;
-  const isOtherwise = first?.type === 'text' && /^(?:otherwise|else)/i.test(nameOf(first.args[1]));
+    first?.type === 'prefix' &&
+    (first.operator.type === 'text' || /^[a-z]+$/.test(nameOf(first.operator)))
+      ? first.operand
+      : first;
+  const word = nameOf(first?.type === 'text' ? first.args[1] : first);
+  const isOtherwise = /^\\?(?:otherwise|else)/i.test(word);
   if (isOtherwise) return element('otherwise', print(value));
   const all = [condition, ...conditions.slice(1)].map(print);
   return element('piece', print(value), all.length > 1 ? element('list', all.join('')) : all[0]!);
@@ -96,23 +108,42 @@ export function printEnvironment(name: string, body: Expression | null, print: P
   return statements.length === 1 ? statements[0]! : element('list', statements.join(''));
 }
 
-/** The qualifiers that the script under a big operator, or a quantifier's range, stands for. */
-function printRange(range: Expression | null, operator: string, print: Print): string {
-  const sides = itemsOf(range, /^(?:[=<>]|\\(?:to|in|le|ge|ne|subset|subseteq))$/);
-  if (sides.length === 2 && range?.type === 'chain') {
-    const variables = itemsOf(sides[0], /^,$/);
-    if (
-      variables.every((variable) => variable?.type === 'symbol' || variable?.type === 'scripted')
-    ) {
-      const bound = variables.map((variable) => element('bvar', print(variable))).join('');
-      const startsAt = nameOf(range.operators[0]) === (operator === '\\lim' ? '\\to' : '=');
-      return (
-        bound +
-        (startsAt ? element('lowlimit', print(sides[1])) : element('condition', print(range)))
-      );
-    }
+/** The variables that a big operator or quantifier binds, and the qualifiers after their `<bvar>`. */
+interface Range {
+  variables: (Expression | null)[];
+  qualifiers: string[];
+}
+
+/** Adds what the script under a big operator, or a quantifier's range, says. */
+function addRange(range: Range, written: Expression | null, operator: string, print: Print): void {
+  const isBracketed = written?.type === 'group' && written.brackets[0] === '(';
+  const node = isBracketed ? written.body : written;
+  const sides = itemsOf(node, /^(?:[=<>:]|\\(?:to|in|le|ge|ne|subset|subseteq))$/);
+  const variables = itemsOf(sides[0], /^,$/);
+  const binds = sides.length <= 2 && variables.length > 0 && variables.every(printVariable);
+  if (binds) range.variables.push(...variables);
+  if (binds && sides.length === 1) return;
+  const sign = binds && node?.type === 'chain' ? nameOf(node.operators[0]) : '';
+  const isLimit =
+    sign === (operator === '\\lim' ? '\\to' : '=') && itemsOf(sides[1], /^,$/).length === 1;
+  if (isLimit) range.qualifiers.push(element('lowlimit', print(sides[1])));
+  else if (sign === ':' && itemsOf(sides[1], /^\\(?:in|le|ge|ne)$|^[<>]$/).length === 1)
+    range.qualifiers.push(element('domainofapplication', print(sides[1])));
+  else range.qualifiers.push(element('condition', print(node)));
+}
+
+/** The x of `dx`, `\mathrm{dx}` and `d\mu(x)`, and whether the differential says more than that. */
+function variableOf(item: Expression): [variable: Expression | null, saysMore: boolean] {
+  if (item.type === 'symbol' && item.spelling)
+    return [{ ...item, name: item.name.slice(-1), spelling: undefined }, false];
+  if (item.type !== 'differential') {
+    const inner = unbraced(item.type === 'command' ? item.args[0] : item);
+    if (inner?.type === 'product') return [inner.items.at(-1)!, false];
+    return inner && inner !== item ? variableOf(inner) : [null, true];
   }
-  return element(range?.type === 'symbol' ? 'bvar' : 'condition', print(range));
+  const { operand } = item;
+  const argument = operand.type === 'call' ? operand.operand : undefined;
+  return argument?.type === 'group' ? [argument.body, true] : [operand, !printVariable(operand)];
 }
 
 export function printBinding({ operator, bound, body }: Binding, print: Print): string {
@@ -120,22 +151,29 @@ export function printBinding({ operator, bound, body }: Binding, print: Print): 
   const scripts = operator.type === 'scripted' ? operator.scripts : [];
   const name = nameOf(base);
   const isIntegral = /int$/.test(name);
-  const qualifiers = bound.map((item) => {
-    if (item.type === 'differential') return element('bvar', print(item.operand));
-    if (isIntegral) return element('bvar', print(item));
-    return itemsOf(item, /^,$/)
-      .map((variable) => printRange(variable, name, print))
-      .join('');
-  });
+  const range: Range = { variables: [], qualifiers: [] };
+  const factors = body || !isIntegral ? [print(body)] : [];
+  for (const item of bound) {
+    if (isIntegral) {
+      const [variable, saysMore] = variableOf(item);
+      if (printVariable(variable)) range.variables.push(variable);
+      if (saysMore) factors.push(print(item));
+    } else addRange(range, item, name, print);
+  }
   const hasUpper = scripts.some(({ place }) => place === 'sup');
   for (const { place, value } of scripts.toSorted((a, b) => a.place.localeCompare(b.place))) {
     const limit = unbraced(value);
-    if (place === 'sup') qualifiers.push(element('uplimit', print(limit)));
-    else if (hasUpper && (isIntegral || limit?.type === 'number'))
-      qualifiers.push(element('lowlimit', print(limit)));
-    else if (isIntegral) qualifiers.push(element('domainofapplication', print(limit)));
-    else qualifiers.push(printRange(limit, name, print));
+    const qualify = (tag: string): number => range.qualifiers.push(element(tag, print(limit)));
+    if (place === 'sup') qualify('uplimit');
+    else if (hasUpper && (isIntegral || limit?.type === 'number')) qualify('lowlimit');
+    else if (isIntegral) qualify('domainofapplication');
+    else addRange(range, limit, name, print);
   }
-  const integrand = !body && isIntegral ? '<cn>1</cn>' : print(body);
-  return element('apply', name ? contentName(name) : print(base), qualifiers.join(''), integrand);
+  const value =
+    factors.length > 1 ? element('apply', '<times/>', ...factors) : (factors[0] ?? '<cn>1</cn>');
+  const variables = range.variables.map((variable) => element('bvar', printVariable(variable)!));
+  const scope =
+    variables.join('') + withVariables(range.qualifiers.join('') + value, range.variables, print);
+  if (name === '\\lambda') return element('lambda', scope);
+  return element('apply', name ? contentName(name) : print(base), scope);
 }

@@ -1,6 +1,8 @@
-import { contentName, csymbol, plainScript } from './content-names.ts';
+// Writes a semantic tree as Content MathML.
+import { contentName, csymbol, operandName, plainScript } from './content-names.ts';
 import type { Token } from '../lex/lexeme.ts';
 import { printBinding, printEnvironment, printGroup } from './mathml-containers.ts';
+import { printDerivative } from './mathml-derivatives.ts';
 import { isChainOf, itemsOf, nameOf, unbraced, type Print } from './shapes.ts';
 import type {
   Application,
@@ -38,7 +40,7 @@ function printNode(printer: Printer, node: Expression | null | undefined): strin
       return element('cn', escapeXml(node.name));
     case 'symbol': {
       const script = plainScript(printer.tokens[node.token]!.text);
-      if (script === undefined) return contentName(node.name);
+      if (script === undefined) return operandName(node.name);
       return element(/^[-+]?\d+$/.test(script) ? 'cn' : 'ci', script);
     }
     case 'group':
@@ -48,11 +50,14 @@ function printNode(printer: Printer, node: Expression | null | undefined): strin
     case 'text':
       return printText(printer, node);
     case 'command':
-      return printCommand(printer, node);
-    case 'scripted':
-      return printScripts(node.base ? print(node.base) : csymbol('absent'), node.scripts, print);
+      return printDerivative(node, undefined, print) ?? printCommand(printer, node);
+    case 'scripted': {
+      const isIndexed = node.scripts.some(({ place }) => place === 'sub');
+      const base = isIndexed ? printName(node.base, print) : print(node.base);
+      return printScripts(base, node.scripts, print);
+    }
     case 'chain':
-      return printChain(printer, node);
+      return printDerivative(node, undefined, print) ?? printChain(printer, node);
     case 'binding':
       return printBinding(node, print);
     case 'call':
@@ -71,14 +76,30 @@ function printNode(printer: Printer, node: Expression | null | undefined): strin
         const limits = node.operator.scripts.map(({ value }) => print(value));
         return apply(csymbol('evaluated-at'), print(node.operand), limits.join(''));
       }
-      return apply(
-        node.type === 'differential' && nameOf(node.operator)
-          ? csymbol('differential')
-          : print(node.operator),
-        print(node.operand),
+      if (node.type === 'differential' && node.operator.type !== 'scripted')
+        return apply(csymbol('differential'), print(node.operand));
+      return (
+        (node.type === 'prefix'
+          ? printDerivative(node.operator, node.operand, print)
+          : undefined) ?? apply(printOperator(node.operator, print), print(node.operand))
       );
   }
 }
+
+/** An operator that has its operands. */
+function printOperator(node: Expression, print: Print): string {
+  if (node.type === 'scripted' && node.base)
+    return printScripts(printOperator(node.base, print), node.scripts, print);
+  const inner = unbraced(node.type === 'command' && WRAPPERS.test(node.name) ? node.args[0] : node);
+  return inner?.type === 'symbol' ? contentName(inner.name) : print(node);
+}
+
+/** What is called or indexed. The π of `\pi(x)` and `\pi_1` is not the number. */
+function printName(node: Expression | null, print: Print): string {
+  return nameOf(node) === '\\pi' ? element('ci', 'π') : print(node);
+}
+
+const WRAPPERS = /^\\(?:math(?:op|bin|rel|ord|open|close)|smash|boxed)$/;
 
 function printText({ tokens, print }: Printer, { args }: Command): string {
   const parts: string[] = [];
@@ -114,18 +135,20 @@ function printCommand({ print }: Printer, { name, args }: Command): string {
     return `<${NUMBER_SETS[nameOf(argument)]}/>`;
   if (/^\\(?:operatorname|mathrm|mathit|mathop|rm)$/.test(name)) {
     const letters = (argument?.type === 'product' ? argument.items : [argument]).map(nameOf);
-    if (letters.every((letter) => /^[A-Za-z]+$/.test(letter))) {
-      const word = letters.join('');
-      return meanings.get(`\\${word}`)?.kind === 'function'
-        ? contentName(`\\${word}`)
-        : element('ci', word);
-    }
+    if (letters.every((letter) => /^[A-Za-z]+$/.test(letter)))
+      return element('ci', letters.join(''));
   }
   if (/^\\(?:p?matrix|cases|array|eqalign|substack)$/.test(name))
     return printEnvironment(name.slice(1), argument, print);
-  if (/^\\(?:math(?:op|bin|rel|ord|open|close)|smash|boxed)$/.test(name)) return print(argument);
+  if (WRAPPERS.test(name)) return print(argument);
   const operands = name === '\\cfrac' ? args.slice(-2) : args;
   return apply(contentName(name), ...operands.map(print));
+}
+
+/** The `!` of the functor `j_{U!}` is no factorial, as that of `x_{n!}` is. */
+function isShriek(base: string, { operator, operand }: Application): boolean {
+  const isMap = /^<ci>[f-jpquπι]<\/ci>$/.test(base);
+  return isMap && nameOf(operator) === '!' && !/^[kmn]$/.test(nameOf(operand));
 }
 
 function printScripts(base: string, scripts: Script[], print: Print): string {
@@ -134,7 +157,10 @@ function printScripts(base: string, scripts: Script[], print: Print): string {
     (a, b) => Number(b.place === 'sub') - Number(a.place === 'sub'),
   )) {
     const name = nameOf(value);
-    if (place !== 'sup')
+    const inner = unbraced(value);
+    if (place === 'sub' && inner?.type === 'postfix' && isShriek(base, inner))
+      base = apply(csymbol('subscript'), base, apply(csymbol('!'), print(inner.operand)));
+    else if (place !== 'sup')
       base = apply(
         csymbol(place === 'presup' ? 'presuperscript' : `${place}script`),
         base,
@@ -145,7 +171,9 @@ function printScripts(base: string, scripts: Script[], print: Print): string {
     else if (name === '\\circ') base = apply(csymbol('°'), base);
     else if (name === '\\top' || name === '\\intercal') base = apply('<transpose/>', base);
     else {
-      const isLabel = meanings.get(name)?.role === 'infix' || name === '\\dagger';
+      const role = meanings.get(name)?.role;
+      const isLabel =
+        role === 'infix' || role === 'postfix' || /^(?:\*\*|\\(?:dagger|#|sharp|flat))$/.test(name);
       base = apply(
         isLabel ? csymbol('superscript') : '<power/>',
         base,
@@ -164,7 +192,8 @@ function printCall({ operator, operand }: Application, print: Print): string {
   const inner = unbraced(operand);
   const isBracketed = inner?.type === 'group' && /^(?:\(\)|\[\])$/.test(inner.brackets.join(''));
   const args = (isBracketed ? itemsOf(inner.body, /^[,;]$/) : [operand]).map(print).join('');
-  if (operator.type !== 'scripted' || !operator.base) return apply(print(operator), args);
+  if (operator.type !== 'scripted' || !operator.base)
+    return apply(printName(operator, print), args);
   const { base, scripts }: Scripted = operator;
   const sub = scripts.find(({ place }) => place === 'sub');
   const sup = scripts.find(({ place, marker }) => place === 'sup' && marker !== null);
@@ -176,7 +205,7 @@ function printCall({ operator, operand }: Application, print: Print): string {
   const rest = scripts.filter(
     (script) => script !== raised && script !== logBase && !(inverts && script === sup),
   );
-  const name = printScripts(print(base), rest, print);
+  const name = printScripts(printName(base, print), rest, print);
   const call = apply(
     inverts ? apply('<inverse/>', name) : name,
     logBase ? element('logbase', print(logBase.value)) : '',
@@ -206,7 +235,10 @@ function printChain(printer: Printer, chain: Chain): string {
   const names = chain.operators.map(nameOf);
   const operators = chain.operators.map((operator, index) => {
     if (names[index] === '\\over') return '<divide/>';
-    return names[index] === '\\choose' ? csymbol('binom') : print(operator);
+    // The star of f_{i*} multiplies nothing.
+    const isFragment = !chain.operands[index] || !chain.operands[index + 1];
+    if (isFragment && names[index] === '*') return csymbol('*');
+    return names[index] === '\\choose' ? csymbol('binom') : printOperator(operator, print);
   });
   const operands = chain.operands.map(print);
   if (
