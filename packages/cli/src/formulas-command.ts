@@ -3,10 +3,18 @@ import type { Command } from 'commander';
 import { asOption, fieldsOption, sayingOmissions } from './format-option.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
+interface Options {
+  as?: FormulaFormat;
+  fields?: string[];
+  macros?: string;
+  keepMacros?: boolean;
+}
+
 const help = `
 Reads CSV, TSV, Excel, JSON, JSON Lines, Parquet and XML with a formula or text column; LaTeX, HTML,
 Markdown, Quarto, R Markdown, notebooks, reStructuredText, Org, MediaWiki's text and dumps; CoNLL-U
-and plain lines. They may lie in folders, zip, tar, gzip and bzip2.
+and plain lines. They may lie in folders, zip, tar, gzip and bzip2. LaTeX is read with the files
+that it includes. A document's macros are written out, so that each line stands by itself.
 
 Examples:
   mathlens formulas paper.tex notes/
@@ -16,7 +24,7 @@ Examples:
 
 async function printFormulas(
   paths: string[],
-  { as, fields }: { as?: FormulaFormat; fields?: string[] },
+  { as, fields, macros, keepMacros }: Options,
 ): Promise<void> {
   const { readDistinctFormulas } = await import('@mathlens/corpus');
   let unclosed = 0;
@@ -25,6 +33,8 @@ async function printFormulas(
     // On a terminal, the formulas themselves show the progress.
     progress: process.stdout.isTTY ? undefined : stderrProgress(),
     fields,
+    macros,
+    expand: !keepMacros,
     ...sayingOmissions,
     onUnclosed: (count) => (unclosed += count),
   });
@@ -39,6 +49,8 @@ export function addFormulasCommand(program: Command): void {
     .argument('<path...>', 'files, folders or archives; - for standard input')
     .addOption(asOption(formulaFormats))
     .addOption(fieldsOption())
+    .option('--macros <file>', 'further macro definitions to write out, or the preset proofwiki')
+    .option('--keep-macros', "print a document's own macros as they are written")
     .addHelpText('after', help)
     .action(printFormulas);
 }

@@ -1,4 +1,5 @@
 import { InputError } from '@mathlens/core/errors';
+import { macrosPreset } from '@mathlens/corpus/formats';
 import type { Macros } from '@mathlens/latex';
 
 export type Latex = typeof import('@mathlens/latex');
@@ -8,19 +9,9 @@ export async function loadMacros(
   source: string | undefined,
 ): Promise<Macros | undefined> {
   if (source === undefined) return undefined;
-  if (source === 'proofwiki') return latex.proofWikiMacros;
-  const { readLines } = await import('@mathlens/corpus');
-  let text = '';
-  for await (const line of readLines(source)) text += `${line}\n`;
-  try {
-    const macros = latex.readMacros(text);
-    if (macros.size > 0) return macros;
-  } catch (error) {
-    if (!(error instanceof latex.LatexError)) throw error;
-    const { length } = text.slice(0, error.position).split('\n');
-    throw new InputError(`${source}, line ${length}: ${error.problem}.`);
-  }
-  throw new InputError(`${source} has no \\newcommand, \\def or \\DeclareMathOperator.`);
+  if (source === macrosPreset) return latex.proofWikiMacros;
+  const { readMacrosFile } = await import('@mathlens/corpus');
+  return latex.readMacros((await readMacrosFile(source))!);
 }
 
 /** The stretch of the formula around `position`, with a caret under it. */

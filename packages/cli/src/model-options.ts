@@ -71,7 +71,7 @@ export function withModelOptions(command: Command, { several = false } = {}): Co
     .requiredOption('--formulas <path...>', 'files, folders or archives of formulas')
     .addOption(asOption(formulaFormats))
     .addOption(fieldsOption())
-    .option('--macros <file>', 'macro definitions that the formulas use')
+    .option('--macros <file>', 'macro definitions that the formulas use, or the preset proofwiki')
     .option('--tokenizer <id or folder>', "borrow another model's tokenizer")
     .option('--lowercase', 'lowercase formulas, whatever the tokenizer says')
     .option('--no-lowercase', 'keep their case, whatever the tokenizer says')

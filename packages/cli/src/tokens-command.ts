@@ -66,7 +66,7 @@ export function addTokensCommand(program: Command): void {
     .argument('<path...>', 'files, folders or archives of formulas')
     .addOption(asOption(formulaFormats))
     .addOption(fieldsOption())
-    .option('--macros <file>', 'macro definitions that the formulas use')
+    .option('--macros <file>', 'macro definitions that the formulas use, or the preset proofwiki')
     .addOption(
       new Option(
         '--input <form>',

@@ -93,7 +93,7 @@ export function addTreeCommand(program: Command): void {
     .addOption(
       new Option('--format <format>', 'what to print').choices(['tree', 'json']).default('tree'),
     )
-    .option('--macros <path>', 'macro definitions that the formula uses');
+    .option('--macros <path>', 'macro definitions that the formula uses, or the preset proofwiki');
   withEngineOptions(withProbeChoice(command))
     .allowUnknownOption()
     .addHelpText('after', help)

@@ -6,6 +6,7 @@ export {
   readOperatorTrees,
   streamOperatorTrees,
 } from './reading.ts';
+export { readMacrosFile } from './parsing.ts';
 export type { ReadOptions } from './reading.ts';
 export type { SampleSettings } from './sampling/sample-settings.ts';
 export {

@@ -11,6 +11,8 @@ const descriptions: Record<Omission, (count: string) => string> = {
   date: (count) => `Cells left out because the workbook made dates of them: ${count}.`,
 };
 
+const mostProblems = 10;
+
 const figure = (count: number): string => count.toLocaleString('en-US');
 
 function some(names: readonly string[], most: number): string {
@@ -29,8 +31,10 @@ export function omissions(): Omissions {
   const counts = new Map<Omission, number>();
   const kindsOfFile = new Map<string, number>();
   const [fields, sheets] = [new Set<string>(), new Set<string>()];
+  const problems = new Set<string>();
   return {
     add(found) {
+      for (const problem of found.problems ?? []) problems.add(problem);
       for (const [reason, count] of found.leftOut ?? [])
         counts.set(reason, (counts.get(reason) ?? 0) + count);
       for (const field of found.otherFields ?? []) if (fields.size < 1000) fields.add(field);
@@ -47,6 +51,9 @@ export function omissions(): Omissions {
       const files = kinds.reduce((sum, [, count]) => sum + count, 0);
       const byKind = kinds.map(([kind, count]) => `${figure(count)} ${kind}`);
       return [
+        ...[...problems].slice(0, mostProblems),
+        problems.size > mostProblems &&
+          `Further faults in LaTeX files: ${figure(problems.size - mostProblems)}.`,
         files > 0 &&
           `Files passed over: ${figure(files)} (${some(byKind, 8)}). To read one, name it.`,
         sheets.size > 0 && `Sheets passed over, with no column to read: ${some([...sheets], 8)}.`,

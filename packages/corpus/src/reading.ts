@@ -3,11 +3,11 @@ import { LatexError, type OperatorTree } from '@mathlens/latex';
 import { documentsIn } from './documents/documents.ts';
 import { fieldsNamed } from './formats/fields.ts';
 import { formulasOf } from './formats/formats.ts';
-import { noFormulas, NotFormulas, type Found } from './formats/found.ts';
+import { addFormula, noFormulas, nothingFound, NotFormulas, type Found } from './formats/found.ts';
 import type { FormulaFormat } from './formats/names.ts';
 import { omissions } from './omissions.ts';
 import { hashOf, hashSet } from './sampling/hash-set.ts';
-import { parserWith, readMacrosFile } from './parsing.ts';
+import { expanderWith, parserWith, readMacrosFile } from './parsing.ts';
 import { listed } from './source.ts';
 
 export interface ReadOptions {
@@ -58,16 +58,30 @@ export async function* readFormulas(
   for await (const { formulas } of findFormulas(paths, options)) yield* formulas;
 }
 
+interface DistinctOptions extends ReadOptions {
+  onUnclosed?: (count: number) => void;
+  /** Write out the macros of each formula's document, so that the formula stands by itself. */
+  expand?: boolean;
+  /** Further ones to write out: the path of a macros file, or `proofwiki`. */
+  macros?: string;
+}
+
 /** Streams each formula the first time that it occurs, in batches. Having none is an error. */
 export async function* readDistinctFormulas(
   paths: readonly string[],
-  options: ReadOptions & { onUnclosed?: (count: number) => void } = {},
+  options: DistinctOptions = {},
 ): AsyncGenerator<string[]> {
   const isNew = hashSet();
   let any = false;
-  for await (const { formulas, unclosed } of findFormulas(paths, options)) {
+  const shared = await readMacrosFile(options.macros);
+  const expanded = expanderWith(shared);
+  for await (const { formulas, unclosed, macros } of findFormulas(paths, options)) {
     if (unclosed > 0) options.onUnclosed?.(unclosed);
-    const fresh = formulas.filter((formula) => isNew(hashOf(formula)));
+    const own = options.expand ? macros : undefined;
+    const written = nothingFound();
+    if (!own && !shared) written.formulas = formulas;
+    else for (const formula of formulas) addFormula(written, expanded(formula, own));
+    const fresh = written.formulas.filter((formula) => isNew(hashOf(formula)));
     if (fresh.length === 0) continue;
     any = true;
     yield fresh;
@@ -82,8 +96,8 @@ interface Rejection {
 
 /**
  * Streams the trees of all formulas that parse, in input order and repeats included. The rows of a
- * file of token vectors follow these. `macros` is the path of a macros file. Having no formulas is
- * an error.
+ * file of token vectors follow these. `macros` is the path of a macros file, or `proofwiki`. Having
+ * no formulas is an error.
  */
 export async function* streamOperatorTrees(
   paths: readonly string[],

@@ -4,7 +4,7 @@ import type { Progress } from '@mathlens/core/progress';
 import { datasetFile, datasetManifest, datasetNames } from './datasets/datasets.ts';
 import { fingerprintPaths } from './documents/fingerprint.ts';
 import type { FolderOptions } from './documents/folders.ts';
-import type { FormulaFormat } from './formats/names.ts';
+import { macrosFiles, macrosPreset, type FormulaFormat } from './formats/names.ts';
 
 /** A data set by its name, or the user's files and folders with the path of a macros file. */
 export type CorpusSource =
@@ -42,8 +42,12 @@ export async function locate(
   if (!('dataset' in source)) {
     const { paths, macros, except } = source;
     if (paths.length === 0) throw new InputError('The corpus has no files. Name at least one.');
-    const hash = await contentHash(macros ? [...paths, macros] : paths, { except });
-    const info = { title: 'User-supplied formulas', modelWritten: false, sha256: hash };
+    const hash = await contentHash([...paths, ...macrosFiles(macros)], { except });
+    const info = {
+      title: 'User-supplied formulas',
+      modelWritten: false,
+      sha256: macros === macrosPreset ? sha256(hash + macros) : hash,
+    };
     return { name: listed(paths), paths, macros, except, info };
   }
   const { dataset } = source;

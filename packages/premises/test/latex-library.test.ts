@@ -202,6 +202,13 @@ it('gives a statement within a command’s argument its own line', async () => {
   expect(statements.map(({ line }) => line)).toEqual([5, 7]);
 });
 
+it('lets a blank line be a wrapper’s argument', async () => {
+  const { statements } = await read(
+    `\\newcommand\\drills[1]{\\section{Drills}}\\drills\n\n${lemma('a')}`,
+  );
+  expect(statements[0].section).toEqual(['a', 'Drills']);
+});
+
 it('takes a label as the statement’s unless a counter stands between', async () => {
   const list = (items) => raw`\begin{enumerate}${items}\end{enumerate}`;
   const { ids } = await read(

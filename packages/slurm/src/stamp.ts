@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isUsersFault } from '@mathlens/core/errors';
-import { filesBelow } from '@mathlens/corpus/folders';
+import { filesBelow, filesReachedFrom } from '@mathlens/corpus/folders';
 
 async function stampOf(path: string, out: string): Promise<string> {
   try {
@@ -18,9 +18,18 @@ async function stampOf(path: string, out: string): Promise<string> {
 }
 
 /**
- * A text that changes whenever one of these files, or one in these folders, is written. Unlike a
- * hash, it also shows an edit that was undone. In a folder, the outputs in `out` do not count.
+ * A text that changes whenever one of these files, one in these folders or one that their LaTeX
+ * includes is written. Unlike a hash, it also shows an edit that was undone.
+ * In a folder, the outputs in `out` do not count.
  */
 export async function changeStamp(paths: readonly string[], out: string): Promise<string> {
-  return (await Promise.all(paths.map((path) => stampOf(path, out)))).join('\n');
+  const all = [...paths];
+  for (const path of paths) {
+    try {
+      all.push(...(await filesReachedFrom(path, { except: [out] })));
+    } catch (error) {
+      if (!isUsersFault(error)) throw error;
+    }
+  }
+  return (await Promise.all(all.map((path) => stampOf(path, out)))).join('\n');
 }

@@ -23,7 +23,10 @@ const names = (value: string, earlier: string[] = []): string[] => [
 export function withReadingOptions(command: Command): Command {
   return command
     .addOption(asOption(libraryFormats))
-    .option('--macros <path>', 'a LaTeX file with the definitions that the statements use')
+    .option(
+      '--macros <path>',
+      'a LaTeX file with the definitions that the statements use, or the preset proofwiki',
+    )
     .option('--ordered', 'the rows of the table stand in reading order, as LaTeX always does')
     .option('--environments <names>', 'further LaTeX environments that are statements', names)
     .option('--kinds <names>', 'keep only statements of these kinds, as in theorem,lemma', names)

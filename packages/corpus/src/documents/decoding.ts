@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream';
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import AutoDetectDecoderStream from 'autodetect-decoder-stream';
 import type { Bytes } from './bytes.ts';
+import { withLineFeeds } from './line-ends.ts';
 
 /** Text in pieces that hold whole lines, each ended by `\n` except perhaps the very last. */
 export type TextChunks = AsyncIterable<string>;
@@ -52,12 +53,6 @@ export async function* textOf(bytes: Bytes, name: string): AsyncGenerator<string
     if (!errorMessage(error).startsWith('Encoding not recognized')) throw error;
     throw unclearEncoding(name);
   }
-}
-
-/** Makes `\n` of every kind of line end. Joined files have a byte-order mark at each seam. */
-export function withLineFeeds(lines: string): string {
-  const text = lines.includes('\r') ? lines.replace(/\r\r?\n|\r/g, '\n') : lines;
-  return text.includes('\uFEFF') ? text.replace(/^\uFEFF+/gm, '') : text;
 }
 
 export interface LineOptions {

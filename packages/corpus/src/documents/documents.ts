@@ -13,6 +13,7 @@ import {
   type FolderFile,
   type FolderOptions,
 } from './folders.ts';
+import { isStyleFile, mostHeld, withCompanions, type Companions, type Member } from './holding.ts';
 
 /** A file on disk or in an archive. Its bytes can be read once, and only before the next one's. */
 export interface Document {
@@ -23,6 +24,7 @@ export interface Document {
   path?: string;
   /** Whether the user named it, rather than a folder or an archive that holds it. */
   named: boolean;
+  companions?: Companions;
 }
 
 const archiveExtensions = /^(zip|tar|tgz|tbz2?)$/;
@@ -78,6 +80,18 @@ function isOpened(path: string, { onUnopened }: DocumentOptions): boolean {
   return false;
 }
 
+const mayBeLatex = (path: string, { as = 'tex' }: DocumentOptions): boolean =>
+  as === 'tex' && /\.(tex|ltx)$/i.test(path);
+
+async function* openedMembers(
+  members: AsyncIterable<{ path: string; bytes: Bytes }>,
+  archive: string,
+  options: DocumentOptions,
+): AsyncGenerator<Member> {
+  for await (const { path, bytes } of members)
+    if (isStyleFile(path) || isOpened(path, options)) yield { name: `${archive}/${path}`, bytes };
+}
+
 async function* unpacked(
   document: Document,
   depth: number,
@@ -104,10 +118,9 @@ async function* unpacked(
       const members = isZip
         ? zipMembers(document.path ?? whole, name, advance)
         : tarMembers(whole, name);
-      for await (const { path, bytes } of members) {
-        if (!isOpened(path, options)) continue;
-        yield* unpacked({ name: `${name}/${path}`, bytes, named: false }, depth + 1, options);
-      }
+      const opened = openedMembers(members, name, options);
+      for await (const member of withCompanions(opened, (name) => mayBeLatex(name, options)))
+        yield* unpacked({ ...member, named: false }, depth + 1, options);
     } else {
       yield { ...document, bytes: whole };
     }
@@ -140,6 +153,10 @@ export async function* documentsIn(
   }
 
   const total = files.reduce((sum, file) => sum + file.bytes, 0);
+  const latex = files.filter(
+    ({ path, regular, bytes }) => regular && bytes < mostHeld && mayBeLatex(path, options),
+  );
+  const companions = { paths: latex.map(({ path }) => path) };
   let done = 0;
   for (const { path, bytes, named, regular } of files) {
     const reach = (offset: number): void => {
@@ -154,7 +171,13 @@ export async function* documentsIn(
       }
     };
     const name = path === '-' ? 'standard input' : path;
-    const document = { name, named, bytes: counted(), path: regular ? path : undefined };
+    const document = {
+      name,
+      named,
+      bytes: counted(),
+      path: regular ? path : undefined,
+      companions,
+    };
     yield* unpacked(document, 0, options, (share) => reach(Math.floor(share * bytes)));
     done += bytes;
   }

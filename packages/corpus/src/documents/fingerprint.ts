@@ -1,8 +1,9 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256, sha256OfFile } from '@mathlens/core/files';
 import { openingError } from './bytes.ts';
 import { extensionOf, filesBelow, statOf, type FolderOptions } from './folders.ts';
+import { filesReachedFrom } from './reached.ts';
 
 function contentHash(path: string): Promise<string> {
   return sha256OfFile(path).catch((error: unknown) => Promise.reject(openingError(path, error)));
@@ -10,8 +11,8 @@ function contentHash(path: string): Promise<string> {
 
 /**
  * A hash of all that a reader of these files and folders could see: contents, order, extensions and
- * the names inside folders. Moving or touching them changes nothing. Hidden files do not count,
- * nor do experiment files or what mathlens wrote below a folder.
+ * the names inside folders, and the files that LaTeX includes. Moving or touching them changes
+ * nothing. Hidden files do not count, nor do experiment files or what mathlens wrote below a folder.
  */
 export async function fingerprintPaths(
   paths: readonly string[],
@@ -31,6 +32,8 @@ export async function fingerprintPaths(
     } else {
       throw new InputError(`${path} is a pipe or a device. Save its content to a file first.`);
     }
+    for (const file of await filesReachedFrom(path, options))
+      parts.push([basename(file), await contentHash(file)]);
   }
   return sha256(JSON.stringify(parts));
 }

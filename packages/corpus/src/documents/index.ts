@@ -2,3 +2,4 @@
 export { filesHiddenBy } from './documents.ts';
 export { checkApart, filesBelow, type FolderOptions } from './folders.ts';
 export { ownNamesIn } from './own-files.ts';
+export { filesReachedFrom } from './reached.ts';

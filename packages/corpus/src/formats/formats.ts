@@ -1,14 +1,9 @@
 // Chooses the reader of a document's format.
 import { peek } from '../documents/bytes.ts';
-import {
-  joined,
-  linesOf,
-  textOf,
-  wholeLines,
-  withLineFeeds,
-  type TextChunks,
-} from '../documents/decoding.ts';
+import { joined, linesOf, textOf, wholeLines, type TextChunks } from '../documents/decoding.ts';
 import type { Document } from '../documents/documents.ts';
+import { withLineFeeds } from '../documents/line-ends.ts';
+import { isDefinition } from './definition-lines.ts';
 import { withDefinitions } from './definitions.ts';
 import { fieldsNamed, type Fields } from './fields.ts';
 import { extensionOf } from '../documents/folders.ts';
@@ -19,7 +14,6 @@ import { addHtml } from './html.ts';
 import { formulaFormats, namedFormat, type FormulaFormat, type TextFormat } from './names.ts';
 import { jsonFormulas, jsonLinesFormulas, tableFormulas, workbookFormulas } from './structured.ts';
 import { findHeader } from './table.ts';
-import { isDefinition, texFormulas } from './tex.ts';
 import { xmlFormulas } from './xml.ts';
 
 type Reader = (chunks: TextChunks, name: string, fields: Fields) => AsyncGenerator<Found>;
@@ -84,7 +78,7 @@ function tableReader(head: string): Reader {
   };
 }
 
-async function readerOf(format: TextFormat, head: string): Promise<Reader> {
+async function readerOf(format: TextFormat, head: string, document: Document): Promise<Reader> {
   switch (format) {
     case 'csv':
     case 'tsv':
@@ -98,7 +92,7 @@ async function readerOf(format: TextFormat, head: string): Promise<Reader> {
       if (xmlKind(head) === 'dump') return (await import('./wikitext.ts')).dumpFormulas;
       return xmlKind(head) === 'html' ? htmlFormulas : xmlFormulas;
     case 'wiki':
-      if (xmlKind(head) === 'dump') return readerOf('xml', head);
+      if (xmlKind(head) === 'dump') return readerOf('xml', head, document);
       return wholeReader((await import('./wikitext.ts')).wikitextFormulas);
     case 'rst':
       return wholeReader((await import('./rst.ts')).rstFormulas);
@@ -106,8 +100,10 @@ async function readerOf(format: TextFormat, head: string): Promise<Reader> {
       return wholeReader((await import('./org.ts')).orgFormulas);
     case 'html':
       return htmlFormulas;
-    case 'tex':
-      return texFormulas;
+    case 'tex': {
+      const { texFormulas } = await import('./tex.ts');
+      return (chunks) => texFormulas(chunks, document);
+    }
     case 'conllu':
       return goldFormulas;
     case 'md':
@@ -119,7 +115,9 @@ async function readerOf(format: TextFormat, head: string): Promise<Reader> {
     case 'lines':
       return (chunks) => lineFormulas(chunks, addCell);
     case 'txt':
-      return isProse(head) ? readerOf('prose', head) : (chunks) => lineFormulas(chunks, addLine);
+      return isProse(head)
+        ? readerOf('prose', head, document)
+        : (chunks) => lineFormulas(chunks, addLine);
   }
 }
 
@@ -144,6 +142,7 @@ export async function* formulasOf(
       `${name} is code or settings, to judge by its extension. To read the formulas between its dollars, give --as prose.`,
     );
   }
+  if (format === 'tex' && (await (await import('./tex.ts')).isIncludedByAnother(document))) return;
   const bytes = await peek(document.bytes, 4);
   const magic = Buffer.concat(bytes.head, 4).toString('latin1');
   if (format === 'parquet' || (!format && magic === 'PAR1')) {
@@ -162,7 +161,7 @@ export async function* formulasOf(
       ? format
       : correctedFormat(format, start)
     : guessFormat(start, fields);
-  const read = await readerOf(chosen, start);
+  const read = await readerOf(chosen, start, document);
   const dropped = nothingFound();
   const onLongLine = (): void => leaveOut(dropped, 'too-long');
   yield* read(

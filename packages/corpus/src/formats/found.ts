@@ -19,6 +19,8 @@ export interface Found {
   /** The names of the columns or fields, and of a workbook's sheets, that were not read. */
   otherFields?: Set<string>;
   otherSheets?: string[];
+  /** What else could not be followed, such as a missing file, each with its place. */
+  problems?: string[];
 }
 
 export const nothingFound = (): Found => ({ formulas: [], unclosed: 0 });

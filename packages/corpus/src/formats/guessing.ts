@@ -58,7 +58,7 @@ export function correctedFormat(byExtension: TextFormat, head: string): TextForm
     return isJsonText(head) ? 'json' : byExtension;
   if (byExtension !== 'tex') return byExtension;
   const isDocument =
-    /(?<!\\)(\$|\\[([])|\\(begin|section|input|usepackage|document(class|style))\b/;
+    /(?<!\\)(\$|\\[([])|\\(begin|chapter|section|input|include|subfile|(sub)?import|usepackage|document(class|style))\b/;
   return isDocument.test(head) || isProse(head) ? 'tex' : 'lines';
 }
 

@@ -1,4 +1,5 @@
 // The formats that `--as` can name, and their extensions. Planning and the command line load this.
+import { resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 
 export const tableFormats = ['csv', 'tsv', 'json', 'jsonl', 'xlsx'] as const;
@@ -15,6 +16,17 @@ export type TableFormat = (typeof tableFormats)[number];
 export type LibraryFormat = (typeof libraryFormats)[number];
 export type FormulaFormat = (typeof formulaFormats)[number];
 export type TextFormat = Exclude<FormulaFormat, 'parquet' | 'xlsx'>;
+
+/** What `--macros` may name in place of a file. */
+export const macrosPreset = 'proofwiki';
+
+/** The file that a value of `--macros` names, in a list of one or none. */
+export const macrosFiles = (macros?: string): string[] =>
+  macros && macros !== macrosPreset ? [macros] : [];
+
+/** A value of `--macros` as seen from this process, if its path starts in the folder `base`. */
+export const macrosFrom = (base: string, macros?: string): string | undefined =>
+  macros && macros !== macrosPreset ? resolve(base, macros) : macros;
 
 const otherSpellings = new Map<string, FormulaFormat>([
   ['tab', 'tsv'],

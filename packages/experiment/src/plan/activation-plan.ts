@@ -1,6 +1,7 @@
 // What a plan needs for a file of activations, which stands in for a model that mathlens cannot run.
 import { resolve } from 'node:path';
 import { isUsersFault } from '@mathlens/core/errors';
+import { macrosFiles } from '@mathlens/corpus/formats';
 import { openActivations } from '@mathlens/encoder/activations';
 import { chosenLayers } from '@mathlens/encoder/model';
 import type { Experiment } from '../schema/schema.ts';
@@ -22,7 +23,7 @@ export function listTask({
     settings: { paths, as, fields, macros },
     dependsOn: [],
     outputs: [outputs.listing],
-    external: { paths: macros ? [...paths, macros] : paths },
+    external: { paths: [...paths, ...macrosFiles(macros)] },
   };
 }
 

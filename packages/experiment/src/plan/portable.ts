@@ -1,3 +1,4 @@
+import { macrosFiles } from '@mathlens/corpus/formats';
 import { modelsInUse, sourceOf } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { movedModel } from './model-location.ts';
@@ -42,7 +43,11 @@ export function portableExperiment(experiment: Experiment, base: string): Portab
     description,
     engine,
     ...(data && {
-      data: { ...data, formulas: data.formulas && somewhere, macros: data.macros && somewhere },
+      data: {
+        ...data,
+        formulas: data.formulas && somewhere,
+        macros: macrosFiles(data.macros).length > 0 ? somewhere : data.macros,
+      },
       ...probing,
       models: byEntry(modelsInUse(experiment, base).models).map(probedEntry),
     }),

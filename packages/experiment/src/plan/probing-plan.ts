@@ -1,5 +1,6 @@
 import { isUsersFault } from '@mathlens/core/errors';
 import { uncheckedCopies } from '@mathlens/corpus/datasets';
+import { macrosFiles } from '@mathlens/corpus/formats';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
 import { listTask, planActivations } from './activation-plan.ts';
 import { hasTwin, modelTasks } from './model-plan.ts';
@@ -35,7 +36,7 @@ async function dataTasks(
 ): Promise<Task[]> {
   const { dataset, formulas = [], as, fields, macros, train, dev, test, ...filter } = data;
   const paths = [formulas].flat();
-  const unchecked = dataset ? await uncheckedCopies(dataset) : macros ? [...paths, macros] : paths;
+  const unchecked = dataset ? await uncheckedCopies(dataset) : [...paths, ...macrosFiles(macros)];
   const sizes = train && dev && test ? { train, dev, test } : undefined;
   return [
     {

@@ -28,7 +28,9 @@ const data = z
       .min(1)
       .optional()
       .describe('The columns or fields to read, in place of the known ones.'),
-    macros: text.optional().describe('A file of macro definitions for your formulas.'),
+    macros: text
+      .optional()
+      .describe('A file of macro definitions for your formulas, or the preset proofwiki.'),
     train: positive
       .optional()
       .describe('With dev and test: exact sizes. Else up to 7,000, split 5:1:1.'),

@@ -1,6 +1,7 @@
 // Lists every formula of the corpus in order, as the rows of a file of activations follow them.
 import { basename, resolve } from 'node:path';
 import { streamOperatorTrees } from '@mathlens/corpus';
+import { macrosFrom } from '@mathlens/corpus/formats';
 import type { ListedFormula } from '@mathlens/encoder/activations';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
@@ -12,7 +13,7 @@ export async function run(
   const { base, out, progress } = context;
   const trees = streamOperatorTrees(
     paths.map((path) => resolve(base, path)),
-    { as, fields, macros: macros && resolve(base, macros), except: [out], progress },
+    { as, fields, macros: macrosFrom(base, macros), except: [out], progress },
   );
   const formulas: ListedFormula[] = [];
   for await (const { latex, tokens } of trees)

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { sampleCorpus, type CorpusSource } from '@mathlens/corpus';
 import { filesHiddenBy } from '@mathlens/corpus/folders';
+import { macrosFrom } from '@mathlens/corpus/formats';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
 
@@ -15,7 +16,7 @@ async function located(source: CorpusSource, { base, out }: TaskContext): Promis
       `Skipped: ${first}${more}, because ${out} is the output folder. Keep your formulas outside it.`,
     );
   }
-  return { ...source, paths, macros: source.macros && resolve(base, source.macros), except: [out] };
+  return { ...source, paths, macros: macrosFrom(base, source.macros), except: [out] };
 }
 
 export async function run(

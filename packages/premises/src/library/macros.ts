@@ -1,5 +1,6 @@
 // A statement's text as the ranker reads it: the same, whichever macros its author wrote it with.
 import {
+  isProgramming,
   readGroup,
   readOption,
   readReferences,
@@ -8,14 +9,11 @@ import {
 } from '@mathlens/corpus/latex';
 import { expandMacros, LatexError, mathSpans, readMacros, type Macros } from '@mathlens/latex';
 
-/** These need TeX itself. Left as it is, such a macro is one symbol, and the same at each use. */
-const programming = /\\(?:[A-Za-z]*@|if(?!f\b)|csname|expandafter|futurelet|[gex]?def\b|let\b)/;
-
 let last: { source: string; macros: Macros } | undefined;
 
 export function usableMacros(source: string): Macros {
   if (last?.source !== source) {
-    const usable = [...readMacros(source)].filter(([, { body }]) => !programming.test(body));
+    const usable = [...readMacros(source)].filter(([, { body }]) => !isProgramming(body));
     last = { source, macros: new Map(usable) };
   }
   return last.macros;

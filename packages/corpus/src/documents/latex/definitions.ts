@@ -122,11 +122,16 @@ export function readEnvironment(cursor: Cursor, definer: string): Environment | 
   return { name, parameters, opening, closing };
 }
 
+/** TeX takes a blank line for an argument, too. */
+const endsParagraph = ({ text, at }: Cursor): boolean =>
+  /^[ \t]*\n\s*\n/.test(text.slice(at, at + 80));
+
 /** The arguments of one use. Undefined if one is missing. */
 export function readValues(cursor: Cursor, parameters: readonly Parameter[]): string[] | undefined {
   const start = cursor.at;
   const values = parameters.map((parameter) => {
-    if (parameter === 'mandatory') return readArgument(cursor);
+    if (parameter === 'mandatory')
+      return readArgument(cursor) ?? (endsParagraph(cursor) ? '' : undefined);
     if (parameter === 'star') return readStar(cursor) ? '*' : '';
     if ('until' in parameter) return readUntil(cursor, parameter.until);
     return readOption(cursor) ?? parameter.fallback;

@@ -2,8 +2,9 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { Readable } from 'node:stream';
 import { openingError } from '../bytes.ts';
-import { withPlainLines } from '../line-ends.ts';
+import { withLineFeeds } from '../line-ends.ts';
 
 export interface SourceFile {
   /** As the user named it, or as reached from there. */
@@ -23,18 +24,26 @@ export interface Place {
 
 /** Something in the source that could not be used. */
 export interface Problem extends Place {
-  kind: 'missing file' | 'include cycle' | 'unclosed environment' | 'endless macro';
+  kind:
+    | 'missing file'
+    | 'unreadable package'
+    | 'include cycle'
+    | 'unclosed environment'
+    | 'endless macro';
   /** What is wrong and how to mend it, worded to follow the place. */
   message: string;
   /** Statements may be lost by it, or be wrong. */
   serious: boolean;
 }
 
+export const isRoot = ({ text }: SourceFile): boolean =>
+  /^[^%\n]*?\\(?:document(?:class|style)\b|begin\s*\{document\})/m.test(text);
+
 /** Guessing the encodings of a book's files would take longer than all the rest of reading it. */
-async function textAt(path: string): Promise<string> {
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) return (await import('../text.ts')).readText(path);
-  return withPlainLines(bytes.toString());
+async function decoded(bytes: Buffer, name: string): Promise<string> {
+  if (isUtf8(bytes) && !bytes.includes(0)) return withLineFeeds(bytes.toString());
+  const { readText } = await import('../text.ts');
+  return readText({ name, bytes: Readable.from([bytes]) });
 }
 
 function isFile(path: string): boolean {
@@ -46,16 +55,36 @@ function isFile(path: string): boolean {
   }
 }
 
-export function filesOnDisk(): OpenFile {
-  const opened = new Map<string, SourceFile | undefined>();
+/** `known` has been read already. */
+export function filesOnDisk(...known: SourceFile[]): OpenFile {
+  const opened = new Map<string, SourceFile | undefined>(
+    known.map((file) => [resolve(file.path), file]),
+  );
   return async (path) => {
     const key = resolve(path);
     try {
       if (!opened.has(key))
-        opened.set(key, isFile(path) ? { path, text: await textAt(path) } : undefined);
+        opened.set(
+          key,
+          isFile(path) ? { path, text: await decoded(readFileSync(path), path) } : undefined,
+        );
     } catch (error) {
       throw openingError(path, error);
     }
+    return opened.get(key);
+  };
+}
+
+/** Opens the files of an archive, by their resolved paths, and never one on disk. */
+export function filesAmong(
+  contents: ReadonlyMap<string, Buffer>,
+  ...known: SourceFile[]
+): OpenFile {
+  const opened = new Map(known.map((file) => [resolve(file.path), file]));
+  return async (path) => {
+    const key = resolve(path);
+    const bytes = contents.get(key);
+    if (bytes && !opened.has(key)) opened.set(key, { path, text: await decoded(bytes, path) });
     return opened.get(key);
   };
 }

@@ -1,6 +1,6 @@
 // Reads a LaTeX document as one text: with its files included and its wrappers written out, and
 // without comments, code, false branches and definitions. Formulas and statements are found in that.
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import {
   bracedConditional,
   bracedConditionals,
@@ -23,7 +23,7 @@ import {
   hideEnvironment,
 } from './declarations.ts';
 import { commandDefiners, environmentDefiners, filledIn, readValues } from './definitions.ts';
-import { lastUpTo, type OpenFile, type Place, type SourceFile } from './files.ts';
+import { isRoot, lastUpTo, type OpenFile, type Place, type SourceFile } from './files.ts';
 import { ifFileExists, include, includeEach, loadPackage } from './includes.ts';
 import {
   ancestors,
@@ -85,6 +85,7 @@ const handlers: [names: string, Handler][] = [
   ['[vV]erb|lstinline|mintinline', inlineCode],
   ['url|href|nolinkurl', address],
   ['IEEE(?:yes|no)(?:sub)?number', (_, input) => void readStar(input)],
+  ['IEEEeqnarraymulticol', (_, input) => void [readGroup(input), readGroup(input)]],
 ];
 
 const deepestExpansion = 40;
@@ -225,12 +226,23 @@ async function read(reading: Reading, input: Input): Promise<void> {
   }
 }
 
+/** For their editors, authors name a chapter's main file in a comment such as `% !TEX root = …`. */
+async function declaredMain(chapter: SourceFile, open: OpenFile): Promise<SourceFile | undefined> {
+  const name = /^%\s*!\s*tex\s+root\s*=\s*(.*\S)/im.exec(chapter.text.slice(0, 1000))?.[1];
+  if (!name || isRoot(chapter)) return undefined;
+  const path = join(dirname(chapter.path), name);
+  const main = (await open(path)) ?? (await open(`${path}.tex`));
+  return main === chapter ? undefined : main;
+}
+
 export async function flatten(
   root: SourceFile,
   open: OpenFile,
-  { preambles = [], folders = [] }: FlattenOptions = {},
+  { preambles: given = [], folders = [] }: FlattenOptions = {},
 ): Promise<FlatDocument> {
-  const searched = [dirname(root.path), ...folders];
+  const main = await declaredMain(root, open);
+  const preambles = main ? [...given, main] : given;
+  const searched = [dirname(root.path), ...(main ? [dirname(main.path)] : []), ...folders];
   const readRoot = (reading: Reading, text: string, at: number): Promise<void> =>
     read(reading, { file: root, text, at, folders: searched, silent: false, jumps: new Map() });
   const opening = openingOf(root);

@@ -1,5 +1,6 @@
 // Follows the commands that include files and load packages.
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { InputError } from '@mathlens/core/errors';
 import { spelledOut } from './conditions.ts';
 import type { SourceFile } from './files.ts';
 import { ancestors, expand, keep, readFile, report } from './reading.ts';
@@ -116,14 +117,18 @@ async function firstFile(
 }
 
 /** Takes the definitions of a package or a class that lies beside the document. */
-export const loadPackage: Handler = async (reading, input, command) => {
+export const loadPackage: Handler = async (reading, input, command, start) => {
   const option = readOption(input)?.trim();
   const extension = /class/i.test(command) ? 'cls' : 'sty';
   for (const name of listed(withoutComments(readGroup(input) ?? ''))) {
     // A subfile borrows the preamble of the main file that it names.
     const borrows = name === 'subfiles' && extension === 'cls' && option;
     const names = borrows ? [`${option}.tex`, option] : [`${name}.${extension}`];
-    const file = await firstFile(reading, input, names);
+    const file = await firstFile(reading, input, names).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      const { message } = error;
+      report(reading, input, start, { kind: 'unreadable package', message, serious: false });
+    });
     if (name === 'elegantbook') {
       for (const [environment, theorem] of elegantTheorems)
         reading.theorems.set(environment, theorem);

@@ -3,7 +3,7 @@ export { filesOnDisk, type OpenFile, type Place, type Problem, type SourceFile }
 export { flatten } from './flatten.ts';
 export { usualKind } from './kinds.ts';
 export { readMacrosSource } from './macros-source.ts';
-export { macrosOf } from './macros.ts';
+export { isProgramming, macrosOf, usableDefinition } from './macros.ts';
 export { readProject, type Project, type ProjectFile } from './project.ts';
 export { readReferences, referencePattern, referencesOf, type Reference } from './references.ts';
 export type { LatexDocument, LatexLabel, LatexProof, LatexStatement } from './statements.ts';

@@ -1,6 +1,7 @@
 // What `--macros` names: a LaTeX file with all that it includes, or the preset `proofwiki`.
 import { InputError } from '@mathlens/core/errors';
 import { proofWikiDefinitions } from '@mathlens/latex';
+import { macrosPreset } from '../../formats/names.ts';
 import { filesOnDisk, type OpenFile, type SourceFile } from './files.ts';
 import { flatten } from './flatten.ts';
 import { macrosOf } from './macros.ts';
@@ -17,7 +18,7 @@ export async function readMacrosSource(
   name: string,
   open: OpenFile = filesOnDisk(),
 ): Promise<MacrosSource> {
-  if (name === 'proofwiki') {
+  if (name === macrosPreset) {
     const file = { path: name, text: proofWikiDefinitions, isBuiltIn: true };
     return { file, macros: proofWikiDefinitions, paths: [] };
   }

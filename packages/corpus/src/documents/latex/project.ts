@@ -1,7 +1,7 @@
 // Decides which of a project's files are documents of their own, and in which order they stand.
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
-import type { OpenFile, SourceFile } from './files.ts';
+import { isRoot, type OpenFile, type SourceFile } from './files.ts';
 import { flatten, type FlattenOptions } from './flatten.ts';
 import { withStatements, type LatexDocument } from './statements.ts';
 
@@ -21,9 +21,6 @@ export interface Project {
   /** Those that were read and hold nothing. */
   empty: LatexDocument[];
 }
-
-export const isRoot = ({ text }: SourceFile): boolean =>
-  /^[^%\n]*?\\(?:document(?:class|style)\b|begin\s*\{document\})/m.test(text);
 
 const holdsAny = ({ statements, proofs }: LatexDocument): boolean =>
   statements.length + proofs.length > 0;

@@ -85,6 +85,12 @@ export const packageDisplays = ['', '*'].flatMap((star): Environment[] => {
     like('empheq', `align${star}`, option, 'mandatory'),
     like('xalignat', `align${star}`, 'mandatory'),
     like('xxalignat', `align${star}`, 'mandatory'),
+    {
+      name: `${star ? 'sub' : ''}numcases`,
+      parameters: ['mandatory'],
+      opening: '\\[#1\\begin{cases}',
+      closing: '\\end{cases}\\]',
+    },
   ];
 });
 
