@@ -39,7 +39,7 @@ export interface Problem extends Place {
 export const isRoot = ({ text }: SourceFile): boolean =>
   /^[^%\n]*?\\(?:document(?:class|style)\b|begin\s*\{document\})/m.test(text);
 
-/** Guessing the encodings of a book's files would take longer than all the rest of reading it. */
+/** Valid UTF-8 needs no guess at its encoding, which would triple the time that this takes. */
 async function decoded(bytes: Buffer, name: string): Promise<string> {
   if (isUtf8(bytes) && !bytes.includes(0)) return withLineFeeds(bytes.toString());
   const { readText } = await import('../text.ts');
