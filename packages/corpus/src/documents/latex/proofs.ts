@@ -106,9 +106,10 @@ export function ownersOf(
       continue;
     }
     const restated = restatable.size > 0 && restatedIn(text.slice(gapStart, start), restatable);
-    const follows = restated || preceding(block, earlier);
     let proves = isBlueprint ? provesOf(ownContent(text, block), block.contentStart) : [];
     if (!proves.length && heading) proves = provedIn(heading, start);
+    const isNamed = proves.some(({ label }) => labelled.has(label));
+    const follows = isNamed ? undefined : restated || preceding(block, earlier);
     const hasOwner = restated || (follows?.section === section && !earlier.proved.has(follows));
     if (!proves.length && !hasOwner && !parent && /^(?:the )?proofs? of/i.test(section.at(-1)!))
       proves = provedIn(section.at(-1)!, start);
