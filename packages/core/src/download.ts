@@ -21,6 +21,8 @@ export interface Download {
   bytes?: number;
   /** Where no checksum would tell, an answer in HTML is taken for a login page. */
   refuseWebPage?: boolean;
+  /** Says what else is wrong with a file that has arrived, if anything. */
+  faultOf?: (path: string) => Promise<string | undefined>;
   headers?: Record<string, string>;
   progress?: Progress;
   label?: string;
@@ -33,16 +35,25 @@ export interface Patience {
   backoffMs: number;
   /** The silence after which a transfer counts as broken. */
   stallMs: number;
+  /** How long to wait in all for a server that limits its rate, while nothing new comes. */
+  rateLimitMs: number;
 }
 
-const usualPatience: Patience = { attempts: 5, backoffMs: 500, stallMs: 30_000 };
+const usualPatience: Patience = {
+  attempts: 5,
+  backoffMs: 500,
+  stallMs: 30_000,
+  rateLimitMs: 600_000,
+};
 const longestPauseMs = 60_000;
+const announcedPauseMs = 4000;
 
 interface Failure {
   cause: string;
   retry: boolean;
   /** The pause that the server asked for. */
   pauseMs?: number;
+  isRateLimit?: boolean;
 }
 
 const partialPath = (request: Download): string => `${request.destination}.partial`;
@@ -81,7 +92,7 @@ async function mismatch(path: string, request: Download): Promise<string | undef
     if (name !== request.gitSha1)
       return `its git SHA-1 is ${name} where ${request.gitSha1} was expected`;
   }
-  if (request.sha256 === undefined) return undefined;
+  if (request.sha256 === undefined) return request.faultOf?.(path);
   const found = await sha256OfFile(path);
   if (found === request.sha256.toLowerCase()) return undefined;
   return `its SHA-256 is ${found} where ${request.sha256} was expected`;
@@ -109,6 +120,7 @@ function refusal(response: Response): Failure {
     cause: `the server answered ${status} ${statusText}`.trim(),
     retry: isTransient(response),
     pauseMs: askedPauseMs(response),
+    isRateLimit: status === 429,
   };
 }
 
@@ -188,10 +200,20 @@ async function attempt(
   }
 }
 
+const inSeconds = (ms: number): string => `${Math.ceil(ms / 1000)} s`;
+
+function gaveUp(request: Download, failure: Failure, keptBytes: number): InputError {
+  const when = failure.pauseMs ? `in ${inSeconds(failure.pauseMs)}` : 'later';
+  const advice = failure.isRateLimit ? ` Try again ${when}.` : '';
+  const kept = keptBytes > 0 ? ' What has arrived is kept for the next try.' : '';
+  return new InputError(`Could not download ${request.url}: ${failure.cause}.${advice}${kept}`);
+}
+
 async function completePartial(request: Download, patience: Patience): Promise<void> {
   const initial = (await sizeOf(partialPath(request))) ?? 0;
   let furthest = initial;
   let fruitless = 0;
+  let waitedMs = 0;
   for (let tries = 1; ; tries++) {
     let failure = await attempt(request, patience.stallMs, tries > 1);
     if (!failure) {
@@ -203,13 +225,23 @@ async function completePartial(request: Download, patience: Patience): Promise<v
     }
     const size = (await sizeOf(partialPath(request))) ?? 0;
     fruitless = size > furthest ? 0 : fruitless + 1;
+    if (size > furthest) waitedMs = 0;
     furthest = Math.max(furthest, size);
-    if (!failure.retry || fruitless >= patience.attempts) {
-      const kept = size > 0 ? ' What has arrived is kept for the next try.' : '';
-      throw new InputError(`Could not download ${request.url}: ${failure.cause}.${kept}`);
+    const backoffMs = patience.backoffMs * 2 ** Math.max(0, fruitless - 1);
+    if (failure.isRateLimit) {
+      // Such limits are counted by the minute or longer, so a few quick tries would all fail.
+      const pauseMs = failure.pauseMs ?? Math.min(backoffMs, longestPauseMs);
+      waitedMs += pauseMs;
+      if (waitedMs > patience.rateLimitMs) throw gaveUp(request, failure, size);
+      if (pauseMs >= announcedPauseMs)
+        console.error(
+          `${new URL(request.url).host} limits its rate. Waiting ${inSeconds(pauseMs)}.`,
+        );
+      await sleep(pauseMs);
+      continue;
     }
-    const pauseMs = failure.pauseMs ?? patience.backoffMs * 2 ** Math.max(0, fruitless - 1);
-    await sleep(Math.min(pauseMs, longestPauseMs));
+    if (!failure.retry || fruitless >= patience.attempts) throw gaveUp(request, failure, size);
+    await sleep(Math.min(failure.pauseMs ?? backoffMs, longestPauseMs));
   }
 }
 
@@ -220,7 +252,10 @@ async function completePartial(request: Download, patience: Patience): Promise<v
 export async function download(request: Download, patience: Partial<Patience> = {}): Promise<void> {
   if (!(await mismatch(request.destination, request))) return;
   await withLock(request.destination, async () => {
-    if (!(await mismatch(request.destination, request))) return;
+    const fault = await mismatch(request.destination, request);
+    if (!fault) return;
+    if ((await sizeOf(request.destination)) !== undefined)
+      console.error(`${request.destination} is downloaded again, because ${fault}.`);
     await completePartial(request, { ...usualPatience, ...patience });
     await rename(partialPath(request), request.destination);
     await rm(validatorPath(request), { force: true });

@@ -38,6 +38,23 @@ function breaking(then) {
 }
 
 describe('download', () => {
+  it('outlasts a rate limit, unless the server asks for too long a pause', async () => {
+    const limited = await serve((request, response, earlier) =>
+      earlier < 6 ? response.writeHead(429).end() : sendRange(request, response),
+    );
+    const destination = freshPath();
+    await download({ url: limited.url, destination, ...checks }, quick);
+    expect(readFileSync(destination)).toEqual(content);
+
+    const spent = await serve((_, response) =>
+      response.writeHead(429, { 'retry-after': '3600' }).end(),
+    );
+    await expect(download({ url: spent.url, destination: freshPath() }, quick)).rejects.toThrow(
+      '429 Too Many Requests. Try again in 3600 s.',
+    );
+    expect(spent.requests).toHaveLength(1);
+  });
+
   it('fetches once, reports progress and leaves only the file', async () => {
     const { url, requests } = await serve((request, response) => sendRange(request, response));
     const destination = freshPath();

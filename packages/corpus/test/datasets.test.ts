@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { sha256 } from '@mathlens/core/files';
+import { zipSync } from 'fflate';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { datasetFile, datasetManifest, datasetNames } from '../src/datasets/datasets.ts';
 import { readOperatorTrees } from '../src/index.ts';
@@ -80,6 +81,33 @@ describe('a local copy', () => {
     expect(readFileSync(await localCopy('set', { ...file, url }), 'utf8')).toBe('x+1');
   });
 
+  it('is a sound zip of the right kind, where no checksum is known', async () => {
+    const zipOf = (name, text) => Buffer.from(zipSync({ [name]: Buffer.from(text) }, { level: 0 }));
+    const rows = 'formula\n'.padEnd(300, 'x\n');
+    const good = zipOf('1.tsv', rows);
+    const flipped = Buffer.from(good).fill('y', 100, 101);
+    let body;
+    const server = await serve((_, response) => response.end(body));
+    const zipped = { path: 'a.zip', url: server.url, zip: { leastBytes: 300, holds: '.tsv' } };
+    const path = join(cache, 'datasets/set/a.zip');
+    for (const [wrong, cause] of [
+      [zipOf('1.tsv', 'x'), 'at least 300 were expected'],
+      [zipOf('notes.txt', rows), 'it holds no .tsv file'],
+      [good.subarray(0, 350), 'it is a damaged archive'],
+      [flipped, '1.tsv fails its checksum'],
+    ]) {
+      body = wrong;
+      await expect(localCopy('set', zipped)).rejects.toThrow(cause);
+      expect(existsSync(path)).toBe(false);
+    }
+    body = good;
+    await localCopy('set', zipped);
+    await localCopy('set', zipped);
+    expect(server.requests).toHaveLength(5);
+    writeFileSync(path, flipped);
+    expect(readFileSync(await localCopy('set', zipped))).toEqual(good);
+  });
+
   it('refuses a changed file in the mirror, and a mirror that is not there', async () => {
     vi.stubEnv('MATHLENS_DATA', folderWith({ 'set/a/b.txt': 'x+2' }));
     await expect(localCopy('set', file)).rejects.toThrow('not the file that the manifest lists');
@@ -89,6 +117,8 @@ describe('a local copy', () => {
 
   it('says how to work offline when the download fails', async () => {
     status = 404;
-    await expect(localCopy('set', file)).rejects.toThrow(/404.*set\/a\/b.txt.*MATHLENS_DATA/);
+    await expect(localCopy('set', file)).rejects.toThrow(
+      /404.*Finished files are kept.*set\/a\/b.txt.*MATHLENS_DATA/,
+    );
   });
 });

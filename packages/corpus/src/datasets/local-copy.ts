@@ -5,6 +5,7 @@ import { sha256OfFile } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
 import { download } from '@mathlens/core/download';
 import { downloadFolder } from './names.ts';
+import type { ZipNeeds } from './zip-check.ts';
 
 export interface ManifestFile {
   path: string;
@@ -13,6 +14,8 @@ export interface ManifestFile {
   /** Both are absent where the publisher gives none. */
   bytes?: number;
   sha256?: string;
+  /** What a downloaded zip must then be like. */
+  zip?: ZipNeeds;
 }
 
 export async function checkCopy(path: string, file: ManifestFile, mend: string): Promise<void> {
@@ -48,13 +51,20 @@ export async function localCopy(
   const destination = join(downloadFolder(folder), file.path);
   try {
     const label = `Downloading ${folder}/${file.path}`;
-    await download({ ...file, destination, refuseWebPage: true, progress, label });
+    const { zip } = file;
+    const faultOf =
+      zip &&
+      (async (path: string) =>
+        (await import('./zip-check.ts')).zipFault(path, zip, `${destination}.sha256`));
+    await download({ ...file, destination, faultOf, refuseWebPage: true, progress, label });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const place = mirror
       ? join(mirror, folder, file.path)
       : `${folder}/${file.path} in a folder, and name that folder in MATHLENS_DATA`;
-    throw new InputError(`${error.message} To work offline, save the file as ${place}.`);
+    throw new InputError(
+      `${error.message} Finished files are kept, so the same command goes on from here. To work offline, save the file as ${place}.`,
+    );
   }
   return destination;
 }
