@@ -31,6 +31,16 @@ function notRunNotice(
   return [`Some controls could not run on the activations ${model.name}: ${each.join('; ')}.`];
 }
 
+/** The published protocol's rank, which narrower models get without anyone's asking. */
+const usualRank = 768;
+
+function rankNotice({ model }: ModelResult, { probe: { rank } }: ProbingResults): string[] {
+  if (rank <= model.width || rank === usualRank) return [];
+  return [
+    `The probe's rank, ${count(rank)}, is above the ${count(model.width)} dimensions of ${model.name}. It can express no more than a rank of ${count(model.width)}, and takes longer.`,
+  ];
+}
+
 /** What a reader must know before trusting the figures. */
 export function probingNotices(results: ProbingResults): string[] {
   const { corpus, models, input, pooling, without = [], notices = [] } = results;
@@ -52,6 +62,7 @@ export function probingNotices(results: ProbingResults): string[] {
         ...(reading?.warnings ?? []),
         ...(unread > 0 ? [left] : []),
         ...notRunNotice(result, results),
+        ...rankNotice(result, results),
         ...(result.studies ?? []).flatMap(({ notice }) => notice ?? []),
       ];
     }),
