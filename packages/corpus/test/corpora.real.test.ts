@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { datasetFile } from '../src/datasets/datasets.ts';
 import { readFormulas, sampleCorpus, sampleTrees } from '../src/index.ts';
@@ -20,6 +22,19 @@ describe.skipIf(!process.env.MATHLENS_DATA)(
         );
         expect(fromTable.size).toBeGreaterThan(500);
         expect(fromXml).toEqual(fromTable);
+      },
+    );
+
+    const threads = join(process.env.MATHLENS_DATA ?? '', 'arqmath/threads.tar.gz');
+    it.skipIf(!existsSync(threads))(
+      "ARQMath's threads give formulas without markup (skipped unless the mirror has them)",
+      async () => {
+        const formulas = new Set();
+        for await (const formula of readFormulas([threads]))
+          if (formulas.add(formula).size === 3000) break;
+        expect(formulas.size).toBe(3000);
+        const markup = /<\/?(math|span|m[ino])\b|&(amp|lt|gt);|\\qvar|(?<!\\)% /;
+        expect([...formulas].filter((formula) => markup.test(formula))).toEqual([]);
       },
     );
 

@@ -10,7 +10,6 @@ export type TextChunks = AsyncIterable<string>;
 
 /** A decoder puts this for bytes that it cannot read. Scraped text may also hold it as it is. */
 const replacement = '\uFFFD';
-const longLine = 8 * 2 ** 20;
 const longestLine = 256 * 2 ** 20;
 
 const unclearEncoding = (name: string): InputError =>
@@ -56,14 +55,16 @@ export async function* textOf(bytes: Bytes, name: string): AsyncGenerator<string
 }
 
 export interface LineOptions {
-  /** If given, a line of over 8 MB is never held. It is read as a blank one, and this is told. */
+  /** If given, a long line is never held. It is read as a blank one, and this is told. */
   onLongLine?: () => void;
+  /** The length from which a line is long. By default 8 MB. */
+  longLine?: number;
 }
 
 export async function* wholeLines(
   pieces: AsyncIterable<string>,
   name: string,
-  { onLongLine }: LineOptions = {},
+  { onLongLine, longLine = 8 * 2 ** 20 }: LineOptions = {},
 ): AsyncGenerator<string> {
   let pending = '';
   let isDropping = false;

@@ -164,8 +164,10 @@ export async function* formulasOf(
   const read = await readerOf(chosen, start, document);
   const dropped = nothingFound();
   const onLongLine = (): void => leaveOut(dropped, 'too-long');
+  // A record may hold a whole book.
+  const longLine = read === jsonLinesFormulas ? 64 * 2 ** 20 : undefined;
   yield* read(
-    wholeLines(whole, name, ignoresLines(chosen, read) ? {} : { onLongLine }),
+    wholeLines(whole, name, ignoresLines(chosen, read) ? {} : { onLongLine, longLine }),
     name,
     fields,
   );

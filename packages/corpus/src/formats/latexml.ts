@@ -22,7 +22,7 @@ function withoutHtml(tex: string): string {
 /** A question mark became a query variable, and a `\par` shows a run past the formula's end. */
 function withoutInternals(tex: string): string {
   return tex
-    .replace(/\\qvar@construct\{([^{}]*)\}/g, '?$1')
+    .replace(/\\qvar@construct\{((?:[^{}]|\{[^{}]*\})*)\}/g, '?$1')
     .replace(/((?<!\\)\${1,3} ?\}{0,3})?\\par(?![A-Za-z])[^]*/, '')
     .replace(/\?\$$/, '?')
     .replaceAll('\\lx@paragraphsign', '\\P')

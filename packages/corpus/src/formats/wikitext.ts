@@ -1,8 +1,7 @@
 // The formulas of MediaWiki's markup, and of its XML dumps.
-import { InputError } from '@mathlens/core/errors';
-import { Parser } from 'htmlparser2';
 import type { TextChunks } from '../documents/decoding.ts';
 import { addFormula, addProse, leaveOut, nothingFound, type Found } from './found.ts';
+import { parseXml } from './xml-stream.ts';
 
 /** A comment, a tag whose content is not markup, or a template of mathematics. */
 const opener =
@@ -67,31 +66,23 @@ const codeNamespaces = ['8', '10'];
 export async function* dumpFormulas(chunks: TextChunks, name: string): AsyncGenerator<Found> {
   let found = nothingFound();
   let page: Record<string, string> = {};
-  let [text, mayUseDollars, ended] = ['', true, false];
-  const parser = new Parser(
-    {
-      onopentagname: () => (text = ''),
-      ontext: (piece) => (text += piece),
-      onclosetag(tag) {
-        if (ended) {
-          throw new InputError(`${name} ends before </${tag}>, so it is cut short. Copy it again.`);
-        }
-        if (tag === 'base') mayUseDollars = !/\.(wik[a-z]+|mediawiki)\.org\//.test(text);
-        if (tag === 'ns' || tag === 'model' || tag === 'text') page[tag] = text;
-        if (tag !== 'page') return;
-        const { ns = '0', model = 'wikitext', text: markup = '' } = page;
-        if (model === 'wikitext' && !codeNamespaces.includes(ns))
-          addWikitext(found, markup, { mayUseDollars });
-        page = {};
-      },
-    },
-    { xmlMode: true },
-  );
-  for await (const chunk of chunks) {
-    parser.write(chunk);
-    yield found;
+  let [text, mayUseDollars] = ['', true];
+  const take = (): Found => {
+    const taken = found;
     found = nothingFound();
-  }
-  ended = true;
-  parser.end();
+    return taken;
+  };
+  yield* parseXml(chunks, name, take, {
+    onopentagname: () => (text = ''),
+    ontext: (piece) => (text += piece),
+    onclosetag(tag) {
+      if (tag === 'base') mayUseDollars = !/\.(wik[a-z]+|mediawiki)\.org\//.test(text);
+      if (tag === 'ns' || tag === 'model' || tag === 'text') page[tag] = text;
+      if (tag !== 'page') return;
+      const { ns = '0', model = 'wikitext', text: markup = '' } = page;
+      if (model === 'wikitext' && !codeNamespaces.includes(ns))
+        addWikitext(found, markup, { mayUseDollars });
+      page = {};
+    },
+  });
 }
