@@ -26,12 +26,12 @@ jobs:
       NX_DB_NAME: ci
       HF_HUB_OFFLINE: '1'
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with: { persist-credentials: false }
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with: { node-version: 22, cache: npm }
       - run: npm ci
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.nx
           key: checks-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}
@@ -51,27 +51,27 @@ jobs:
       NX_DB_NAME: ci
       NX_MAX_CACHE_SIZE: 1GB
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with: { fetch-depth: 0, persist-credentials: false }
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with: { node-version: 22, cache: npm }
       - run: npm ci
 
       # ~/.nx holds both the cached outputs and the database without which Nx ignores them.
       - name: Keep Nx's cache
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: ~/.nx
           key: nx-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}
           restore-keys: nx-${{ runner.os }}-${{ runner.arch }}-
       # Without restore-keys, so that old embeddings do not pile up. Missing ones are computed again.
       - name: Keep the embedding store
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: ~/.cache/mathlens
           key: store-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('package-lock.json', 'packages/core/src/**', 'packages/compute/src/**', 'packages/encoder/src/**', 'packages/latex/src/**', 'packages/corpus/src/**', 'datasets/sample/*', format('pipelines/{0}/experiment.yaml', env.EXPERIMENT)) }}
       - name: Keep the hub's models
-        uses: actions/cache@v4
+        uses: actions/cache@v6
         with:
           path: ~/.cache/huggingface/hub
           key: hub-${{ hashFiles(format('pipelines/{0}/experiment.yaml', env.EXPERIMENT)) }}
@@ -96,7 +96,7 @@ jobs:
       - name: Run the experiment
         run: npx nx run-many -t report -p "$EXPERIMENT"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           path: |

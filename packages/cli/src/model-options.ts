@@ -50,6 +50,10 @@ export function withEngineOptions(command: Command): Command {
 
 /** With `several`, `--model` and `--revision` may be repeated, and each gives a list. */
 export function withModelOptions(command: Command, { several = false } = {}): Command {
+  // In a checkout, the tokenizers' library loads ONNX Runtime too, and fails with a stack trace.
+  command.hook('preAction', async () => {
+    await (await import('@mathlens/compute/onnx-runtime')).loadRuntime();
+  });
   const repeatable = (flags: string, help: string, more: string): Option =>
     several ? new Option(flags, `${help}; ${more}`).argParser(collect) : new Option(flags, help);
   command

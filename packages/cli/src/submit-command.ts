@@ -7,7 +7,7 @@ const resourceFlags = {
   '--partition <name>': 'the partition',
   '--account <name>': 'the account to charge',
   '--cpus <count>': 'cores for each task',
-  '--memory <size>': 'memory for each task, such as 16G',
+  '--memory <size>': 'memory for each task, such as 16G, or none to leave the option out',
   '--time <limit>': 'the time limit of each task, such as 4:00:00',
   '--gpus <count>': 'GPUs for each task',
   '--sbatch <option>': 'a further option of sbatch, such as --qos=short',

@@ -22,7 +22,7 @@ export {
   type Numbers,
   type Program,
 } from './engines/engines.ts';
-export { runtimeVersion } from './engines/onnx-engine.ts';
+export { runtimeVersion } from './engines/onnx-runtime.ts';
 export { compile, compileOnDemand, engineVersion, type Programs } from './engines/program.ts';
 export type { Progress } from '@mathlens/core/progress';
 export { graphDigest, type Definition, type InputSpec } from './trace/trace.ts';

@@ -9,6 +9,7 @@ export interface Resources {
   partition?: string;
   account?: string;
   cpus: number;
+  /** `none` asks for no amount, since some sites reject any option for memory. */
   memory: string;
   time: string;
   gpus: number;
@@ -57,7 +58,7 @@ const fields = {
   partition: text(/^\S+$/, 'give a name without spaces'),
   account: text(/^\S+$/, 'give a name without spaces'),
   cpus: count(1),
-  memory: text(/^\d+[KMGT]$/i, 'give a size such as 500M or 16G'),
+  memory: text(/^(\d+[KMGTkmgt]|none)$/, 'give a size such as 500M or 16G, or none'),
   time: text(/^(\d+-)?\d+(:\d\d?){0,2}$/, 'give minutes, or a time such as 4:00:00 or 2-12:00:00'),
   gpus: count(0),
   sbatch: z.array(

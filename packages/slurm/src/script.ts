@@ -37,6 +37,8 @@ export function sbatchOptions(
     after.length > 0 && `afterok:${after.map((task) => ids.get(task)).join(':')}`,
     replaces.length > 0 && `afterany:${replaces.join(':')}`,
   ].filter(Boolean);
+  // Slurm refuses two ways of asking for memory at once.
+  const asksForMemory = sbatch.some((option) => option.startsWith('--mem-per-'));
   const options = [
     `--job-name=${jobName}`,
     array && `--array=0-${tasks.length - 1}`,
@@ -48,8 +50,7 @@ export function sbatchOptions(
     '--nodes=1',
     '--ntasks=1',
     `--cpus-per-task=${cpus}`,
-    // Slurm refuses two ways of asking for memory at once.
-    !sbatch.some((option) => option.startsWith('--mem-per-')) && `--mem=${memory}`,
+    memory !== 'none' && !asksForMemory && `--mem=${memory}`,
     `--time=${time}`,
     gpus > 0 && `--gres=gpu:${gpus}`,
     partition && `--partition=${partition}`,

@@ -154,6 +154,18 @@ describe('resources', () => {
     });
   });
 
+  test('memory can be left out, for sites that reject the option', async () => {
+    const asked = (settings) =>
+      sbatchOptions(
+        { tasks: [{}], after: [], replaces: [] },
+        resourcesFor({ stage: 'probe' }, [settings]),
+        { jobName: 'a', logs: 'logs', ids: new Map() },
+      ).filter((option) => option.startsWith('--mem'));
+    expect(asked({})).toEqual(['--mem=8G']);
+    expect(asked(await read('memory: none'))).toEqual([]);
+    expect(asked(resourcesOfFlags({ memory: ['none'] }))).toEqual([]);
+  });
+
   test.each([
     ['cpus: 1\nmemory: 16', 'line 2: memory: give a size such as'],
     ['stages:\n  embedd: {}', 'line 2: unknown key "stages.embedd": the keys here are sample,'],

@@ -1,20 +1,15 @@
 // Runs a traced graph on ONNX Runtime.
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import ort from 'onnxruntime-node';
+import { join } from 'node:path';
+import type ort from 'onnxruntime-node';
 import type { Numbers, Program } from './engines.ts';
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import { checkedInput, type Graph, type Port } from '../trace/graph.ts';
 import { encodeOnnx } from '../trace/onnx.ts';
-
-// ONNX Runtime reports its use to its makers unless this is set before its first session.
-process.env.ORT_DISABLE_TELEMETRY ??= '1';
+import { loadRuntime, onnxRuntimeFolder, type Runtime } from './onnx-runtime.ts';
 
 // On newer NVIDIA GPUs, matrix products would otherwise round their factors to ten bits.
 process.env.NVIDIA_TF32_OVERRIDE ??= '0';
-
-export const runtimeVersion: string = `onnxruntime ${ort.env.versions.node}`;
 
 /** Larger constants are handed over beside the graph, which saves copying them into it. */
 const largestInlineBytes = 2 ** 16;
@@ -28,13 +23,10 @@ function numbersOf({ type, data }: ort.Tensor): Numbers {
 }
 
 /** The runtime wraps float16 bits in that Float16Array, which its own binding reads as empty. */
-function tensorOf({ type, shape }: Port, data: Numbers): ort.Tensor {
-  const tensor = new ort.Tensor(type, data, shape);
+function tensorOf(runtime: Runtime, { type, shape }: Port, data: Numbers): ort.Tensor {
+  const tensor = new runtime.Tensor(type, data, shape);
   return type === 'float16' ? Object.defineProperty(tensor, 'data', { value: data }) : tensor;
 }
-
-export const onnxRuntimeFolder = (): string =>
-  dirname(createRequire(import.meta.url).resolve('onnxruntime-node/package.json'));
 
 /** Why the CUDA provider cannot even be tried, if so. */
 function cudaObstacle(): string | undefined {
@@ -52,13 +44,14 @@ const cudaFault = (cause: string): InputError =>
   new InputError(`The engine onnx-cuda cannot run: ${cause}`);
 
 function openSession(
+  runtime: Runtime,
   graph: Graph,
   provider: 'cpu' | 'cuda',
   threads: number,
 ): Promise<ort.InferenceSession> {
   const beside = graph.constants.filter(({ data }) => data.byteLength > largestInlineBytes);
   const files = new Map(beside.map(({ name }, index) => [name, `constant-${index}`]));
-  return ort.InferenceSession.create(encodeOnnx(graph, files), {
+  return runtime.InferenceSession.create(encodeOnnx(graph, files), {
     executionProviders: [provider],
     externalData: beside.map(({ name, data }) => ({
       path: files.get(name)!,
@@ -73,12 +66,17 @@ function openSession(
 }
 
 /** Separate from `onnxProgram`, so that a program's closure does not keep the graph's constants in memory. */
-function programOf(session: ort.InferenceSession, inputs: Port[], outputs: Port[]): Program {
+function programOf(
+  runtime: Runtime,
+  session: ort.InferenceSession,
+  inputs: Port[],
+  outputs: Port[],
+): Program {
   return {
     async run(values) {
       const feeds = inputs.map((port) => {
         const data = checkedInput(bareName(port), port.shape, values[bareName(port)]);
-        return [port.name, tensorOf(port, data)];
+        return [port.name, tensorOf(runtime, port, data)];
       });
       const results = await session.run(Object.fromEntries(feeds));
       return Object.fromEntries(
@@ -96,12 +94,14 @@ export async function onnxProgram(
 ): Promise<Program> {
   const obstacle = provider === 'cuda' && cudaObstacle();
   if (obstacle) throw cudaFault(obstacle);
+  const runtime = await loadRuntime();
   try {
-    return programOf(await openSession(graph, provider, threads), graph.inputs, graph.outputs);
+    const session = await openSession(runtime, graph, provider, threads);
+    return programOf(runtime, session, graph.inputs, graph.outputs);
   } catch (error) {
     if (provider === 'cpu') throw error;
     throw cudaFault(
-      `it needs an NVIDIA GPU with free memory, and CUDA and cuDNN on the library path. ONNX Runtime says: ${errorMessage(error).trim()}`,
+      `it needs an NVIDIA GPU with free memory, and CUDA 13 and cuDNN on the library path. ONNX Runtime says: ${errorMessage(error).trim()}`,
     );
   }
 }

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { engineNames, type EngineOptions, type Numbers, type Program } from './engines.ts';
 import { InputError } from '@mathlens/core/errors';
-import { onnxProgram, runtimeVersion } from './onnx-engine.ts';
+import { onnxProgram } from './onnx-engine.ts';
+import { runtimeVersion } from './onnx-runtime.ts';
 import { loadTensorflow, tensorflowBackend } from './tensorflow.ts';
 import { eagerProgram } from './tfjs-engine.ts';
 import { trace, type Definition } from '../trace/trace.ts';

@@ -1,16 +1,19 @@
-import { spawnSync } from 'node:child_process';
+import { spawnSync, type SpawnSyncOptions } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 
 import { dirname, join, resolve } from 'node:path';
 import type { EngineName } from './engines.ts';
 import { InputError } from '@mathlens/core/errors';
-import { onnxRuntimeFolder } from './onnx-engine.ts';
+import { runNpm } from '@mathlens/core/npm';
+import { onnxRuntimeFolder } from './onnx-runtime.ts';
 import { bindingPath, tensorflowFolder } from './tensorflow.ts';
 
 export type GpuEngine = Exclude<EngineName, 'onnx-cpu'>;
 
 function run(command: string, args: string[], cwd: string, failure: string): void {
-  const { status, error } = spawnSync(command, args, { cwd, stdio: ['ignore', 2, 2] });
+  const options: SpawnSyncOptions = { cwd, stdio: ['ignore', 2, 2] };
+  const { status, error } =
+    command === 'npm' ? runNpm(args, options) : spawnSync(command, args, options);
   if (status !== 0) throw new InputError(`${failure}${error ? ` (${error.message})` : ''}`);
 }
 
@@ -63,9 +66,10 @@ export function setUpEngine(
 ): void {
   const failure = `The installer of ${engine} failed, as it says above. It needs the internet.`;
   if (engine === 'onnx-cuda') {
+    // Without a value, it takes the one GPU build of its release, whatever its label says of CUDA.
     run(
       process.execPath,
-      ['script/install.js', '--onnxruntime-node-install=cuda12'],
+      ['script/install.js', '--onnxruntime-node-install'],
       onnxRuntimeFolder(),
       failure,
     );

@@ -1,10 +1,10 @@
-import { spawnSync } from 'node:child_process';
 import { lstatSync } from 'node:fs';
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import { sha256, writeAtomically } from '@mathlens/core/files';
+import { runNpm } from '@mathlens/core/npm';
 import type { OverwriteOptions } from '@mathlens/core/overwriting';
 import { mathlensFolder } from '../installation.ts';
 import { workspaceFiles } from './workspace-files.ts';
@@ -24,7 +24,7 @@ async function packSelf(): Promise<Buffer> {
   const folder = await mkdtemp(join(tmpdir(), 'mathlens-pack-'));
   try {
     const args = ['pack', '--ignore-scripts=false', '--loglevel=error', '--pack-destination'];
-    const { status, error } = spawnSync('npm', [...args, folder], {
+    const { status, error } = runNpm([...args, folder], {
       cwd: mathlensFolder,
       stdio: ['ignore', 'ignore', 2],
     });
