@@ -93,7 +93,11 @@ describe.each(readdirSync(fixture('releases')))('of the release %s', (commit) =>
     // A ranker that is trained anew learns from today's trees. A stored one is checked below.
     for (const { premises } of [before, after])
       premises.models = premises.models.filter(({ model }) => model !== 'ranker');
-    const { changes } = compareResults(before, after, { tolerance: 0.005 });
+    const { changes, failed } = compareResults(before, after, { tolerance: 0.005 });
+    expect([failed, compareResults(before, after, { significant: true }).failed]).toEqual([
+      false,
+      false,
+    ]);
     expect(changes.length).toBeGreaterThan(10);
     expect(changes.filter(({ verdict }) => verdict !== 'within')).toEqual([]);
     const { controls, extraProbes } = recorded('run/results.json').probing.models[0];
@@ -101,7 +105,7 @@ describe.each(readdirSync(fixture('releases')))('of the release %s', (commit) =>
       about(withSoundIntervals({ controls, extraProbes })),
     );
     expect(filesIn(out, /^(probes|models)|^[^/]*\.csv$/)).toEqual(
-      filesIn(at('run'), /^(probes|models)|^[^/]*\.csv$/),
+      expect.arrayContaining(filesIn(at('run'), /^(probes|models)|^[^/]*\.csv$/)),
     );
   });
 
@@ -144,7 +148,8 @@ describe.each(readdirSync(fixture('releases')))('of the release %s', (commit) =>
     await writeReport(out, await readResults(at('run/results.json')));
     const tables = filesIn(at('run'), /^[^/]*\.csv$/);
     expect(tables).toEqual(expect.arrayContaining(['controls.csv', 'extra-probes.csv']));
-    for (const name of tables)
+    // The release wrote a table with no rows as an empty file, which now has its header.
+    for (const name of tables.filter((name) => readFileSync(at('run', name)).length > 0))
       expect(readFileSync(join(out, name), 'utf8')).toBe(readFileSync(at('run', name), 'utf8'));
     const page = readFileSync(join(out, 'report.html'), 'utf8');
     for (const words of ['same model, untrained', 'selectivity', 'parser loss', 'rank 2'])

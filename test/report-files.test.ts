@@ -20,16 +20,73 @@ const filesOf = (kind, extension) =>
 const { document } = parseHTML(read('report.html'));
 const results = await readResults(join(out, 'results.json'));
 
-test('each figure of the page is also SVG, and each table CSV, Markdown and LaTeX', () => {
+test('each figure of the page is also SVG, PDF and LaTeX, and each table CSV, Markdown and LaTeX', () => {
   const named = [...document.querySelectorAll('figcaption .file')].map((one) => one.textContent);
   expect(named).toHaveLength(document.querySelectorAll('table, figure[id]').length);
   expect(named).toEqual(
-    expect.arrayContaining(['figures/layers.svg', 'figures/heat-map.svg', 'tables/ranking']),
+    expect.arrayContaining(['figures/layers.svg, .pdf, .tex', 'tables/ranking']),
   );
-  const files = named.flatMap((name) =>
-    name.endsWith('.svg') ? [name] : ['csv', 'md', 'tex'].map((kind) => `${name}.${kind}`),
-  );
+  const files = named.flatMap((name) => {
+    const kinds = name.startsWith('figures') ? ['svg', 'pdf', 'tex'] : ['csv', 'md', 'tex'];
+    return kinds.map((kind) => `${name.split('.')[0]}.${kind}`);
+  });
   expect(files.filter((file) => !existsSync(join(out, file)))).toEqual([]);
+});
+
+test("a PDF has a column's width, and its fonts inside it", () => {
+  for (const file of filesOf('figures', '.pdf'))
+    expect(read(file)).toMatch(/^(?=[^]*\/MediaBox \[0 0 234 )(?=[^]*\/FontFile2)%PDF/);
+});
+
+test('a caption names its data, and says what UUAS is', () => {
+  for (const file of [...filesOf('figures', '.tex'), ...filesOf('tables', '.tex')]) {
+    expect(read(file), file).toMatch(/User-supplied|library\.jsonl/);
+    if (read(file).includes('UUAS')) expect(read(file), file).toContain('UUAS is the share');
+  }
+});
+
+const recordsOf = (file) =>
+  Papa.parse(read(file), { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
+
+test("formulas.csv has a row for each test formula, and they add up to the model's scores", () => {
+  const { models, chain, sample } = results.probing;
+  const rows = recordsOf('formulas.csv').filter(({ model }) => model === 'second');
+  const total = (part) => rows.reduce((sum, row) => sum + part(row), 0);
+  const pooled = (column) => total((row) => row[column] * row.edges) / total((row) => row.edges);
+  const twin = models[1].controls.against.find(({ name }) => name === 'untrained');
+  expect(rows).toHaveLength(sample.sizes.test);
+  expect(['uuas', 'chain_uuas', 'untrained_uuas'].map(pooled)).toEqual(
+    [models[1].best.uuas.mean, chain.test.uuas, twin.scores.uuas.value].map((value) =>
+      expect.closeTo(value, 10),
+    ),
+  );
+});
+
+test("the tables' figures are numbers, with a column for each end of an interval", () => {
+  const chain = recordsOf('tables/controls-second.csv')[1];
+  const { value, low, high } = results.probing.models[1].controls.against[0].margin.uuas;
+  expect(['', ' low', ' high'].map((end) => chain[`UUAS margin${end}`])).toEqual(
+    [value, low, high].map((exact) => expect.closeTo(exact, 3)),
+  );
+  for (const file of filesOf('tables', '.csv')) expect(read(file)).not.toMatch(/'[-+]\d|±|\d\]/);
+});
+
+test("selectivity stands beside the twin's", () => {
+  const [, row] = recordsOf('selectivity.csv');
+  const { against } = results.probing.models[1].controls;
+  const [twin, task] = ['untrained', 'controlTask'].map((name) =>
+    against.find((control) => control.name === name),
+  );
+  expect(row.untrained_selectivity_uuas).toBeCloseTo(
+    twin.scores.uuas.value - task.untrained.scores.uuas.value,
+    10,
+  );
+  expect(task.untrained.scores.dspr.value).not.toBe(task.scores.dspr.value);
+});
+
+test('each layer of the explorer holds the same formulas', () => {
+  for (const byLayer of results.probing.explorer.readings)
+    expect(Object.keys(byLayer[0])).toEqual(Object.keys(byLayer[2]));
 });
 
 test('awkward text stays text in the page and its drawings', () => {

@@ -75,11 +75,15 @@ test("the explorer's controls work by keyboard", async (context) => {
   expect(shares).toEqual(shares.toSorted((a, b) => a - b));
   expect(shares[0]).toBeLessThan(shares.at(-1));
 
-  const worst = await source();
+  expect(await source()).toBe(first);
   await press('Tab', 'Tab', 'Tab', 'Enter');
-  expect(await source()).not.toBe(worst);
-  await press('Shift+Tab', 'Enter');
-  expect(await source()).toBe(worst);
+  const chosen = await source();
+  expect(chosen).not.toBe(first);
+  await page.selectOption('#layer', '0');
+  expect(await source()).toBe(chosen);
+  await page.selectOption('#layer', '2');
+  await page.press('#previous', 'Enter');
+  expect(await source()).toBe(first);
 });
 
 test('the report fits a phone, and prints what is folded away', async (context) => {
@@ -151,18 +155,21 @@ test('serve draws a formula with its probe, and suggests premises', async (conte
 });
 
 test.for(['booktabs', 'booktabs,graphicx'])(
-  'the LaTeX tables compile with %s',
+  'the LaTeX tables, and the figures if it has graphicx, compile with %s',
   (packages, { skip }) => {
     if (!onPath('pdflatex')) skip('pdflatex is not on the PATH.');
-    const tables = readdirSync(join(out, 'tables')).filter((name) => name.endsWith('.tex'));
-    expect(tables.length).toBeGreaterThan(10);
-    const inputs = tables.map((name) => `\\input{tables/${name}}\\clearpage\n`).join('');
+    const floats = (packages.includes('graphicx') ? ['tables', 'figures'] : ['tables'])
+      .flatMap((kind) => readdirSync(join(out, kind)).map((name) => `${kind}/${name}`))
+      .filter((path) => path.endsWith('.tex'));
+    expect(floats.length).toBeGreaterThan(10);
+    const inputs = floats.map((path) => `\\input{${path}}\\clearpage\n`).join('');
     const preamble = `\\documentclass{article}\\usepackage{${packages}}\\begin{document}\n`;
     writeFileSync(join(out, 'all.tex'), `${preamble}${inputs}\\end{document}\n`);
     const options = ['-halt-on-error', '-interaction=nonstopmode', '-no-shell-escape'];
     const { status } = spawnSync('pdflatex', [...options, 'all.tex'], { cwd: out });
     const log = readFileSync(join(out, 'all.log'), 'utf8');
     expect(status, log.slice(-2000)).toBe(0);
+    expect(log).not.toContain('Float too large');
     expect(/Overfull .*\(\d{3}/.test(log)).toBe(!packages.includes('graphicx'));
   },
 );

@@ -118,7 +118,7 @@ test('the terminal and the page show their rows, words and findings', () => {
     expect(text).toMatch(/trees mirrored[^]*Loss[^]*10 formulas[^]*embedded again, layer 1 of/);
   expect(textOf('margins')).toMatch(/Trees mirrored\s+The same probes, scored against/);
   expect(textOf('layers')).toContain('how much the size of the train set matters');
-  expect(textOf('findings')).toMatch(/over the mirrored trees[^]*also probed with 10 formulas/);
+  expect(textOf('findings')).toMatch(/against the mirrored trees[^]*also probed with 10 formulas/);
   expect(read('out/tables/rerun-tiny-bert.md')).toContain('| the first |');
 });
 

@@ -26,7 +26,7 @@ probe: { rank: ${rank}, maxEpochs: 1 }`,
 /** Each shard with the time at which it was written. */
 const shardsIn = (store) =>
   readdirSync(store, { recursive: true })
-    .filter((path) => path.endsWith('.safetensors'))
+    .filter((path) => /layer-\d+\.safetensors$/.test(path))
     .map((path) => [path, statSync(join(store, path)).mtimeMs]);
 
 test(

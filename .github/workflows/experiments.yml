@@ -116,4 +116,4 @@ jobs:
           fi
           (cd "$base" && npm ci && npx nx run-many -t report -p "$EXPERIMENT")
           npx mathlens compare "$base/pipelines/$EXPERIMENT/out" "pipelines/$EXPERIMENT/out" \
-            --tolerance 0.01 --allow-better | tee -a "$GITHUB_STEP_SUMMARY"
+            --tolerance 0.01 --significant --allow-better | tee -a "$GITHUB_STEP_SUMMARY"

@@ -13,6 +13,7 @@ layers: all
 seeds: [1, 2]
 probe:
   rank: 128
+  maxEpochs: 100 # More than training takes, so that no probe is cut short.
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

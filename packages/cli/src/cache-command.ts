@@ -53,7 +53,7 @@ export function addCacheCommand(program: Command): void {
   const example = (line: string): string => `\nExample:\n  mathlens cache ${line}`;
   const cache = program
     .command('cache')
-    .description('List, verify or prune the store of embeddings and downloads')
+    .description('List, verify or prune the store of embeddings, probes and downloads')
     .addHelpText('after', example('list'));
   cache
     .command('list', { isDefault: true })
@@ -69,7 +69,7 @@ export function addCacheCommand(program: Command): void {
   cache
     .command('prune')
     .description('Delete what killed runs left over an hour ago, and what the options name')
-    .option('--older-than <days>', 'embeddings and checkpoints unused for this long', wholeNumber)
+    .option('--older-than <days>', 'all but data sets, if unused for this long', wholeNumber)
     .option('--model <name>', "a model's embeddings; with --older-than, only its old ones")
     .addOption(
       new Option('--all', 'everything, downloaded data sets too').conflicts(['olderThan', 'model']),

@@ -14,7 +14,7 @@ import { locatedModel, type TaskContext } from './plan/task.ts';
 
 /**
  * Runs an experiment's tasks one after another in this process, without Nx. Only the embeddings
- * are cached. Paths in the experiment are relative to `base`, by default the working directory.
+ * and the trained probes are cached. Paths in the experiment are relative to `base`, by default the working directory.
  */
 export async function runExperiment(
   input: ExperimentInput,

@@ -11,7 +11,7 @@ import { slugOf } from './plan/slugs.ts';
 
 /** A thing in the store that can be deleted by itself. All of them can be made or fetched again. */
 export interface StoreItem {
-  kind: 'embeddings' | 'checkpoint' | 'data set' | 'leftover';
+  kind: 'embeddings' | 'probe' | 'checkpoint' | 'data set' | 'leftover';
   /** The model of some embeddings, or a data set's name. */
   name: string;
   path: string;
@@ -74,13 +74,14 @@ export async function listStore(): Promise<StoreItem[]> {
     namesIn(folder)
       .filter((name) => pattern.test(name))
       .map((name) => join(folder, name));
-  const [embeddings, training] = [join(cacheRoot(), 'embeddings'), join(cacheRoot(), 'training')];
-  const parts = below(embeddings, /^[0-9a-f]{64}$/);
+  const [probes, training] = [join(cacheRoot(), 'probes'), join(cacheRoot(), 'training')];
+  const parts = below(join(cacheRoot(), 'embeddings'), /^[0-9a-f]{64}$/);
   for (const part of parts) add('embeddings', part, await modelIn(part));
+  for (const file of below(probes, /^[0-9a-f]{64}--?\d+\.safetensors$/)) add('probe', file);
   for (const file of below(training, /[0-9a-f]{64}(-\d+)?\.safetensors$/)) add('checkpoint', file);
   for (const name of namesIn(join(cacheRoot(), 'datasets')).filter(isDataset))
     add('data set', join(cacheRoot(), 'datasets', name), name);
-  for (const folder of [training, ...parts])
+  for (const folder of [probes, training, ...parts])
     for (const file of below(folder, /\.safetensors\./).filter(isLeftover)) add('leftover', file);
   return items;
 }
@@ -106,7 +107,7 @@ export async function verifyStore({
 }
 
 export interface Pruning {
-  /** Embeddings and checkpoints that have not been used for this many days. */
+  /** Embeddings, probes and checkpoints that have not been used for this many days. */
   olderThan?: number;
   /** The embeddings of this model and of its untrained twin. With `olderThan`, only the old ones. */
   model?: string;

@@ -97,8 +97,8 @@ test('a run is left out whole or by step, and its estimate counts one twin', asy
   const base = trained(1, 2, 3);
   const experiment = experimentOf('run', 'run/checkpoint-1');
   const [run, one] = (await estimateProbing(experiment, base)).models;
-  // Three seeds and the control task for each step, and one probe for the twin.
-  expect([run, one]).toMatchObject([{ name: 'run, 3 steps', probes: 13 }, { probes: 5 }]);
+  // Three seeds and the control task for each step, and one probe and the control task for the twin.
+  expect([run, one]).toMatchObject([{ name: 'run, 3 steps', probes: 14 }, { probes: 6 }]);
   vi.stubEnv('MATHLENS_WITHOUT', 'run');
   expect(modelsInUse(experiment, base)).toMatchObject({
     models: [{ slug: 'checkpoint-1' }],
@@ -143,7 +143,7 @@ test('a run reaches the tables, the report, compare and tree', { timeout: 120_00
   const read = (file) => readFileSync(join(out, file), 'utf8');
   for (const file of ['best', 'layers', 'runs', 'controls', 'breakdowns'])
     expect(read(`${file}.csv`)).toMatch(/^model,step,.*\nrun,5,[^]*\nrun,40,/);
-  expect(read('figures/training.svg')).toContain('the same, untrained');
+  expect(read('figures/training.svg')).toContain('run, untrained');
   expect(read('report.html')).toMatch(/UUAS goes from .* at step 5 to .* at step 40/);
   expect(reportText(results)).toMatch(/^run over training[^]*checkpoint-80 of run has no config/);
 

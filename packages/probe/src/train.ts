@@ -2,13 +2,15 @@ import { InputError, type EngineOptions } from '@mathlens/compute';
 import type { Example, Labelled } from './solvers/batches.ts';
 import { probeEngine } from './solvers/engine.ts';
 import { fastSolver } from './solvers/fast-solver.ts';
+import { finishedProbe } from './solvers/finished.ts';
 import { openCheckpoints } from './solvers/checkpoints.ts';
-import { score, scoreDepths, type DepthScores, type Scores } from './scores/metrics.ts';
+import { scoreDepths, type DepthScores, type Scores } from './scores/metrics.ts';
+import { outcomeOf, scoreOutcomes, type Outcome } from './scores/tally.ts';
 import { objectiveOf, type ObjectiveName } from './objectives/objectives.ts';
 import { diagonalOf, vectorShape, type Probe } from './predict.ts';
 import { referenceSolver } from './solvers/reference-solver.ts';
 import { probeSettings, type ProbeSettings } from './settings.ts';
-import type { Problem, Solver } from './solvers/solver.ts';
+import type { Problem, Solution, Solver } from './solvers/solver.ts';
 
 export type Splits<T = Example> = Record<'train' | 'dev' | 'test', readonly T[]>;
 
@@ -30,16 +32,31 @@ export interface TrainOptions extends EngineOptions {
   fullRank?: boolean;
   /** A longer run saves its state this often, after an epoch, and resumes from it. By default 20 s. */
   saveEveryMs?: number;
+  /** Keeps the finished probes in the store, and trains none that is already there. */
+  keep?: boolean;
   /** Called with the share of the work done. */
   onProgress?: (share: number) => void;
 }
 
-async function train<S>(
+/** How a kind of probe is scored: on each formula, and from that on a whole split. */
+interface Scoring<O, S> {
+  outcome(heads: readonly number[], predicted: Float32Array): O;
+  scores(outcomes: O[]): S;
+}
+
+interface Trained<O, S> {
+  probe: Probe;
+  run: ProbeRun<S>;
+  /** One for each test formula. */
+  outcomes: O[];
+}
+
+async function train<O, S>(
   examples: Splits,
   name: ObjectiveName,
-  scoresOf: (formulas: { heads: readonly number[]; predicted: Float32Array }[]) => S,
-  { seeds = [1], onProgress, fullRank, saveEveryMs = 20_000, ...options }: TrainOptions,
-): Promise<{ probe: Probe; run: ProbeRun<S> }[]> {
+  scoring: Scoring<O, S>,
+  { seeds = [1], onProgress, fullRank, keep, saveEveryMs = 20_000, ...options }: TrainOptions,
+): Promise<Trained<O, S>[]> {
   for (const [split, { length }] of Object.entries(examples)) {
     if (length === 0) throw new InputError(`A probe needs at least one ${split} formula.`);
   }
@@ -55,10 +72,13 @@ async function train<S>(
   const [dev, test] = [labelled(examples.dev), labelled(examples.test)];
   const engine = probeEngine(shape, options);
 
-  async function evaluate(weights: Float32Array, split: Labelled[]): Promise<ProbeRun<S>['dev']> {
+  async function evaluate(
+    weights: Float32Array,
+    split: Labelled[],
+  ): Promise<{ scores: ProbeRun<S>['dev']; outcomes: O[] }> {
     const predicted = await engine.predict(weights, split);
-    const scores = scoresOf(split.map(({ heads }, at) => ({ heads, predicted: predicted[at]! })));
-    return { ...scores, loss: loss(predicted, split) };
+    const outcomes = split.map(({ heads }, at) => scoring.outcome(heads, predicted[at]!));
+    return { scores: { ...scoring.scores(outcomes), loss: loss(predicted, split) }, outcomes };
   }
   async function devLoss(weights: Float32Array): Promise<number> {
     const value = loss(await engine.predict(weights, dev), dev);
@@ -93,22 +113,22 @@ async function train<S>(
       }));
   }
 
-  const trained: { probe: Probe; run: ProbeRun<S> }[] = [];
+  const trained: Trained<O, S>[] = [];
   let solver: Solver | undefined;
+  async function solve(seed: number): Promise<Solution> {
+    solver ??= settings.solver === 'fast' ? await fastSolver(problem) : referenceSolver(problem);
+    return solver.solve(seed, (share) => onProgress?.((trained.length + share) / seeds.length));
+  }
   try {
-    solver = settings.solver === 'fast' ? await fastSolver(problem) : referenceSolver(problem);
     for (const seed of seeds) {
-      const { weights, ...history } = await solver.solve(seed, (share) =>
-        onProgress?.((trained.length + share) / seeds.length),
-      );
+      const { weights, ...history } = keep
+        ? await finishedProbe(checkpoints.key(), seed, () => solve(seed))
+        : await solve(seed);
+      const [onDev, onTest] = [await evaluate(weights, dev), await evaluate(weights, test)];
       trained.push({
         probe: { width: shape.width, rank: shape.rank, weights },
-        run: {
-          seed,
-          ...history,
-          dev: await evaluate(weights, dev),
-          test: await evaluate(weights, test),
-        },
+        run: { seed, ...history, dev: onDev.scores, test: onTest.scores },
+        outcomes: onTest.outcomes,
       });
     }
   } finally {
@@ -127,11 +147,11 @@ async function train<S>(
 export function trainProbes(
   examples: Splits,
   { loss = 'distance', ...options }: TrainOptions & { loss?: 'distance' | 'parser' } = {},
-): Promise<{ probe: Probe; run: ProbeRun }[]> {
+): Promise<Trained<Outcome, Scores>[]> {
   return train(
     examples,
     loss,
-    (formulas) => score(formulas.map(({ heads, predicted }) => ({ heads, distances: predicted }))),
+    { outcome: (heads, distances) => outcomeOf(heads, [distances]), scores: scoreOutcomes },
     options,
   );
 }
@@ -144,10 +164,10 @@ export function trainDepthProbes(
   return train(
     examples,
     'depth',
-    (formulas) =>
-      scoreDepths(
-        formulas.map(({ heads, predicted }) => ({ heads, depths: diagonalOf(predicted) })),
-      ),
+    {
+      outcome: (heads, predicted) => ({ heads, depths: diagonalOf(predicted) }),
+      scores: scoreDepths,
+    },
     options,
   );
 }

@@ -219,17 +219,17 @@ test('breakdowns count each edge once, in its group', () => {
   ];
   const slices = (by) => breakdown(chainTally(trees), trees, by).map(Object.values);
   expect(slices('length')).toEqual([
-    ['1–5', 2, 1],
-    ['6–10', 6, 4 / 6],
+    ['1–5', 2, 1, 1],
+    ['6–10', 6, 4 / 6, 1],
   ]);
   expect(slices('depth')).toEqual([
-    ['1', 2, 1],
-    ['2', 6, 4 / 6],
+    ['1', 2, 1, 1],
+    ['2', 6, 4 / 6, 1],
   ]);
   expect(slices('edge')).toEqual([
-    ['operator', 4, 1],
-    ['bracket', 2, 0.5],
-    ['script', 2, 0.5],
+    ['operator', 4, 1, 2],
+    ['bracket', 2, 0.5, 1],
+    ['script', 2, 0.5, 1],
   ]);
 });
 

@@ -42,6 +42,24 @@ describe.each([
     expect(saved()).toEqual([]);
   });
 
+  test('with keep, a seed is trained once, unless its data or its file have changed', async () => {
+    const brief = { ...options, settings: { ...solver, maxEpochs: 1 } };
+    async function kept(seeds, examples = data) {
+      const shares = [];
+      const onProgress = (share) => shares.push(share);
+      const trained = await trainProbes(examples, { ...brief, seeds, keep: true, onProgress });
+      return { trained, epochs: shares.length - 1 };
+    }
+    const whole = await trainProbes(data, brief);
+    await kept([2]);
+    expect(await kept([1, 2])).toEqual({ trained: whole, epochs: 1 });
+    const folder = join(process.env.MATHLENS_CACHE, 'probes');
+    const path = join(folder, readdirSync(folder)[0]);
+    writeFileSync(path, readFileSync(path).fill(7, 1000, 1004));
+    expect(await kept([1, 2])).toEqual({ trained: whole, epochs: 1 });
+    expect((await kept([1], { ...data, dev: dev.slice(1) })).epochs).toBe(1);
+  });
+
   test('starts over for other data, or when its file is damaged', async () => {
     await cutAt(0.25);
     expect((await resumed({ ...data, dev: dev.slice(1) })).from).toBe(0);

@@ -1,4 +1,7 @@
 // The notices and captions that the page and the terminal share.
+import { fewestFormulas } from '@mathlens/probe/scores';
+import { cutShortPremiseModels, cutShortProbes } from './cut-short.ts';
+import { counted } from './probing/captions.ts';
 import type { PremiseResults } from './results/premise-results.ts';
 import { isPublished, settingLabel } from './premises/premise-tables.ts';
 import { unreadCount, type ModelResult, type ProbingResults } from './results/results.ts';
@@ -41,6 +44,17 @@ function rankNotice({ model }: ModelResult, { probe: { rank } }: ProbingResults)
   ];
 }
 
+/** Below this many test items, a percentile bootstrap is too narrow. */
+const roughBelow = 30;
+
+function smallTestNotice({ sample: { sizes }, test }: ProbingResults): string[] {
+  const size = `The test set has only ${counted(sizes.test, 'formula')}`;
+  if (sizes.test >= roughBelow) return [];
+  if (sizes.test >= fewestFormulas) return [`${size}, so its intervals are somewhat too narrow.`];
+  const intervals = test ? 'each spans all that its figure can be' : 'those shown mean nothing';
+  return [`${size}. Intervals need at least ${fewestFormulas}, so ${intervals}.`];
+}
+
 /** What a reader must know before trusting the figures. */
 export function probingNotices(results: ProbingResults): string[] {
   const { corpus, models, input, pooling, without = [], notices = [] } = results;
@@ -54,6 +68,8 @@ export function probingNotices(results: ProbingResults): string[] {
     ...(input === 'repeated' || pooling === 'last' ? [inputNote(results)] : []),
     ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
     ...notices,
+    ...smallTestNotice(results),
+    ...cutShortProbes(results),
     ...models.flatMap((result) => {
       const { model, reading } = result;
       const unread = unreadCount(result);
@@ -71,20 +87,41 @@ export function probingNotices(results: ProbingResults): string[] {
 
 export function scoreNote({ seeds, sample }: ProbingResults): string {
   const over = seeds.length > 1 ? `mean ± standard deviation of ${seeds.length} seeds` : 'one seed';
-  return `Scores on ${count(sample.sizes.test)} test formulas, ${over}.`;
+  return `Scores on ${counted(sample.sizes.test, 'test formula')}, ${over}.`;
 }
 
 export const stepNote = ({ sinceFirst }: ModelResult): string =>
   `Each step is at its own best layer, and a star marks the step that is best on dev.${sinceFirst ? ' Brackets hold 95% intervals, paired by test formula.' : ''}`;
 
 export const pairedNote =
-  'Paired by test formula, each model at its best layer. No p is corrected for the number of pairs.';
+  'Paired by test formula, each model at the layer whose UUAS is best on dev. No p is corrected for the number of pairs.';
 
-export function premiseNotices({ library }: PremiseResults): string[] {
+function fewConjecturesNotice({ models }: PremiseResults): string[] {
+  const size = models.find(({ ranking }) => ranking)?.ranking!.test.all.conjectures ?? Infinity;
+  if (size >= roughBelow) return [];
+  const intervals = size < fewestFormulas ? 'mean nothing' : 'are somewhat too narrow';
+  return [`The test set has only ${counted(size, 'conjecture')}, so its intervals ${intervals}.`];
+}
+
+export function premiseNotices(results: PremiseResults): string[] {
   const written =
     'The statements are model-written and their premises model-labelled. The library is too small to train a neural model on, and its scores say little about real ones.';
-  return library.modelWritten ? [written] : [];
+  return [
+    ...(results.library.modelWritten ? [written] : []),
+    ...fewConjecturesNotice(results),
+    ...cutShortPremiseModels(results),
+  ];
 }
+
+/** Lets a caption be read without the page around it. */
+export const libraryNote = ({ library }: PremiseResults): string =>
+  `Premise selection on ${library.title}, a library of ${count(library.statements)} statements.`;
+
+export const pairsNote = (results: PremiseResults): string =>
+  `${libraryNote(results)} A model says whether a statement is used in the proof of a conjecture. In a setting such as random-1, each true premise comes with that many negatives, which are random or similar to it.`;
+
+export const rankingMetricsNote = (results: PremiseResults): string =>
+  `${libraryNote(results)} MAP is the mean average precision, Recall@10 the share of premises among the first ten, and MRR the mean reciprocal rank of the first premise.`;
 
 export function f1Note(results: PremiseResults): string {
   const drawn = results.settings.some((setting) => settingLabel(results, setting) !== setting.name);
@@ -106,5 +143,5 @@ export function rankingNote(
   );
   return premises === 'all'
     ? `Ranking all ${count(library.statements)} statements for ${conjectures} test conjectures, with 95% intervals.`
-    : `The same, counting only premises that no train conjecture cites (${conjectures} conjectures).`;
+    : `Ranking all ${count(library.statements)} statements, with 95% intervals, counting only premises that no train conjecture cites (${conjectures} test conjectures).`;
 }

@@ -5,6 +5,8 @@ import { controlRecords } from './probing/control-tables.ts';
 import { exhibitFiles } from './html/exhibit-files.ts';
 import { explorerData, explorerHtml } from './probing/explorer-section.ts';
 import { extraRecords } from './probing/extra-tables.ts';
+import { formulaRecords } from './probing/formula-records.ts';
+import { selectivityRecords } from './probing/selectivity.ts';
 import { findingsOf } from './findings.ts';
 import { html, type Exhibit, type Html } from './html/html.ts';
 import { premiseNotices, probingNotices } from './notes.ts';
@@ -37,10 +39,10 @@ function compose(results: Results): { text: string; exhibits: readonly Exhibit[]
   const data = probing && explorerData(probing);
   const all: [id: string, heading: string, content: Html | undefined][] = [
     ['findings', 'Findings', findingsHtml(results)],
-    ['training', 'Operator trees over training', probing && trainingHtml(probing)],
+    ['training', 'Operator trees over training', probing && trainingHtml(probing, premises)],
     ['layers', 'Operator trees in each layer', probing && probingHtml(probing)],
     ['margins', 'Controls and breakdowns', probing && controlsHtml(probing)],
-    ['explorer', 'Formula explorer', data && explorerHtml(data)],
+    ['explorer', 'Formula explorer', data && explorerHtml(data, probing)],
     ['premises', 'Premise selection', premises && premisesHtml(premises)],
     ['run', 'About this run', runHtml(results)],
   ];
@@ -77,6 +79,8 @@ export async function writeReport(
     ...(results.probing && {
       ...probingRecords(results.probing),
       ...controlRecords(results.probing),
+      ...formulaRecords(results.probing),
+      ...selectivityRecords(results.probing),
       ...extraRecords(results.probing),
     }),
     ...(results.premises && premiseRecords(results.premises)),
@@ -86,7 +90,11 @@ export async function writeReport(
   );
   const { text, exhibits } = compose(results);
   await replaceFiles(
-    new Map([...exhibitFiles(folder, exhibits), ...tables, [join(folder, 'report.html'), text]]),
+    new Map([
+      ...(await exhibitFiles(folder, exhibits)),
+      ...tables,
+      [join(folder, 'report.html'), text],
+    ]),
     options,
   );
 }

@@ -1,7 +1,8 @@
 import { Document, visit } from 'yaml';
+import { dataNote } from './probing/captions.ts';
 import { readingTable } from './probing/control-tables.ts';
 import { html, type Html } from './html/html.ts';
-import { inputNote } from './notes.ts';
+import { inputNote, libraryNote } from './notes.ts';
 import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
 import { isPublished, sizeTable } from './premises/premise-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
@@ -93,8 +94,8 @@ function leftOut(results: ProbingResults): Html {
   return html`<h3>What was left out</h3>
     ${without.length > 0 && html`<p>The run was told to do without ${without.join(', ')}.</p>`}
     ${skippedFiles ? html`<p>Files of no known format: ${count(skippedFiles)}.</p>` : undefined}
-    ${tableHtml('left-out', rejectedTable(results), 'What the sample was drawn from. A formula is left out if it is repeated, too short, too long, or cannot be parsed.')}
-    ${tableHtml('tokenizers', readingTable(models), 'How each tokenizer read the sample. Formulas that are too long or not aligned are left out for that model.')}`;
+    ${tableHtml('left-out', rejectedTable(results), 'What the sample was drawn from. A formula is left out if it is repeated, too short, too long, or cannot be parsed.', dataNote(results))}
+    ${tableHtml('tokenizers', readingTable(models), 'How each tokenizer read the sample. Formulas that are too long or not aligned are left out for that model.', dataNote(results))}`;
 }
 
 function experimentYaml(experiment: object): string {
@@ -133,7 +134,7 @@ export function runHtml(results: Results): Html {
       ${probing && probingUsed(probing)} ${premises && premisesUsed(premises)}
       ${entry('Software', [`Engine: ${engine}`, software.join(', ')])}
     </dl>
-    ${premises && tableHtml('pair-counts', sizeTable(premises), 'Pairs in each split')}
+    ${premises && tableHtml('pair-counts', sizeTable(premises), 'Pairs of a conjecture and a candidate premise in each split.', libraryNote(premises))}
     ${probing && leftOut(probing)}
     <h3>Repeating the run</h3>
     ${repeating(results)}`;

@@ -12,6 +12,7 @@ import {
 import type { PremiseResults } from './results/premise-results.ts';
 import { f1Table, rankingTable } from './premises/premise-tables.ts';
 import { layerTable, modelLabel } from './probing/probing-tables.ts';
+import { selectivityNote, selectivityTable } from './probing/selectivity.ts';
 import { stepTable } from './probing/training-tables.ts';
 import type { ProbingResults, Results } from './results/results.ts';
 import { hasSteps } from './results/steps.ts';
@@ -30,6 +31,8 @@ function controlsText(results: ProbingResults): string[] {
       ),
     ].filter((table) => table !== undefined);
   });
+  const selectivity = selectivityTable(results);
+  if (selectivity.rows.length > 0) tables.push(`${tableText(selectivity)}\n${selectivityNote}`);
   // Over ten pairs of models would flood a terminal, so those are only in the report.
   if (comparisons.length === 0 || comparisons.length > 10) return tables;
   return [...tables, `${tableText(comparisonTable(results))}\n${pairedNote}`];

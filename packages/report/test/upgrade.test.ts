@@ -17,7 +17,7 @@ test('results without words keep their numbers, and get the words of their relea
     'Not neighbours',
   ]);
   expect(document.getElementById('findings').textContent).toMatch(
-    /over the control task[^]*With other letters for the variables it (gains|loses) \d/,
+    /With other letters for the variables it (gains|loses) \d[^]*Its selectivity is/,
   );
   expect(reportText(released)).toMatch(
     /Probe +UUAS +DSpr +Root +NSpr +Directed\ndistance .*\nparser loss .*\ndepth .*\nrank 2 /,

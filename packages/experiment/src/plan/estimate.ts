@@ -7,10 +7,10 @@ import { openActivations } from '@mathlens/encoder/activations';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
 import { studiesNotRun } from './activation-plan.ts';
 import { hasTwin } from './model-plan.ts';
-import { modelsInUse } from './models.ts';
+import { modelsInUse, nameWithStep } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
-import { byEntry, nameWithStep } from './steps.ts';
+import { byEntry } from './steps.ts';
 import { anyNeeds, examinations } from './studies.ts';
 import type { Layers, NamedModel } from './task.ts';
 
@@ -57,7 +57,7 @@ async function activationsCost(path: string, asked: Layers, experiment: Experime
   const file = await openActivations(path);
   const layers = chosenLayers(file, asked).length;
   const studies = examinations({ ...experiment, notRun: studiesNotRun(experiment, file.layers) });
-  const extras = studies.filter(({ needs }) => needs.includes('training'));
+  const extras = studies.filter(({ needs, onTwin }) => needs.includes('training') && !onTwin);
   const rows = Math.min(file.rows, sampleSizes(experiment).all * tokensPerFormula);
   const bytes = rows * file.width * layers * (file.precision === 'float16' ? 2 : 4);
   const probes = layers * experiment.seeds.length + extras.length;

@@ -1,11 +1,12 @@
 import { InputError } from '@mathlens/core/errors';
 import { activationsName } from '@mathlens/encoder/activations';
 import { modelName, modelSource, type ModelSource } from '@mathlens/encoder/model';
+import { nameWithStep } from '@mathlens/report/steps';
 import type { EncoderEntry } from '../schema/schema-parts.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { slugOf } from './slugs.ts';
-import { byEntry, nameWithStep, withSteps } from './steps.ts';
+import { byEntry, withSteps } from './steps.ts';
 import type { NamedModel } from './task.ts';
 
 export { nameWithStep };

@@ -13,7 +13,7 @@ import { versionsOf } from './versions.ts';
 /** The report's CSV files. A pattern such as *.csv would also cache the user's own and outdated ones. */
 function tablesOf(tasks: Task[], experiment: Experiment): string[] {
   const names = tasks.flatMap((task) => {
-    if (task.stage === 'probe') return ['best', 'layers', 'runs'];
+    if (task.stage === 'probe') return ['best', 'layers', 'runs', 'formulas', 'comparisons'];
     if (task.stage === 'tokenize') return ['epochs'];
     if (task.stage !== 'train') return [];
     return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[

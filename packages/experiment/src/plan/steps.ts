@@ -84,6 +84,3 @@ export function byEntry<T extends { name: string }>(models: readonly T[]): T[][]
   const names = [...new Set(models.map(({ name }) => name))];
   return names.map((name) => models.filter((model) => model.name === name));
 }
-
-export const nameWithStep = ({ name, step }: Pick<NamedModel, 'name' | 'step'>): string =>
-  step === undefined ? name : `${name} (step ${step})`;

@@ -52,8 +52,10 @@ export function examinationsOf(study: NamedStudy, choice: StudyChoice): Examinat
   const common = { studies: [{ name, value }], needs: task.needs ?? [] };
   if ('shared' in task) return [{ ...common, name: controlsTask, description: '', onTwin: false }];
   const own = { ...common, description: task.description, onTwin: task.onTwin ?? false };
-  if (study.kind === 'control' || !study.variants)
-    return [{ ...own, name: task.name ?? studySlug(name) }];
+  if (study.kind === 'control' || !study.variants) {
+    const one = { ...own, name: task.name ?? studySlug(name) };
+    return task.alsoOnTwin ? [one, { ...one, onTwin: true }] : [one];
+  }
   return study
     .variants(value)
     .map((variant) => ({ ...own, name: variant.name, studies: [{ name, value: variant.value }] }));
@@ -80,7 +82,7 @@ export const anyNeeds = (tasks: readonly Examination[], need: Need): boolean =>
 /** The CSV files that the report writes for an experiment's studies. */
 export function studyFiles(choice: StudyChoice): string[] {
   return [
-    ...(choice.controls ? ['controls.csv', 'breakdowns.csv', 'comparisons.csv'] : []),
+    ...(choice.controls ? ['controls.csv', 'breakdowns.csv', 'selectivity.csv'] : []),
     ...chosenStudies(choice).flatMap((study) =>
       study.kind === 'extraProbe' ? [study.csv ?? 'extra-probes.csv'] : [],
     ),

@@ -4,6 +4,7 @@ import type { Sample, TokenTree } from '@mathlens/corpus';
 import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
 import type { ListedFormula } from '@mathlens/encoder/activations';
 import type { ProbeRun, Tally } from '@mathlens/probe';
+import type { LayerFormulas } from '@mathlens/report/results';
 import { outputs } from '../plan/outputs.ts';
 import { renamedSlug } from '../plan/slugs.ts';
 import type { Layers, StageSettings, TaskContext } from '../plan/task.ts';
@@ -22,6 +23,8 @@ export interface SharedFinding {
 /** One layer's predicted trees, as `Explorer` in the results holds them. */
 export interface LayerTrees {
   common: number[];
+  /** The formulas on which the probe does worst, from the worst on. */
+  worst: number[];
   readings: Record<number, string>;
 }
 
@@ -40,7 +43,12 @@ export interface StageFiles {
   runs(
     slug: string,
     layer: number,
-  ): StageFile<{ layer: number; runs: ProbeRun[]; explored?: LayerTrees }>;
+  ): StageFile<{
+    layer: number;
+    runs: ProbeRun[];
+    formulas?: LayerFormulas;
+    explored?: LayerTrees;
+  }>;
   /** `digest` is a hash of the probes that the studies use, so the studies rerun when those change. */
   best(slug: string): StageFile<{ layer: number; seeds: number[]; digest: string }>;
   /** What the task `examine-SLUG_NAME` found. */

@@ -5,9 +5,8 @@ import type { Example, Probe } from '@mathlens/probe';
 import { isReadable } from './examples.ts';
 import type { LayerTrees } from './files.ts';
 
-// These bounds keep the predicted trees of 325 layers under 6 MB.
 const tokens = { least: 6, most: 32 };
-const counts = { common: 20, worst: 5 };
+const counts = { pool: 1000, common: 20, worst: 5 };
 
 /** Encodes one tree as `Explorer.readings` of the results describes it. */
 function packed(heads: number[], distances: Float32Array): string {
@@ -18,7 +17,7 @@ function packed(heads: number[], distances: Float32Array): string {
   return Buffer.from(bytes).toString('base64');
 }
 
-/** A probe's trees for the first test formulas, which all layers share, and for its worst ones. */
+/** A probe's trees for the first test formulas that can be drawn. Any may be another layer's worst. */
 export async function predictedTreesOf(
   probe: Probe,
   test: readonly Example[],
@@ -27,7 +26,7 @@ export async function predictedTreesOf(
   const sizeOf = (formula: number): number => test[formula]!.heads.length;
   const short = [...test.keys()].filter((formula) => sizeOf(formula) <= tokens.most);
   const longEnough = short.filter((formula) => sizeOf(formula) >= tokens.least);
-  const pool = longEnough.length > 0 ? longEnough : short;
+  const pool = (longEnough.length > 0 ? longEnough : short).slice(0, counts.pool);
   const common = pool.slice(0, counts.common);
   const usable = pool.filter((formula) => isReadable(test[formula]!));
   const examples = usable.map((formula) => test[formula]!);
@@ -41,11 +40,11 @@ export async function predictedTreesOf(
   const worst = trees
     .toSorted((a, b) => a.share - b.share || b.heads.length - a.heads.length)
     .slice(0, counts.worst);
-  const kept = trees.filter((one) => common.includes(one.formula) || worst.includes(one));
   return {
     common,
+    worst: worst.map(({ formula }) => formula),
     readings: Object.fromEntries(
-      kept.map((one) => [one.formula, packed(one.heads, one.distances)]),
+      trees.map((one) => [one.formula, packed(one.heads, one.distances)]),
     ),
   };
 }

@@ -7,6 +7,7 @@ import { twinSlug } from '../plan/slugs.ts';
 import type { StageSettings, StageContext } from '../plan/task.ts';
 import { examplesOf, readable, saveProbe } from './examples.ts';
 import { stageFiles } from './files.ts';
+import { layerFormulas } from './layer-formulas.ts';
 import { predictedTreesOf } from './predicted-trees.ts';
 
 export async function run(
@@ -21,6 +22,7 @@ export async function run(
     const trained = await trainProbes(readable(examples, info.name), {
       seeds,
       settings: probe,
+      keep: true,
       engine: context.engine,
       threads: context.threads,
       onProgress: (share) =>
@@ -43,6 +45,10 @@ export async function run(
     await files.runs(model.slug, layer).write({
       layer,
       runs: trained.map(({ run }) => run),
+      formulas: layerFormulas(
+        examples.test,
+        trained.map(({ outcomes }) => outcomes),
+      ),
       explored: isTwin
         ? undefined
         : await predictedTreesOf(trained[0]!.probe, examples.test, context),

@@ -4,7 +4,13 @@ import type { Tally } from '@mathlens/probe/scores';
 import type { ControlTally } from '@mathlens/report/aggregation';
 import type { ModelResult, ProbingResults, StudyView } from '@mathlens/report/results';
 import { controlsTask, twinSlug } from '../plan/slugs.ts';
-import { chosenStudies, examinationsOf, studies, type NamedStudy } from '../plan/studies.ts';
+import {
+  chosenStudies,
+  examinationsOf,
+  studies,
+  type Examination,
+  type NamedStudy,
+} from '../plan/studies.ts';
 import type { StudyChoice } from '../plan/task.ts';
 import type { SharedFinding, StageFiles } from './files.ts';
 
@@ -17,6 +23,19 @@ interface Examined {
   twin?: true;
   /** For a step of a training run, whose twin is the run's. */
   runSlug?: string;
+}
+
+type Found = Pick<ControlTally, 'tally' | 'run'>;
+
+/** What a control found on the twin, whose own tally is among the `earlier` controls. */
+async function onTwin(
+  slug: string,
+  { name }: Examination,
+  earlier: ControlTally[],
+  files: StageFiles,
+): Promise<ControlTally['untrained']> {
+  const { layer, tally: own } = earlier.find((control) => control.name === 'untrained')!;
+  return { layer: layer!, own, ...(await files.finding<Found>(slug, name).read()) };
 }
 
 /** The model's own tally at its best layer, and that of each control. */
@@ -35,15 +54,16 @@ export async function talliesOf(
       against.push({ name, tally: await study.baseline(test, shared.tally) });
       continue;
     }
-    const task = examinationsOf(study, choice)[0]!;
+    const [task, ofTwin] = examinationsOf(study, choice) as [Examination, Examination?];
     if (task.onTwin && !twin) continue;
     const examined = task.onTwin ? twinSlug(runSlug) : slug;
     const layer = study.layer ?? (await files.best(examined).read()).layer;
-    const tally =
+    const found =
       task.name === controlsTask
-        ? shared[name]!
-        : (await files.finding<{ tally: Tally }>(examined, task.name).read()).tally;
-    against.push({ name, layer, tally });
+        ? { tally: shared[name]! }
+        : await files.finding<Found>(examined, task.name).read();
+    const untrained = ofTwin && twin && (await onTwin(twinSlug(runSlug), ofTwin, against, files));
+    against.push({ name, layer, ...found, untrained });
   }
   return { layer: (await files.best(slug).read()).layer, tally: shared.tally, against };
 }

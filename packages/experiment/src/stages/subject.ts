@@ -97,6 +97,7 @@ export async function openSubject(
       return {
         ...engine,
         settings,
+        keep: true,
         seeds: seeds.slice(0, 1),
         onProgress: (share) => context.progress?.(`Probing ${slug} (${name})`, share, 1),
       };

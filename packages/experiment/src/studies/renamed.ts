@@ -21,5 +21,6 @@ export const show: ControlStudy['show'] = ({ margin: { uuas } }) => {
   if (!uuas) return {};
   const change = uuas.value < 0 ? 'gains' : 'loses';
   const points = (100 * Math.abs(uuas.value)).toFixed(1);
-  return { remark: `With other letters for the variables it ${change} ${points} points.` };
+  const noise = uuas.low <= 0 && uuas.high >= 0 ? ', which may be chance' : '';
+  return { remark: `With other letters for the variables it ${change} ${points} points${noise}.` };
 };

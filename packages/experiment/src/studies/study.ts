@@ -5,7 +5,7 @@
 import type { EngineOptions } from '@mathlens/compute/engines';
 import type { TokenTree } from '@mathlens/corpus';
 import type { Formula, ModelSource } from '@mathlens/encoder';
-import type { Example, Probe, Splits, Tally, TrainOptions } from '@mathlens/probe';
+import type { Example, Probe, ProbeRun, Splits, Tally, TrainOptions } from '@mathlens/probe';
 import type {
   Control,
   ProbeRow,
@@ -85,6 +85,8 @@ export interface StudyTask {
   needs?: Need[];
   /** Runs on the model's untrained twin, at the twin's own best layer. */
   onTwin?: true;
+  /** A control that runs on the model and on its twin, so that their margins stand side by side. */
+  alsoOnTwin?: true;
 }
 
 /** A quick control may run in the task that scores the model itself, `examine-MODEL_controls`. */
@@ -106,7 +108,8 @@ export interface ControlStudy extends AnyStudy {
   /** Gives it a key under `extraControls`. With none, it runs whenever `controls` is on. */
   option?: StudyOption;
   task?: StudyTask | SharedTask;
-  run?(subject: Subject, value: unknown): Promise<{ tally: Tally }>;
+  /** One that trains a probe returns its `run` too, so that the report can tell if it was cut short. */
+  run?(subject: Subject, value: unknown): Promise<{ tally: Tally; run?: ProbeRun }>;
   /** In place of `task` and `run`, for a control that needs no model. `own` is the model's tally. */
   baseline?(test: readonly TokenTree[], own: Tally): Promise<Tally>;
   /** The layer that the report gives for it, if that is not the best one. */

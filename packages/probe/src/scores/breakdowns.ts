@@ -9,6 +9,8 @@ export interface Slice {
   group: string;
   edges: number;
   uuas: number;
+  /** How many formulas have such an edge. Results of the first release lack it. */
+  formulas?: number;
 }
 
 interface Tree {
@@ -42,17 +44,23 @@ function groupsOf({ heads, kinds }: Tree, by: BreakdownName): string[] {
 
 /** UUAS by the formula's length, by its tree's depth, or by the kind of edge, the commonest first. */
 export function breakdown(tally: Tally, trees: readonly Tree[], by: BreakdownName): Slice[] {
-  const sums = new Map<string, { edges: number; found: number }>();
+  const sums = new Map<string, { edges: number; found: number; formulas: Set<number> }>();
   tally.forEach((outcome, at) => {
     if (!outcome) return;
     groupsOf(trees[at]!, by).forEach((group, token) => {
       if (outcome.heads[token] === 0) return;
-      if (!sums.has(group)) sums.set(group, { edges: 0, found: 0 });
+      if (!sums.has(group)) sums.set(group, { edges: 0, found: 0, formulas: new Set() });
+      sums.get(group)!.formulas.add(at);
       sums.get(group)!.edges++;
       sums.get(group)!.found += outcome.found[token]!;
     });
   });
   return [...sums]
-    .map(([group, { edges, found }]) => ({ group, edges, uuas: found / edges }))
+    .map(([group, { edges, found, formulas }]) => ({
+      group,
+      edges,
+      uuas: found / edges,
+      formulas: formulas.size,
+    }))
     .sort((a, b) => (by === 'edge' ? b.edges - a.edges : parseInt(a.group) - parseInt(b.group)));
 }

@@ -7,10 +7,10 @@ export { edgesApartIn, formulaScoresOf, packScores, unpackScores } from './formu
 export type { FormulaScores, PackedScores } from './formula-scores.ts';
 export { chainBaseline, directedScore, score, scoreDepths } from './metrics.ts';
 export type { DepthPrediction, DepthScores, Prediction, Scores } from './metrics.ts';
-export { fewestFormulas, figureNames, ratioEstimate, sampleEstimate } from './standard-errors.ts';
-export type { FigureName, Ratio, SampleEstimate } from './standard-errors.ts';
+export { fewestFormulas, figureNames, sampleEstimate } from './standard-errors.ts';
+export type { FigureName, SampleEstimate } from './standard-errors.ts';
 export { criticalT, sumOfVariances, type Variance } from './student.ts';
-export { alsoIn, chainTally, outcomeOf, type Outcome, type Tally } from './tally.ts';
+export { alsoIn, chainTally, meanOutcome, outcomeOf, type Outcome, type Tally } from './tally.ts';
 export {
   dependentIn,
   directedTree,

@@ -65,7 +65,7 @@ export function rowCorrelation({ heads, distances }: Prediction): number {
 }
 
 /** Averages a formula's figure within each length, and then over the lengths 5 to 50. */
-function meanOverLengths<T extends { heads: readonly number[] }>(
+export function meanOverLengths<T extends { heads: readonly number[] }>(
   formulas: readonly T[],
   figure: (formula: T) => number,
 ): number | null {

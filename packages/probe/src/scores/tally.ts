@@ -1,6 +1,6 @@
 // Scores kept for each formula, from which intervals and breakdowns are made.
 import { treeDistances } from '@mathlens/latex';
-import { mean, rowCorrelation } from './metrics.ts';
+import { mean, meanOverLengths, rowCorrelation, type Scores } from './metrics.ts';
 import { chainOf, dependentIn, minimumSpanningTree } from './trees.ts';
 
 /** How probes did on one formula, averaged over the probes. */
@@ -31,6 +31,25 @@ export function outcomeOf(
     heads,
     found: counts.map((count) => count / predictions.length),
     correlation: mean(predictions.map((distances) => rowCorrelation({ heads, distances }))),
+  };
+}
+
+/** The same as `score` gives for the predictions behind the outcomes. */
+export function scoreOutcomes(outcomes: readonly Outcome[]): Scores {
+  const found = outcomes.flatMap(({ heads, found }) => found.filter((_, at) => heads[at] !== 0));
+  return {
+    uuas: found.length > 0 ? mean(found) : null,
+    dspr: meanOverLengths(outcomes, ({ correlation }) => correlation),
+  };
+}
+
+/** The outcome of several probes on one formula, from that of each. */
+export function meanOutcome(outcomes: readonly Outcome[]): Outcome {
+  const { heads } = outcomes[0]!;
+  return {
+    heads,
+    found: heads.map((_, token) => mean(outcomes.map(({ found }) => found[token]!))),
+    correlation: mean(outcomes.map(({ correlation }) => correlation)),
   };
 }
 

@@ -20,6 +20,8 @@ export interface Snapshot extends ProbeState {
 
 /** Lets a run that was cut short go on from its last saved epoch, to the same result. */
 export interface Checkpoints {
+  /** A hash of all that the run depends on. It reads every vector. */
+  key(): string;
   read(seed: number): Promise<Snapshot | undefined>;
   /** Saves this and the other seeds' last snapshots, if the last save is long enough ago. */
   record(seed: number, snapshot: Snapshot): Promise<void>;
@@ -113,13 +115,13 @@ export function openCheckpoints(run: TrainingRun): Checkpoints {
   const prefix = `probe-${sha256(JSON.stringify([run.shape, run.settings, sample])).slice(0, 16)}`;
   const seen = existsSync(folder) && readdirSync(folder).some((file) => file.startsWith(prefix));
   let key: string | undefined;
-  function pathOf(seed: number): string {
-    key ??= keyOf(run);
-    return join(folder, `${prefix}-${key}-${seed}.safetensors`);
-  }
+  const fullKey = (): string => (key ??= keyOf(run));
+  const pathOf = (seed: number): string =>
+    join(folder, `${prefix}-${fullKey()}-${seed}.safetensors`);
   const [unsaved, seeds] = [new Map<number, Snapshot>(), new Set<number>()];
   let savedAt = Date.now();
   return {
+    key: fullKey,
     async read(seed) {
       seeds.add(seed);
       return seen ? readSnapshot(pathOf(seed)) : undefined;

@@ -8,16 +8,19 @@ was cached, which deletes any other file in it and undoes any edit. Work on a co
 `;
 
 /** The contents of `figures/` and `tables/`, by their paths. */
-export function exhibitFiles(out: string, exhibits: readonly Exhibit[]): [string, string][] {
-  const notices = ['figures', 'tables'].map((folder): [string, string] => [
+export async function exhibitFiles(
+  out: string,
+  exhibits: readonly Exhibit[],
+): Promise<[string, string | Uint8Array][]> {
+  const { pdfOf } = await import('./pdf.ts');
+  const written = ['figures', 'tables'].map((folder): [string, string | Uint8Array] => [
     join(out, folder, 'README.mathlens.txt'),
     notice,
   ]);
-  const files = exhibits.flatMap(({ folder, name, files }) =>
-    Object.entries(files()).map(([extension, content]): [string, string] => [
-      join(out, folder, `${name}.${extension}`),
-      content,
-    ]),
-  );
-  return [...notices, ...files];
+  for (const { folder, name, files, forColumn } of exhibits) {
+    const contents = { ...files(), ...(forColumn && { pdf: await pdfOf(forColumn()) }) };
+    for (const [extension, content] of Object.entries(contents))
+      written.push([join(out, folder, `${name}.${extension}`), content]);
+  }
+  return written;
 }

@@ -1,5 +1,6 @@
 import { drawing, shortened, textWidth, type Drawing } from './drawing.ts';
 import { html, scrolling, svg, type Html } from './html.ts';
+import { figureLatex } from './table-formats.ts';
 import { dotOf, type Stroke } from './plots.ts';
 
 export interface LegendEntry extends Stroke {
@@ -15,11 +16,15 @@ export interface Figure {
   legend?: LegendEntry[];
   /** Wide panels lie one below another, and scroll on a phone rather than shrink. */
   wide?: boolean;
+  /** The panels for a column of a paper, if the others would be too small to read there. */
+  narrow?(): Drawing[];
 }
 
 const swatchWidth = 30;
 const lineHeight = 20;
 const margin = 12;
+/** A column shows at least this many pixels, which makes text about 7 points high. */
+export const columnPixels = 440;
 
 function swatch(entry: LegendEntry): Html {
   const { stroke, fill } = dotOf(entry);
@@ -30,10 +35,23 @@ function swatch(entry: LegendEntry): Html {
 const at = (x: number, y: number, shapes: Html): Html =>
   svg`<g transform="translate(${x} ${y})">${shapes}</g>`;
 
+/** Rows of as many panels as fit in the width. */
+function inRows(panels: Drawing[], width: number): Drawing[][] {
+  const rows: Drawing[][] = [];
+  let room = 0;
+  for (const panel of panels) {
+    if (panel.width > room) {
+      rows.push([]);
+      room = width;
+    }
+    rows.at(-1)!.push(panel);
+    room -= panel.width;
+  }
+  return rows;
+}
+
 /** The panels and their legend as one drawing. */
-function figureSvg({ caption, panels, legend = [], wide }: Figure): string {
-  const widths = panels.map(({ width }) => width);
-  const width = wide ? Math.max(...widths) : widths.reduce((a, b) => a + b);
+function laidOut({ caption, legend = [] }: Figure, panels: Drawing[], width: number): Drawing {
   let [x, y] = [margin, margin];
   const entries = legend.map((entry) => {
     const name = shortened(entry.name, 56);
@@ -42,15 +60,17 @@ function figureSvg({ caption, panels, legend = [], wide }: Figure): string {
     x += room;
     return at(x - room, y, svg`${swatch(entry)}<text x="${swatchWidth + 6}" y="10">${name}</text>`);
   });
-  let [left, top, height] = [0, legend.length > 0 ? y + lineHeight : 0, 0];
-  const placed = panels.map((panel) => {
-    const shapes = at(left, top, panel);
-    height = Math.max(height, top + panel.height);
-    if (wide) top += panel.height;
-    else left += panel.width;
+  let top = legend.length > 0 ? y + lineHeight : 0;
+  const placed = inRows(panels, width).map((row) => {
+    let left = (width - row.reduce((sum, panel) => sum + panel.width, 0)) / 2;
+    const shapes = row.map((panel) => {
+      left += panel.width;
+      return at(left - panel.width, top, panel);
+    });
+    top += Math.max(...row.map(({ height }) => height));
     return shapes;
   });
-  return `${drawing({ width, height, label: caption }, [placed, entries]).markup}\n`;
+  return drawing({ width, height: top, label: caption }, [placed, entries]);
 }
 
 /** In the page the panels stay apart and the legend is text, so that both wrap on a phone. */
@@ -68,10 +88,17 @@ export function figureHtml(figure: Figure): Html {
       </ul>`
     }
     ${wide ? scrolling(caption, panels) : html`<div class="side-by-side">${panels}</div>`}
-    <figcaption>${caption} <span class="file">figures/${name}.svg</span></figcaption>
+    <figcaption>${caption} <span class="file">figures/${name}.svg, .pdf, .tex</span></figcaption>
   </figure>`;
-  return {
-    markup,
-    exhibits: [{ folder: 'figures', name, files: () => ({ svg: figureSvg(figure) }) }],
-  };
+  const widths = panels.map(({ width }) => width);
+  const width = wide ? Math.max(...widths) : widths.reduce((a, b) => a + b);
+  const files = (): Record<string, string> => ({
+    svg: `${laidOut(figure, panels, width).markup}\n`,
+    tex: figureLatex(caption, name),
+  });
+  function forColumn(): Drawing {
+    const narrow = figure.narrow?.() ?? panels;
+    return laidOut(figure, narrow, Math.max(columnPixels, ...narrow.map(({ width }) => width)));
+  }
+  return { markup, exhibits: [{ folder: 'figures', name, files, forColumn }] };
 }

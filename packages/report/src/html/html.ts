@@ -11,6 +11,8 @@ export interface Exhibit {
   name: string;
   /** The contents by extension. They are made only when they are written. */
   files(): Record<string, string>;
+  /** For a figure: the SVG of which its PDF is made. */
+  forColumn?(): Html & { width: number; height: number };
 }
 
 export type Content = Html | string | number | false | undefined | readonly Content[];

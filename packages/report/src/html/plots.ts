@@ -28,7 +28,7 @@ export const dotOf = ({ stroke, strokeDasharray }: Stroke): { stroke: string; fi
 
 export const baselineStroke: Stroke = { stroke: '#666666', strokeDasharray: '4 4' };
 export const untrainedDashes = '2 3';
-/** With more models than this, their untrained and published curves would hide them. */
+/** With more models than this, their untrained twins' curves would hide them. */
 export const mostWithCompanions = 3;
 
 export const centredAxis = { labelAnchor: 'center', labelArrow: false } as const;

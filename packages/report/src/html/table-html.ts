@@ -12,8 +12,16 @@ export function modelFileNames(models: readonly { model: { name: string } }[]): 
   return names.map((name, at) => (names.indexOf(name) < at ? `${name}--${at + 1}` : name));
 }
 
-/** `name` is that of the table's files. A table with no rows is left out. */
-export function tableHtml(name: string, table: Table, caption: string): Html | undefined {
+/**
+ * `name` is that of the table's files. A table with no rows is left out. `context` is what the
+ * page says around the table, which the files' captions must say themselves.
+ */
+export function tableHtml(
+  name: string,
+  table: Table,
+  caption: string,
+  context?: string,
+): Html | undefined {
   const { header, rows, labels = 1 } = table;
   if (rows.length === 0) return undefined;
   const cell = (text: string, column: number): Html =>
@@ -34,10 +42,11 @@ export function tableHtml(name: string, table: Table, caption: string): Html | u
     <figcaption id="table-${name}">${caption} <span class="file">tables/${name}</span></figcaption>
     ${scrolling(caption, grid)}
   </figure>`;
+  const whole = context ? `${caption} ${context}` : caption;
   const files = (): Record<string, string> => ({
     csv: tableCsv(table),
-    md: tableMarkdown(table, caption),
-    tex: tableLatex(table, caption, name),
+    md: tableMarkdown(table, whole),
+    tex: tableLatex(table, whole, name),
   });
   return { markup, exhibits: [{ folder: 'tables', name, files }] };
 }

@@ -18,6 +18,8 @@ export function figure(value: number | null | undefined): string {
   return value === null || value === undefined ? 'n/a' : value.toFixed(3);
 }
 
+export const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+
 export const count = (value: number): string => value.toLocaleString('en-US');
 
 /** The first of the items with the highest score. Items with none are passed over. */

@@ -5,6 +5,8 @@ import { heatMap } from '../html/heat-map.ts';
 import type { Html } from '../html/html.ts';
 import { centredAxis, dotOf, plot, scoreAxis, strokeOf } from '../html/plots.ts';
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
+import { count } from '../html/table.ts';
+import { libraryNote, pairsNote } from '../notes.ts';
 import { pairsOf } from './premise-tables.ts';
 
 interface Series {
@@ -27,15 +29,18 @@ function seriesOf(
     .filter((series) => series.points.length > 0);
 }
 
-function lines(all: Series[], x: Plot.ScaleOptions, label: string): Drawing {
+function lines(all: Series[], x: Plot.ScaleOptions, label: string, notes?: Plot.Markish): Drawing {
   return plot(`${label} against ${String(x.label).toLowerCase()}`, {
     inset: 10,
     x: { ...centredAxis, ...x },
     y: { ...scoreAxis, label },
-    marks: all.flatMap(({ index, points }) => [
-      Plot.line(points, { ...strokeOf(index), strokeWidth: 2 }),
-      Plot.dot(points, { ...dotOf(strokeOf(index)), r: 2.5 }),
-    ]),
+    marks: [
+      notes,
+      ...all.flatMap(({ index, points }) => [
+        Plot.line(points, { ...strokeOf(index), strokeWidth: 2 }),
+        Plot.dot(points, { ...dotOf(strokeOf(index)), r: 2.5 }),
+      ]),
+    ],
   });
 }
 
@@ -55,7 +60,7 @@ export function trainingCurves(results: PremiseResults, setting: string): Html |
   const x = { label: 'Epoch', tickFormat: 'd', ticks };
   return figureHtml({
     name: 'training',
-    caption: `Training with ${setting} negatives. The epoch that is best on dev is kept.`,
+    caption: `Dev F1 and training loss after each epoch, with ${setting} negatives. The epoch that is best on dev is kept. ${pairsNote(results)}`,
     panels: [lines(f1, x, 'Dev F1'), lines(loss, x, 'Training loss')],
     legend: legendOf(f1),
   });
@@ -71,6 +76,17 @@ export function mathShareCurves(results: PremiseResults, setting: string): Html 
       .map(({ from, to, accuracy }) => [(from + to) / 2, accuracy!]),
   );
   if (all.length === 0) return undefined;
+  const bands = pairsOf(results.models[all[0]!.index]!, setting)!.byMathShare;
+  const counts = Plot.text(
+    bands.filter(({ rows }) => rows >= leastRows),
+    {
+      x: ({ from, to }) => (from + to) / 2,
+      text: ({ rows }) => `(${count(rows)})`,
+      frameAnchor: 'top',
+      dy: -12,
+      fontSize: 11,
+    },
+  );
   const x = {
     label: "Share of mathematics in the conjecture's tokens",
     domain: [0, 1],
@@ -79,14 +95,15 @@ export function mathShareCurves(results: PremiseResults, setting: string): Html 
   };
   return figureHtml({
     name: 'math-share',
-    caption: `Accuracy with ${setting} negatives, in bands of 10%. Bands with under ${leastRows} rows are left out.`,
-    panels: [lines(all, x, 'Test accuracy')],
+    caption: `Test accuracy with ${setting} negatives, by the share of mathematics in the conjecture, in bands of 10%. In parentheses is the number of pairs behind a point. Bands with under ${leastRows} are left out. ${pairsNote(results)}`,
+    panels: [lines(all, x, 'Test accuracy', counts)],
     legend: legendOf(all),
   });
 }
 
 /** All models share one scale of shades. */
-export function transferMatrices({ models }: PremiseResults): Html {
+export function transferMatrices(results: PremiseResults): Html {
+  const { models } = results;
   const all = models.flatMap(({ transfers = [] }) => transfers);
   const topics = [...new Set(all.map(({ train }) => train))];
   const scores = all.map(({ f1 }) => f1.value);
@@ -108,7 +125,7 @@ export function transferMatrices({ models }: PremiseResults): Html {
     );
   return figureHtml({
     name: 'transfer',
-    caption: 'Test F1 on the topic of the column, after training on that of the row.',
+    caption: `Test F1 on the topic of the column, after training on that of the row, with one random negative for each premise. ${libraryNote(results)}`,
     panels,
     wide: true,
   });

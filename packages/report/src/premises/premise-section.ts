@@ -1,5 +1,5 @@
 import { folded, html, type Html } from '../html/html.ts';
-import { f1Note, rankingNote } from '../notes.ts';
+import { f1Note, libraryNote, pairsNote, rankingMetricsNote, rankingNote } from '../notes.ts';
 import { examplesHtml } from './premise-examples.ts';
 import { mathShareCurves, trainingCurves, transferMatrices } from './premise-plots.ts';
 import type { PremiseResults } from '../results/premise-results.ts';
@@ -16,7 +16,7 @@ function ranking(results: PremiseResults): Html | undefined {
     .filter(({ table }) => table.rows.length > 0);
   if (tables.length === 0) return undefined;
   return html`<h3>Ranking the whole library</h3>
-    ${tables.map(({ name, table, note }) => tableHtml(name, table, note))}`;
+    ${tables.map(({ name, table, note }) => tableHtml(name, table, note, rankingMetricsNote(results)))}`;
 }
 
 function transfer(results: PremiseResults): Html | undefined {
@@ -28,7 +28,7 @@ function transfer(results: PremiseResults): Html | undefined {
       has the topic in a later extraction of ProofWiki.
     </p>
     ${transferMatrices(results)}
-    ${tableHtml('transfer', table, 'Test F1 with random-1 negatives. The epoch and the threshold are chosen on the topic trained on.')}`;
+    ${tableHtml('transfer', table, 'Test F1 with random-1 negatives. The epoch and the threshold are chosen on the topic trained on.', libraryNote(results))}`;
 }
 
 export function premisesHtml(results: PremiseResults): Html {
@@ -40,6 +40,7 @@ export function premisesHtml(results: PremiseResults): Html {
       `pairs-${setting.name}`,
       pairTable(results, setting.name),
       `${settingLabel(results, setting)}: test scores, with 95% intervals.`,
+      pairsNote(results),
     ),
   );
   return html`<p>
@@ -47,7 +48,7 @@ export function premisesHtml(results: PremiseResults): Html {
       statements that are not: random ones, or ones that resemble a true premise. Intervals come
       from resampling the conjectures, and leave out the variation between training seeds.
     </p>
-    ${tableHtml('f1', f1Table(results), f1Note(results))}
+    ${tableHtml('f1', f1Table(results), `Test F1 of each model. ${f1Note(results)}`, pairsNote(results))}
     ${folded('Precision, recall and intervals in each setting', settings.length === 1, each)}
     ${trainingCurves(results, first)} ${mathShareCurves(results, first)} ${ranking(results)}
     ${transfer(results)} ${examplesHtml(results)}`;

@@ -1,4 +1,4 @@
-import { breakdownNames, resamples } from '@mathlens/probe/scores';
+import { breakdownNames } from '@mathlens/probe/scores';
 import { breakdownPlots } from './breakdown-plots.ts';
 import {
   breakdownLabels,
@@ -8,17 +8,35 @@ import {
   controlWords,
   marginTable,
 } from './control-tables.ts';
+import {
+  chainNote,
+  dataNote,
+  intervalNote,
+  metricsNote,
+  settingNote,
+  uuasNote,
+} from './captions.ts';
+import { selectivityNote, selectivityTable } from './selectivity.ts';
 import { extraTables } from './extra-tables.ts';
 import { folded, html, type Html } from '../html/html.ts';
 import { pairedNote } from '../notes.ts';
 import { modelLabel } from './probing-tables.ts';
 import type { Controls, ModelResult, ProbingResults } from '../results/results.ts';
 import { modelFileNames, tableHtml } from '../html/table-html.ts';
-import { count } from '../html/table.ts';
 
 const mostUnfolded = 3;
 
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** Says what each of these controls is. */
+const controlsNote = (results: ProbingResults, names: string[]): string =>
+  controlWords(results)
+    .filter(({ name }) => names.includes(name))
+    .flatMap(({ name, label = name, explanation }) =>
+      explanation ? `${capitalised(label)}: ${explanation}` : [],
+    )
+    .concat(chainNote)
+    .join(' ');
 
 function modelHtml(
   { model }: ModelResult,
@@ -31,16 +49,36 @@ function modelHtml(
     tableHtml(
       `by-${by}-${name}`,
       breakdownTable(controls, by),
-      `${label}, by ${by === 'length' ? 'length' : breakdownLabels[by].toLowerCase()}`,
+      `Test UUAS of ${label}, by ${by === 'length' ? 'length' : breakdownLabels[by].toLowerCase()}.`,
+      `${uuasNote} Untrained is the same model with random weights. ${chainNote} ${settingNote(results)}`,
     ),
   );
-  return html`${tableHtml(`controls-${name}`, controlTable(controls, results), `${label}, and its controls. The margin is the model’s UUAS less that of the row.`)}
+  const context = `${metricsNote} “Not neighbours” counts only edges that pass over a token. ${controlsNote(
+    results,
+    controls.against.map((one) => one.name),
+  )} ${settingNote(results)}`;
+  return html`${tableHtml(`controls-${name}`, controlTable(controls, results), `Test scores of ${label}, which is best on dev, and of its controls. The margin is the model’s UUAS less that of the row. ${intervalNote}`, context)}
   ${folded(`The breakdowns of ${modelLabel(model)}`, false, html`<div class="side-by-side">${tables}</div>`)}`;
 }
 
+export function comparisonsHtml(results: ProbingResults): Html | undefined {
+  const caption = `The first model’s test scores less the second’s. ${intervalNote} ${pairedNote}`;
+  const table = tableHtml(
+    'comparisons',
+    comparisonTable(results),
+    caption,
+    `${metricsNote} ${settingNote(results)}`,
+  );
+  return (
+    table &&
+    html`<h3>Between models</h3>
+      ${results.models.length > mostUnfolded ? folded('Every two models', false, table) : table}`
+  );
+}
+
 export function controlsHtml(results: ProbingResults): Html | undefined {
-  const { models, comparisons } = results;
-  if (!comparisons) return undefined;
+  const { models } = results;
+  if (!models.some(({ controls }) => controls)) return undefined;
   const names = modelFileNames(models);
   const each = models.map((result, at) => {
     const tables = result.controls && modelHtml(result, result.controls, names[at]!, results);
@@ -55,33 +93,40 @@ export function controlsHtml(results: ProbingResults): Html | undefined {
       html`<dt>${capitalised(label)}</dt>
         <dd>${explanation}</dd> `,
   );
-  const between = tableHtml('comparisons', comparisonTable(results), pairedNote);
+  const inMargins = ran.map(({ name }) => name).filter((name) => name !== 'controlTask');
   return html` <p>
-      A score shows structure only as far as it beats what needs none. Brackets hold 95% intervals,
-      from ${count(resamples)} resamples of the test formulas.
+      A score shows structure only as far as it beats what needs none. ${intervalNote}
     </p>
     <dl>
       ${explanations}
       <dt>Not neighbours</dt>
       <dd>Only the gold edges that pass over another token, of which the chain finds none.</dd>
     </dl>
-    ${tableHtml('margins', marginTable(results), 'Test UUAS at each model’s best layer, and its margin over each control.')}
+    ${tableHtml('margins', marginTable(results), 'Test UUAS at the layer of each model that is best on dev, and its margin over each control.', `${uuasNote} ${controlsNote(results, inMargins)} ${settingNote(results)}`)}
+    ${tableHtml('selectivity', selectivityTable(results), `Selectivity on the test set, at the layer that is best on dev, beside that of the same model with random weights. ${selectivityNote}`, `${intervalNote} ${uuasNote} ${settingNote(results)}`)}
     ${breakdownPlots(results)}
     <h3>Each model</h3>
-    ${each}
-    ${
-      between &&
-      html`<h3>Between models</h3>
-        ${models.length > mostUnfolded ? folded('Every two models', false, between) : between}`
-    }`;
+    ${each}`;
 }
 
 export function extraProbesHtml(results: ProbingResults): Html | undefined {
   const { models, studies = [] } = results;
   const names = modelFileNames(models);
+  /** What the studies of one table are. */
+  function context(file: string, { studies: views = [] }: ModelResult): string {
+    const own = views.filter(({ table, rows }) =>
+      table ? table.csv === `${file}.csv` : rows && file === 'other-probes',
+    );
+    const words = studies.filter(({ name }) => own.some((view) => view.name === name));
+    return [
+      ...words.flatMap(({ explanation }) => explanation ?? []),
+      metricsNote,
+      dataNote(results),
+    ].join(' ');
+  }
   const tables = models.flatMap((result, at) =>
     extraTables(result, results).map(({ name, table, caption }) =>
-      tableHtml(`${name}-${names[at]}`, table, caption),
+      tableHtml(`${name}-${names[at]}`, table, `${caption}.`, context(name, result)),
     ),
   );
   if (tables.length === 0) return undefined;

@@ -11,6 +11,7 @@ import { metricNames, modelLabel } from './probing-tables.ts';
 import type { ControlName, Controls, ModelResult, ProbingResults } from '../results/results.ts';
 import { hasSteps, modelColumns, nameWithStep, stepsOf } from '../results/steps.ts';
 import type { StudyWords } from '../results/studies.ts';
+import { withColumns, type Records } from '../html/table-formats.ts';
 import { count, figure, type Table } from '../html/table.ts';
 
 const figureLabels: Record<FigureName, string> = {
@@ -64,6 +65,8 @@ export function marginTable(results: ProbingResults): Table {
   const { models } = results;
   const names = controlWords(results)
     .map(({ name }) => name)
+    // The margin over the control task has a table of its own, beside the twin's.
+    .filter((name) => name !== 'controlTask')
     .filter((name) =>
       models.some(({ controls }) => controls?.against.some((control) => control.name === name)),
     );
@@ -83,9 +86,10 @@ export function marginTable(results: ProbingResults): Table {
 
 export function breakdownTable({ breakdowns }: Controls, by: BreakdownName): Table {
   return {
-    header: [breakdownLabels[by], 'Edges', 'UUAS', 'Untrained', 'Chain'],
-    rows: breakdowns[by].map(({ group, edges, uuas, untrained, chain }) => [
+    header: [breakdownLabels[by], 'Formulas', 'Edges', 'UUAS', 'Untrained', 'Chain'],
+    rows: breakdowns[by].map(({ group, formulas, edges, uuas, untrained, chain }) => [
       group,
+      formulas === undefined ? 'n/a' : count(formulas),
       count(edges),
       ...[uuas, untrained, chain].map(figure),
     ]),
@@ -124,7 +128,10 @@ export function readingTable(models: readonly ModelResult[]): Table {
   };
 }
 
-function intervalColumns(prefix: string, figures?: Figures<Interval & { p?: number }>): object {
+export function intervalColumns(
+  prefix: string,
+  figures?: Figures<Interval & { p?: number }>,
+): object {
   const keys = prefix
     ? (['value', 'low', 'high', 'p'] as const)
     : (['value', 'low', 'high'] as const);
@@ -139,14 +146,29 @@ function intervalColumns(prefix: string, figures?: Figures<Interval & { p?: numb
 }
 
 /** The records of each CSV file, in full precision. */
-export function controlRecords({ models, comparisons }: ProbingResults): Record<string, object[]> {
-  if (!comparisons) return {};
+export function controlRecords({
+  models,
+  comparisons = [],
+}: ProbingResults): Record<string, Records> {
   const controlled = models
     .flatMap(stepsOf)
     .flatMap((result) =>
       result.controls ? [{ model: modelColumns(result, models), ...result.controls }] : [],
     );
+  const pairs = comparisons.map(({ difference, ...pair }) => ({
+    ...pair,
+    ...(models.some(hasSteps) && {
+      first_step: lastStep(pair.first, models) ?? null,
+      second_step: lastStep(pair.second, models) ?? null,
+    }),
+    ...intervalColumns('difference_', difference),
+  }));
+  const noPair = { first: null, second: null, formulas: null, ...intervalColumns('difference_') };
+  const between = { 'comparisons.csv': withColumns(noPair, pairs) };
+  if (controlled.length === 0) return between;
+  const noSlice = { model: null, by: null, group: null, edges: null, uuas: null };
   return {
+    ...between,
     'controls.csv': controlled.flatMap(({ model, layer, scores, against }) =>
       [{ name: 'model', layer, scores, margin: undefined }, ...against].map((row) => ({
         ...model,
@@ -156,16 +178,11 @@ export function controlRecords({ models, comparisons }: ProbingResults): Record<
         ...intervalColumns('margin_', row.margin),
       })),
     ),
-    'breakdowns.csv': controlled.flatMap(({ model, breakdowns }) =>
-      breakdownNames.flatMap((by) => breakdowns[by].map((slice) => ({ ...model, by, ...slice }))),
+    'breakdowns.csv': withColumns(
+      noSlice,
+      controlled.flatMap(({ model, breakdowns }) =>
+        breakdownNames.flatMap((by) => breakdowns[by].map((slice) => ({ ...model, by, ...slice }))),
+      ),
     ),
-    'comparisons.csv': comparisons.map(({ difference, ...pair }) => ({
-      ...pair,
-      ...(models.some(hasSteps) && {
-        first_step: lastStep(pair.first, models) ?? null,
-        second_step: lastStep(pair.second, models) ?? null,
-      }),
-      ...intervalColumns('difference_', difference),
-    })),
   };
 }

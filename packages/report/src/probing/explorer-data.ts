@@ -26,10 +26,15 @@ function shareFound(tree: PredictedTree): number {
   return right / Math.max(1, edges);
 }
 
-/** The common formulas from the shortest on, or else all of a layer's formulas from the worst on. */
+/** The common formulas and the `kept` one from the shortest on, or else all from the worst on. */
 export function casesOf(
   { formulas, common, readings }: Explorer,
-  { model, layer, worstFirst }: { model: number; layer: number; worstFirst: boolean },
+  {
+    model,
+    layer,
+    worstFirst,
+    kept,
+  }: { model: number; layer: number; worstFirst: boolean; kept?: number },
 ): Case[] {
   const all = Object.entries(readings[model]?.[layer] ?? {}).map(([formula, packed]) => ({
     formula: Number(formula),
@@ -37,7 +42,7 @@ export function casesOf(
   }));
   if (worstFirst)
     return all.sort((a, b) => shareFound(a) - shareFound(b) || b.heads.length - a.heads.length);
-  const shared = all.filter(({ formula }) => common.includes(formula));
+  const shared = all.filter(({ formula }) => common.includes(formula) || formula === kept);
   return (shared.length > 0 ? shared : all).sort((a, b) => a.heads.length - b.heads.length);
 }
 

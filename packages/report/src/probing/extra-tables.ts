@@ -47,7 +47,10 @@ export function extraTables(
   const rows = rowsOf(result);
   if (rows.length === 0) return own;
   const table = sharedTable(rows, columnsOf(results));
-  return [{ name: 'other-probes', caption: `Other probes of ${place}, one seed`, table }, ...own];
+  return [
+    { name: 'other-probes', caption: `Test scores of other probes of ${place}, one seed`, table },
+    ...own,
+  ];
 }
 
 /** The records of each CSV file, in full precision. */

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { ink, type Drawing } from '../html/drawing.ts';
+import type { Drawing } from '../html/drawing.ts';
 import { figureHtml, type LegendEntry } from '../html/figure.ts';
 import type { Html } from '../html/html.ts';
 import {
@@ -10,57 +10,20 @@ import {
   plot,
   scoreAxis,
   strokeOf,
-  untrainedDashes,
 } from '../html/plots.ts';
+import { metrics, type Metric, type ModelResult, type ProbingResults } from '../results/results.ts';
+import { bandNote, chainNote, listed, metricsNote, modelsOf, settingNote } from './captions.ts';
+import { scoreCurve, twinEntry } from './curve-marks.ts';
 import { chainName, metricNames, modelLabel, probedLayers } from './probing-tables.ts';
 import { publishedFor } from './published-probing.ts';
-import { metrics, type Metric, type ModelResult, type ProbingResults } from '../results/results.ts';
 
-const companions = { untrained: untrainedDashes, published: '9 3 2 3' };
-
-/** The curves of a model's untrained twin and of the paper, in its colour. */
-function companionCurves(
-  { model, controls }: ModelResult,
+function overLayers(
+  label: string,
   metric: Metric,
-  series: number,
-): Plot.Markish[] {
-  const { stroke } = strokeOf(series);
-  const untrained = (controls?.untrainedLayers ?? []).map(({ layer, test }) => [
-    layer,
-    test[metric].mean,
-  ]);
-  const published = (publishedFor(model)?.curves?.[metric] ?? []).map((score, at) => [
-    at + 1,
-    score,
-  ]);
-  return [
-    Plot.line(untrained, { stroke, strokeDasharray: companions.untrained }),
-    Plot.line(published, { stroke, strokeDasharray: companions.published }),
-  ];
-}
-
-function curve({ layers, best }: ModelResult, metric: Metric, series: number): Plot.Markish[] {
-  const points = layers.flatMap(({ layer, test }) => {
-    const { mean, deviation } = test[metric];
-    return mean === null
-      ? []
-      : [{ layer, mean, low: mean - (deviation ?? 0), high: mean + (deviation ?? 0) }];
-  });
-  const line = strokeOf(series);
-  const place = { x: 'layer', y: 'mean' };
-  const chosen = points.filter(({ layer }) => layer === best[metric]?.layer);
-  return [
-    Plot.areaY(points, { x: 'layer', y1: 'low', y2: 'high', fill: line.stroke, fillOpacity: 0.18 }),
-    Plot.line(points, { ...place, ...line, strokeWidth: 2 }),
-    Plot.dot(points, { ...place, ...dotOf(line), r: 2.5 }),
-    Plot.dot(chosen, { ...place, stroke: line.stroke, r: 7 }),
-  ];
-}
-
-function metricPlot({ models, chain }: ProbingResults, metric: Metric): Drawing {
-  const layers = probedLayers(models);
-  const baseline = chain.test[metric];
-  return plot(`Test ${metricNames[metric]} of each layer`, {
+  layers: number[],
+  marks: Plot.Markish[],
+): Drawing {
+  return plot(label, {
     inset: 10,
     x: {
       ...centredAxis,
@@ -69,33 +32,80 @@ function metricPlot({ models, chain }: ProbingResults, metric: Metric): Drawing 
       ticks: layers.filter((layer) => layers.length <= 13 || layer % 2 === 0),
     },
     y: { ...scoreAxis, label: metricNames[metric] },
-    marks: [
-      Plot.ruleY(baseline === null ? [] : [baseline], { ...baselineStroke, strokeWidth: 1.5 }),
-      ...(models.length > mostWithCompanions ? [] : models).flatMap((model, series) =>
-        companionCurves(model, metric, series),
-      ),
-      ...models.flatMap((model, series) => curve(model, metric, series)),
-    ],
+    marks,
   });
 }
 
+function twinCurve({ model, controls }: ModelResult, metric: Metric, series: number): Plot.Markish {
+  const points = (controls?.untrainedLayers ?? []).map(({ layer, test }) => [
+    layer,
+    test[metric].mean,
+  ]);
+  const { stroke, strokeDasharray } = twinEntry(model.name, series);
+  // One layer makes no line.
+  if (points.length === 1) return Plot.dot(points, { ...dotOf({ stroke, strokeDasharray }), r: 3 });
+  return Plot.line(points, { stroke, strokeDasharray });
+}
+
+function metricPlot({ models, chain }: ProbingResults, metric: Metric): Drawing {
+  const baseline = chain.test[metric];
+  const curve = ({ layers, best }: ModelResult, series: number): Plot.Markish[] =>
+    scoreCurve(
+      layers.map((layer) => ({
+        x: layer.layer,
+        layer,
+        ringed: layer.layer === best[metric]?.layer,
+      })),
+      metric,
+      series,
+    );
+  return overLayers(`Test ${metricNames[metric]} of each layer`, metric, probedLayers(models), [
+    Plot.ruleY(baseline === null ? [] : [baseline], { ...baselineStroke, strokeWidth: 1.5 }),
+    ...(models.length > mostWithCompanions ? [] : models).map((model, series) =>
+      twinCurve(model, metric, series),
+    ),
+    ...models.flatMap(curve),
+  ]);
+}
+
 export function layerCurves(results: ProbingResults): Html {
-  const names: LegendEntry[] = results.models.map(({ model }, series) => ({
-    name: modelLabel(model),
-    ...strokeOf(series),
-    dots: true,
-  }));
-  const few = results.models.length > mostWithCompanions ? [] : results.models;
-  const stroke = ink;
-  if (few.some(({ controls }) => controls?.untrainedLayers))
-    names.push({ name: 'the same, untrained', stroke, strokeDasharray: companions.untrained });
-  if (few.some(({ model }) => publishedFor(model)?.curves))
-    names.push({ name: 'published, on other data', stroke, strokeDasharray: companions.published });
-  const band = results.seeds.length > 1 ? ' A band is one standard deviation over seeds.' : '';
+  const { models } = results;
+  const legend = models.flatMap(({ model, controls }, series): LegendEntry[] => {
+    const twin = models.length <= mostWithCompanions ? controls?.untrainedLayers : undefined;
+    return [
+      { name: modelLabel(model), ...strokeOf(series), dots: true },
+      ...(twin ? [{ ...twinEntry(model.name, series), dots: twin.length === 1 }] : []),
+    ];
+  });
   return figureHtml({
     name: 'layers',
-    caption: `Test scores. Layer 0 is the embedding output. A ring marks the layer that is best on dev.${band}`,
+    caption: `Test scores of a structural probe at each layer of ${modelsOf(results)}. Layer 0 is the embedding output, and a ring marks the layer that is best on dev.${bandNote(results)} ${metricsNote} ${chainNote} ${settingNote(results)}`,
     panels: metrics.map((metric) => metricPlot(results, metric)),
-    legend: [...names, { name: chainName, ...baselineStroke }],
+    legend: [...legend, { name: chainName, ...baselineStroke }],
+  });
+}
+
+/** The paper's curves have axes of their own. Beside ours, the gap would read as a gain. */
+export function publishedCurves({ models }: ProbingResults): Html | undefined {
+  const found = models.flatMap(({ model }, series) => {
+    const curves = publishedFor(model)?.curves;
+    return curves ? [{ name: model.id!, curves, line: strokeOf(series) }] : [];
+  });
+  if (found.length === 0) return undefined;
+  const layers = found[0]!.curves.uuas.map((_, at) => at + 1);
+  const marks = (metric: Metric): Plot.Markish[] =>
+    found.map(({ curves, line }) =>
+      Plot.line(
+        curves[metric].map((score, at) => [at + 1, score]),
+        line,
+      ),
+    );
+  return figureHtml({
+    name: 'published-layers',
+    caption: `The test scores that Reusch and Lehner (2022) give for each layer of ${listed(found.map(({ name }) => name))}, with layer 0 as the embedding output. They are on other formulas, from ARQMath, and another parser’s trees, so only their shape compares with this run’s. ${metricsNote}`,
+    panels: metrics.map((metric) =>
+      overLayers(`Published ${metricNames[metric]} of each layer`, metric, layers, marks(metric)),
+    ),
+    legend: found.map(({ name, line }) => ({ name: `${name}, as published`, ...line })),
   });
 }

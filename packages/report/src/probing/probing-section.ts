@@ -1,6 +1,7 @@
-import { extraProbesHtml } from './control-section.ts';
+import { scoresNote } from './captions.ts';
+import { comparisonsHtml, extraProbesHtml } from './control-section.ts';
 import { folded, html, type Html } from '../html/html.ts';
-import { layerCurves } from './layer-curves.ts';
+import { layerCurves, publishedCurves } from './layer-curves.ts';
 import { layerHeatMap } from './layer-heat-map.ts';
 import { scoreNote } from '../notes.ts';
 import { bestTable, hasPublished, layerTable, modelLabel } from './probing-tables.ts';
@@ -14,20 +15,25 @@ export function probingHtml(results: ProbingResults): Html {
   const { models } = results;
   const names = modelFileNames(models);
   const tables = models.map((result, at) =>
-    tableHtml(`layers-${names[at]}`, layerTable(result, results), modelLabel(result.model)),
+    tableHtml(
+      `layers-${names[at]}`,
+      layerTable(result, results),
+      `Test scores at each layer of ${modelLabel(result.model)}.`,
+      `Layer 0 is the embedding output, and a star marks the layer that is best on dev. ${scoresNote(results)}`,
+    ),
   );
   return html`<p>
       A probe learns to read tree distances from a layer's token vectors. UUAS is the share of tree
       edges that it recovers. DSpr is the rank correlation of its distances with the true ones. The
       chain baseline links each token to the next, with no model.
     </p>
-    ${tableHtml('best-layers', bestTable(results), `The best layers, chosen on dev. ${scoreNote(results)}${hasPublished(models) ? publishedNote : ''}`)}
-    ${layerCurves(results)} ${layerHeatMap(results)}
+    ${tableHtml('best-layers', bestTable(results), `Test scores of a structural probe at each model’s best layer, which is chosen on dev. ${scoresNote(results)}${hasPublished(models) ? publishedNote : ''}`)}
+    ${layerCurves(results)} ${layerHeatMap(results)} ${publishedCurves(results)}
     ${folded(
       'The scores of all layers',
       false,
       html`<p>${scoreNote(results)} A star marks the layer that is best on dev.</p>
         <div class="side-by-side">${tables}</div>`,
     )}
-    ${extraProbesHtml(results)}`;
+    ${comparisonsHtml(results)} ${extraProbesHtml(results)}`;
 }

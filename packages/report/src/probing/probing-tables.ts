@@ -1,6 +1,7 @@
 import { publishedFor } from './published-probing.ts';
 import {
   metrics,
+  type LayerResult,
   type Metric,
   type ModelResult,
   type ProbingResults,
@@ -53,7 +54,9 @@ export function bestTable({ models, chain }: ProbingResults): Table {
   return {
     header: [
       'Model',
-      ...metrics.flatMap((metric) => columns([metricNames[metric], 'at layer'], 'published')),
+      ...metrics.flatMap((metric) =>
+        columns([metricNames[metric], 'at layer'], 'published, other data'),
+      ),
     ],
     rows: [
       ...models.map((result) => [
@@ -70,6 +73,15 @@ function summaryColumns(prefix: string, summaries: Record<Metric, Summary>): obj
     metrics.flatMap((metric) => [
       [`${prefix}_${metric}`, summaries[metric].mean],
       [`${prefix}_${metric}_sd`, summaries[metric].deviation],
+    ]),
+  );
+}
+
+function boundColumns(intervals: NonNullable<LayerResult['intervals']>): object {
+  return Object.fromEntries(
+    metrics.flatMap((metric) => [
+      [`test_${metric}_low`, intervals[metric]?.low],
+      [`test_${metric}_high`, intervals[metric]?.high],
     ]),
   );
 }
@@ -91,11 +103,12 @@ export function probingRecords({ models, chain }: ProbingResults): Record<string
         chain_baseline: chain.test[metric],
       })),
     ),
-    'layers.csv': layers.map(({ model, layer, dev, test }) => ({
+    'layers.csv': layers.map(({ model, layer, dev, test, intervals }) => ({
       ...model,
       layer,
       ...summaryColumns('dev', dev),
       ...summaryColumns('test', test),
+      ...(intervals && boundColumns(intervals)),
     })),
     'runs.csv': layers.flatMap(({ model, layer, runs }) =>
       runs.map(({ seed, devLosses, bestEpoch, dev, test }) => ({

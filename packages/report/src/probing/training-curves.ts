@@ -1,20 +1,20 @@
 // The figure of score over training: each step at its own best layer, with the chain and the twin.
 import * as Plot from '@observablehq/plot';
-import { ink, type Drawing } from '../html/drawing.ts';
+import type { Drawing } from '../html/drawing.ts';
 import { figureHtml, type LegendEntry } from '../html/figure.ts';
 import type { Html } from '../html/html.ts';
-import {
-  baselineStroke,
-  centredAxis,
-  dotOf,
-  plot,
-  scoreAxis,
-  strokeOf,
-  untrainedDashes,
-} from '../html/plots.ts';
+import { baselineStroke, centredAxis, plot, scoreAxis, strokeOf } from '../html/plots.ts';
 import { count } from '../html/table.ts';
-import { metrics, type Metric, type ModelResult, type ProbingResults } from '../results/results.ts';
+import {
+  bestLayerOf,
+  metrics,
+  type Metric,
+  type ModelResult,
+  type ProbingResults,
+} from '../results/results.ts';
 import { hasSteps, stepsOf } from '../results/steps.ts';
+import { bandNote, chainNote, listed, metricsNote, settingNote } from './captions.ts';
+import { scoreCurve, twinEntry } from './curve-marks.ts';
 import { chainName, metricNames } from './probing-tables.ts';
 import { bestStep, twinScore } from './training-tables.ts';
 
@@ -37,26 +37,16 @@ function stepAxis(steps: number[]): Plot.ScaleOptions {
 }
 
 function curve(run: ModelResult, metric: Metric, series: number): Plot.Markish[] {
-  const points = stepsOf(run).flatMap(({ model: { step }, best }) => {
-    const { mean = null, deviation } = best[metric] ?? {};
-    if (mean === null) return [];
-    return [{ step, mean, low: mean - (deviation ?? 0), high: mean + (deviation ?? 0) }];
-  });
-  const line = strokeOf(series);
-  const { stroke } = line;
-  const place = { x: 'step', y: 'mean' };
   const twin = twinScore(run, metric);
-  const chosen = points.filter(({ step }) => step === bestStep(run, metric)?.model.step);
+  const { stroke, strokeDasharray } = twinEntry(run.model.name, series);
+  const steps = stepsOf(run).map((result) => ({
+    x: result.model.step!,
+    layer: bestLayerOf(result, metric),
+    ringed: result === bestStep(run, metric),
+  }));
   return [
-    Plot.ruleY(twin === null ? [] : [twin], {
-      stroke,
-      strokeDasharray: untrainedDashes,
-      strokeWidth: 1.5,
-    }),
-    Plot.areaY(points, { x: 'step', y1: 'low', y2: 'high', fill: stroke, fillOpacity: 0.18 }),
-    Plot.line(points, { ...place, ...line, strokeWidth: 2 }),
-    Plot.dot(points, { ...place, ...dotOf(line), r: 2.5 }),
-    Plot.dot(chosen, { ...place, stroke, r: 7 }),
+    Plot.ruleY(twin === null ? [] : [twin], { stroke, strokeDasharray, strokeWidth: 1.5 }),
+    ...scoreCurve(steps, metric, series),
   ];
 }
 
@@ -76,17 +66,16 @@ function metricPlot({ models, chain }: ProbingResults, metric: Metric): Drawing 
   });
 }
 
-export function trainingCurves(results: ProbingResults): Html {
-  const { models, seeds } = results;
-  const legend: LegendEntry[] = models.flatMap((run, series) =>
-    hasSteps(run) ? [{ name: run.model.name, ...strokeOf(series), dots: true }] : [],
-  );
-  if (models.some((run) => hasSteps(run) && run.controls?.untrainedLayers))
-    legend.push({ name: 'the same, untrained', stroke: ink, strokeDasharray: untrainedDashes });
-  const band = seeds.length > 1 ? ' A band is one standard deviation over seeds.' : '';
+export function trainingCurves(results: ProbingResults, name: string): Html {
+  const legend = results.models.flatMap((run, series): LegendEntry[] => {
+    if (!hasSteps(run)) return [];
+    const twin = run.controls?.untrainedLayers ? [twinEntry(run.model.name, series)] : [];
+    return [{ name: run.model.name, ...strokeOf(series), dots: true }, ...twin];
+  });
+  const runs = listed(results.models.filter(hasSteps).map(({ model }) => model.name));
   return figureHtml({
-    name: 'training',
-    caption: `Test scores over training, each step at its own best layer on dev. A ring marks the step that is best on dev.${band}`,
+    name,
+    caption: `Test scores of a structural probe over the training of ${runs}, each step at its own best layer on dev. A ring marks the step that is best on dev.${bandNote(results)} ${metricsNote} ${chainNote} ${settingNote(results)}`,
     panels: metrics.map((metric) => metricPlot(results, metric)),
     legend: [...legend, { name: chainName, ...baselineStroke }],
   });

@@ -10,6 +10,7 @@ export type {
   Transfer,
 } from './premise-results.ts';
 export {
+  bestLayerOf,
   readResults,
   unreadCount,
   writeResults,
@@ -18,6 +19,7 @@ export {
   type Controls,
   type Explorer,
   type ExtraProbes,
+  type LayerFormulas,
   type LayerResult,
   type ModelResult,
   type ProbingResults,

@@ -1,10 +1,31 @@
+// The gate of `mathlens compare`: which figures of two results differ, and whether that fails.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '@mathlens/core/errors';
-import { markdownText, readResults, unreadCount, type Results } from './aggregation.ts';
-import type { ModelResult } from './results.ts';
+import { fewestFormulas } from '@mathlens/probe/scores';
+import { markdownText } from '../html/table-formats.ts';
+import { premiseFigures, probingFigures, type ComparedFigure } from './compared-figures.ts';
+import {
+  readResults,
+  unreadCount,
+  type ModelResult,
+  type ProbingResults,
+  type Results,
+} from './results.ts';
+import { runDifferences } from './run-differences.ts';
+import { changeInterval, type ChangeInterval } from './significance.ts';
 import { hasSteps, nameWithStep, stepsOf } from './steps.ts';
+
+export interface CompareOptions {
+  /** How far a figure may move. By default 0.01. */
+  tolerance?: number;
+  /** Fail only on figures that fall. */
+  allowBetter?: boolean;
+  /** Judge the figures even if the runs differ in their data or their input settings. */
+  allowDifferent?: boolean;
+  /** Fail a figure only if the whole interval of its change lies beyond the tolerance. */
+  significant?: boolean;
+}
 
 /** One test figure in two results. Higher is better for all of them. */
 export interface Change {
@@ -12,8 +33,13 @@ export interface Change {
   figure: string;
   base?: number;
   next?: number;
-  /** `missing` is a figure that only the base has, and `new` one that it lacks. */
-  verdict: 'within' | 'better' | 'worse' | 'missing' | 'new';
+  /** With `significant`. The intervals of all figures hold together with a probability of 95%. */
+  interval?: ChangeInterval;
+  /**
+   * `missing` is a figure that only the base has, and `new` one that it lacks. One that is `unclear`
+   * has moved by more than the tolerance, but not significantly.
+   */
+  verdict: 'within' | 'better' | 'worse' | 'missing' | 'new' | 'unclear';
 }
 
 export interface ResultsComparison {
@@ -22,9 +48,13 @@ export interface ResultsComparison {
   cautions: string[];
   tolerance: number;
   failed: boolean;
+  /** It failed because the data or the input settings differ, whatever the figures. */
+  incomparable?: boolean;
+  significant?: boolean;
 }
 
-type Figure = [model: string, figure: string, value: number | null | undefined];
+type Side = 'base' | 'next';
+type Matched = Partial<Record<Side, ComparedFigure>> & { sameTestSet: boolean };
 
 /** Each model and step of `results`, under the name by which it is matched with one of `other`. */
 function namedSteps(
@@ -41,101 +71,131 @@ function namedSteps(
   });
 }
 
-function probingFigures(models: [string, ModelResult][]): Figure[] {
-  return models.flatMap(([name, result]): Figure[] => {
-    const { best, layers, controls, studies = [] } = result;
-    const apart: Figure[] = controls
-      ? [[name, 'best layer, UUAS not neighbours', controls.scores.apart?.value]]
-      : [];
-    return [
-      [name, 'best layer, UUAS', best.uuas?.mean],
-      [name, 'best layer, DSpr', best.dspr?.mean],
-      ...apart,
-      ...studies
-        .flatMap(({ compared = {} }) => Object.entries(compared))
-        .map(([figure, value]): Figure => [name, `best layer, ${figure}`, value]),
-      ...layers.flatMap(({ layer, test }): Figure[] => [
-        [name, `layer ${layer}, UUAS`, test.uuas.mean],
-        [name, `layer ${layer}, DSpr`, test.dspr.mean],
-      ]),
-    ];
-  });
-}
-
-function premiseFigures({ premises }: Results): Figure[] {
-  return (premises?.models ?? []).flatMap(({ name, pairs, ranking, transfers = [] }): Figure[] => [
-    ...pairs.map(({ setting, test }): Figure => [name, `${setting}, F1`, test.f1.value]),
-    [name, 'MAP', ranking?.test.all.map.value],
-    [name, 'Recall@10', ranking?.test.all.recallAt10.value],
-    ...transfers.map(({ train, test, f1 }): Figure => [name, `${train} to ${test}, F1`, f1.value]),
-  ]);
-}
-
-const conditions: Record<string, (results: Results) => unknown> = {
-  'The formulas': ({ probing }) => probing && [probing.corpus.sha256, probing.sample.settings],
-  "The probe's settings or seeds": ({ probing }) => probing && [probing.probe, probing.seeds],
-  'The forms of input': ({ probing }) => probing && (probing.input ?? 'spaced'),
-  "The ways of pooling a token's pieces": ({ probing }) => probing && (probing.pooling ?? 'mean'),
-  'The libraries of statements': ({ premises }) =>
-    premises && [premises.library.dataset, premises.library.sha256, premises.seed],
-  'The engines': ({ engine = 'onnx-cpu' }) => engine,
-};
-
-/**
- * Sets the figures of two results side by side, by the models' names. Two results that each probe
- * one model are compared whatever those are called. Two training runs are compared step by step.
- */
-export function compareResults(
-  base: Results,
-  next: Results,
-  { tolerance = 0.01, allowBetter = false }: { tolerance?: number; allowBetter?: boolean } = {},
-): ResultsComparison {
+/** Two results that each probe one model are matched whatever those are called. */
+function matchingNames(base: Results, next: Results): (name: string) => string {
   const [old, now] = [base, next].map(
     ({ probing }) => probing?.models.map(({ model }) => model.name) ?? [],
   ) as [string[], string[]];
   const renamed = old.length === 1 && now.length === 1 && old[0] !== now[0];
-  const nameOf = (name: string): string => (renamed ? `${old[0]} → ${now[0]}` : name);
+  return (name) => (renamed ? `${old[0]} → ${now[0]}` : name);
+}
+
+function assertIntervals(runs: Record<Side, Results>): void {
+  if (!runs.base.probing || !runs.next.probing) return;
+  const hasIntervals = ({ test, models }: ProbingResults): boolean =>
+    Boolean(test) || models.every(({ controls }) => controls);
+  const lacking = (['base', 'next'] as const).filter((side) => !hasIntervals(runs[side].probing!));
+  if (lacking.length === 0) return;
+  const which = lacking.length > 1 ? 'Both' : lacking[0] === 'base' ? 'The base' : 'The new';
+  throw new InputError(
+    `${which} results are from an earlier version of mathlens and have no controls, so they lack the intervals that --significant needs. Run the experiment again, or compare without --significant.`,
+  );
+}
+
+function verdictOf(
+  { base, next, interval }: Omit<Change, 'verdict'>,
+  tolerance: number,
+  significant: boolean,
+): Change['verdict'] {
+  if (base === undefined || next === undefined) return next === undefined ? 'missing' : 'new';
+  if (Math.abs(next - base) <= tolerance) return 'within';
+  const isBeyond = interval && (interval.low > tolerance || interval.high < -tolerance);
+  if (significant && !isBeyond) return 'unclear';
+  return next > base ? 'better' : 'worse';
+}
+
+const isShared = ({ base, next }: Partial<Record<Side, unknown>>): boolean =>
+  base !== undefined && next !== undefined;
+
+function changesOf(rows: Matched[], tolerance: number, significant: boolean): Change[] {
+  // Bonferroni's correction.
+  const miss = 0.05 / rows.filter(isShared).length;
+  return rows.map(({ base, next, sameTestSet }) => {
+    const { model, figure } = (base ?? next)!;
+    const [before, after] = significant ? [base?.evidence?.(), next?.evidence?.()] : [];
+    const interval = before && after && changeInterval(before, after, { sameTestSet, miss });
+    const change = {
+      model,
+      figure,
+      ...(base && { base: base.value! }),
+      ...(next && { next: next.value! }),
+      ...(interval && { interval }),
+    };
+    return { ...change, verdict: verdictOf(change, tolerance, significant) };
+  });
+}
+
+/** Says where an interval is other than paired, with the seeds' measured variation. */
+function intervalCautions(changes: Change[]): string[] {
+  const shared = changes.filter(isShared);
+  const about = (some: Change[], text: string): string[] =>
+    some.length > 0 ? [`For ${some.length} of the ${shared.length} figures ${text}`] : [];
+  return [
+    ...about(
+      shared.filter(({ interval }) => interval?.seedsAssumed),
+      'each run has one seed, so the variation between seeds is taken to be as large as that over the test set. Several seeds would measure it.',
+    ),
+    ...about(
+      shared.filter(({ interval }) => interval && !interval.paired),
+      'the interval is not paired, and so is wider: the test sets differ, or the results hold only a total.',
+    ),
+    ...about(
+      shared.filter(({ interval }) => !interval),
+      `there is no interval, so no change of theirs can be significant. An interval needs the scores of at least ${fewestFormulas} test items.`,
+    ),
+  ];
+}
+
+/** A model that skips the hard formulas would otherwise gain by it. */
+function skippingCautions(models: Record<Side, [string, ModelResult][]>): string[] {
+  const before = new Map(models.base.map(([name, result]) => [name, unreadCount(result)]));
+  return models.next.flatMap(([name, result]) => {
+    const count = unreadCount(result);
+    return count > (before.get(name) ?? count)
+      ? [`${name} could not read ${count} formulas, against ${before.get(name)} in the base.`]
+      : [];
+  });
+}
+
+/** Sets the figures of two results side by side, by the models' names, and two training runs step by step. */
+export function compareResults(
+  base: Results,
+  next: Results,
+  { tolerance = 0.01, allowBetter, allowDifferent, significant = false }: CompareOptions = {},
+): ResultsComparison {
+  const runs = { base, next };
+  if (significant) assertIntervals(runs);
+  const nameOf = matchingNames(base, next);
   const models = { base: namedSteps(base, next, nameOf), next: namedSteps(next, base, nameOf) };
-  const rows = new Map<string, Omit<Change, 'verdict'>>();
-  for (const [side, results] of [
-    ['base', base],
-    ['next', next],
-  ] as const) {
-    for (const [model, figure, value] of [
-      ...probingFigures(models[side]),
-      ...premiseFigures(results),
-    ]) {
-      const key = JSON.stringify([model, figure]);
-      if (typeof value === 'number')
-        rows.set(key, { model, figure, ...rows.get(key), [side]: value });
+  const { data, method, sameTestSet } = runDifferences(base, next, nameOf);
+  const rows = new Map<string, Matched>();
+  for (const side of ['base', 'next'] as const) {
+    const { probing, premises } = runs[side];
+    const figures = {
+      probing: models[side].flatMap(([name, result]) => probingFigures(name, result, probing!)),
+      premises: premises ? premiseFigures(premises) : [],
+    };
+    for (const part of ['probing', 'premises'] as const) {
+      for (const found of figures[part].filter(({ value }) => typeof value === 'number')) {
+        const key = JSON.stringify([found.model, found.figure]);
+        rows.set(key, { ...rows.get(key), [side]: found, sameTestSet: sameTestSet[part] });
+      }
     }
   }
-  function verdictOf({ base, next }: Omit<Change, 'verdict'>): Change['verdict'] {
-    if (base === undefined || next === undefined) return next === undefined ? 'missing' : 'new';
-    return Math.abs(next - base) <= tolerance ? 'within' : next > base ? 'better' : 'worse';
-  }
-  const changes = [...rows.values()].map((row) => ({ ...row, verdict: verdictOf(row) }));
-  const cautions = Object.entries(conditions).flatMap(([what, read]) => {
-    const [a, b] = [read(base), read(next)];
-    return a && b && !isDeepStrictEqual(a, b) ? [`${what} differ.`] : [];
-  });
-  // A model that skips the hard formulas would otherwise gain by it.
-  const unread = (side: keyof typeof models): Map<string, number> =>
-    new Map(models[side].map(([name, result]) => [name, unreadCount(result)]));
-  const before = unread('base');
-  const skipping = [...unread('next')].filter(
-    ([name, count]) => count > (before.get(name) ?? count),
-  );
-  for (const [name, count] of skipping)
-    cautions.push(
-      `${name} could not read ${count} formulas, against ${before.get(name)} in the base.`,
-    );
+  const changes = changesOf([...rows.values()], tolerance, significant);
+  const skipping = skippingCautions(models);
+  const incomparable = data.length > 0 && !allowDifferent;
   const failing = ['worse', 'missing', ...(allowBetter ? [] : ['better'])];
   return {
     changes,
-    cautions,
+    cautions: [...data, ...method, ...skipping, ...(significant ? intervalCautions(changes) : [])],
     tolerance,
-    failed: skipping.length > 0 || changes.some(({ verdict }) => failing.includes(verdict)),
+    failed:
+      incomparable ||
+      skipping.length > 0 ||
+      changes.some(({ verdict }) => failing.includes(verdict)),
+    incomparable,
+    significant,
   };
 }
 
@@ -149,38 +209,59 @@ export function readResultsAt(path: string): Promise<Results> {
   return readResults(file);
 }
 
-export function comparisonMarkdown({
+function headline({
   changes,
-  cautions,
   tolerance,
   failed,
+  incomparable,
+  significant,
 }: ResultsComparison): string {
+  if (incomparable)
+    return '**Failed**: the runs differ in their data or their input settings, so their figures measure other things. To judge them all the same, give `--allow-different`.';
+  const words: Partial<Record<Change['verdict'], string>> = {
+    unclear: 'beyond it but not significantly',
+    within: 'within it',
+  };
+  const counts = (['worse', 'better', 'missing', 'new', 'unclear', 'within'] as const).flatMap(
+    (verdict) => {
+      const { length } = changes.filter((change) => change.verdict === verdict);
+      return length > 0 ? [`${length} ${words[verdict] ?? verdict}`] : [];
+    },
+  );
+  const corrected = significant
+    ? ` The intervals hold together at 95%, over ${changes.filter(isShared).length} figures.`
+    : '';
+  return `**${failed ? 'Failed' : 'Passed'}** at a tolerance of ${tolerance}: ${counts.join(', ')}.${corrected}`;
+}
+
+export function comparisonMarkdown(comparison: ResultsComparison): string {
+  const { changes, cautions, incomparable, significant } = comparison;
   const shown = (value: number | undefined): string => value?.toFixed(4) ?? '';
-  const rows = changes.map(({ model, figure, base, next, verdict }) => {
-    const gap =
-      base === undefined || next === undefined
-        ? ''
-        : `${next > base ? '+' : ''}${shown(next - base)}`;
-    return [
-      markdownText(model),
-      markdownText(figure),
-      shown(base),
-      shown(next),
-      gap,
-      verdict === 'within' ? '' : `**${verdict}**`,
-    ];
-  });
-  const counts = (['worse', 'better', 'missing', 'new', 'within'] as const).flatMap((verdict) => {
-    const { length } = changes.filter((change) => change.verdict === verdict);
-    return length > 0 ? [`${length} ${verdict === 'within' ? 'within it' : verdict}`] : [];
-  });
+  const signed = (value: number): string => `${value > 0 ? '+' : ''}${shown(value)}`;
+  const marked = (verdict: Change['verdict']): string =>
+    verdict === 'within' ? '' : verdict === 'unclear' ? 'not significant' : `**${verdict}**`;
+  type Column = [heading: string, rule: string, cell: (change: Change) => string];
+  const intervals: Column = [
+    'Interval',
+    '--:',
+    ({ interval }) => (interval ? `${signed(interval.low)} to ${signed(interval.high)}` : ''),
+  ];
+  const verdicts: Column = ['Verdict', '---', ({ verdict }) => marked(verdict)];
+  const columns: Column[] = [
+    ['Model', '---', ({ model }) => markdownText(model)],
+    ['Test figure', '---', ({ figure }) => markdownText(figure)],
+    ['Base', '--:', ({ base }) => shown(base)],
+    ['New', '--:', ({ next }) => shown(next)],
+    ['Difference', '--:', (one) => (isShared(one) ? signed(one.next! - one.base!) : '')],
+    ...(incomparable ? [] : significant ? [intervals, verdicts] : [verdicts]),
+  ];
   const table = [
-    ['Model', 'Test figure', 'Base', 'New', 'Difference', 'Verdict'],
-    ['---', '---', '--:', '--:', '--:', '---'],
-    ...rows,
+    columns.map(([heading]) => heading),
+    columns.map(([, rule]) => rule),
+    ...changes.map((change) => columns.map(([, , cell]) => cell(change))),
   ];
   return [
-    `**${failed ? 'Failed' : 'Passed'}** at a tolerance of ${tolerance}: ${counts.join(', ')}.`,
+    headline(comparison),
     ...cautions.map(markdownText),
     table.map((cells) => `| ${cells.join(' | ')} |`).join('\n'),
   ].join('\n\n');

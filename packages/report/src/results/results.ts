@@ -3,11 +3,18 @@ import { readStored, writeStored, type StoredFormat } from '@mathlens/core/store
 import type { Sample } from '@mathlens/corpus';
 import type { EmbeddingManifest, ModelInfo } from '@mathlens/encoder';
 import type { DepthScores, ProbeRun, ProbeSettings, Scores } from '@mathlens/probe';
-import type { BreakdownName, Difference, Figures, Interval, Slice } from '@mathlens/probe/scores';
+import type {
+  BreakdownName,
+  Difference,
+  Figures,
+  Interval,
+  PackedScores,
+  Slice,
+} from '@mathlens/probe/scores';
 import type { PremiseResults } from './premise-results.ts';
 import type { StudyView, StudyWords } from './studies.ts';
 
-export type { ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
+export type { Finding, ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
 
 export const metrics = ['uuas', 'dspr'] as const;
 export type Metric = (typeof metrics)[number];
@@ -23,6 +30,25 @@ export interface LayerResult {
   dev: Record<Metric, Summary>;
   test: Record<Metric, Summary>;
   runs: ProbeRun[];
+  /** The test scores with their 95% intervals. Results of the first release lack this and the next two. */
+  intervals?: Record<Metric, Interval | null>;
+  /** The test UUAS less that of the layer whose UUAS is best on dev. */
+  lessBest?: Difference | null;
+  formulas?: LayerFormulas;
+}
+
+/** How a layer's probes did on each test formula. */
+export interface LayerFormulas extends PackedScores {
+  /** Each seed's UUAS on the edges between tokens that are not neighbours. */
+  apartBySeed: (number | null)[];
+}
+
+export interface TestFormula {
+  latex: string;
+  tokens: number;
+  depth: number;
+  /** The gold edges between tokens that are not neighbours. */
+  edgesApart: number;
 }
 
 /** The name of a study, such as `chain`, `untrained`, `embedding`, `renamed` or `controlTask`. */
@@ -34,6 +60,10 @@ export interface Control {
   scores: Figures<Interval>;
   /** The model's scores less this control's. Against the control task, that is the selectivity. */
   margin: Figures<Difference>;
+  /** The training of the control's own probe, if it has one. */
+  run?: ProbeRun;
+  /** The untrained twin under the same control, and its margin over that. */
+  untrained?: Omit<Control, 'name' | 'untrained'>;
 }
 
 /** A model at the layer whose UUAS is best on dev, beside its controls. */
@@ -75,6 +105,8 @@ export interface ModelResult {
   /** The studies that a file of activations could not have, and what each would need. */
   notRun?: { name: string; needs: string }[];
   controls?: Controls;
+  /** In a run without controls: the best layer's test UUAS less the chain's. */
+  overChain?: Difference | null;
   extraProbes?: ExtraProbes;
   studies?: StudyView[];
   /** The other steps of a training run, from the first on. */
@@ -87,7 +119,7 @@ export interface ModelResult {
 export interface Explorer {
   /** By their place in the test set. */
   formulas: Record<number, { latex: string; tokens: string[]; heads: number[] }>;
-  /** The formulas that every layer was given. A layer's other formulas are its worst cases. */
+  /** The formulas that were taken whatever their scores. The other formulas are some layer's worst cases. */
   common: number[];
   /**
    * The trees of each model, by layer and then by formula. Each is base64: a byte for each token's
@@ -102,6 +134,8 @@ export interface ProbingResults {
     sizes: Record<keyof Sample['splits'], number>;
     /** How many test formulas changed when their variables were renamed. */
     renamed?: number;
+    /** Hashes of the drawn formulas' tokens, of those of the test set alone, and of their gold trees. */
+    digests?: Record<'formulas' | 'test' | 'trees', string>;
   };
   /** If it is absent, the models read tokens joined by spaces. */
   input?: 'spaced' | 'written' | 'repeated';
@@ -111,6 +145,8 @@ export interface ProbingResults {
   seeds: number[];
   /** The scores of linking each token to the next. */
   chain: Record<'dev' | 'test', Scores>;
+  /** What `LayerResult.formulas` refer to, and the chain's scores on them. */
+  test?: { formulas: TestFormula[]; chain: PackedScores };
   models: ModelResult[];
   comparisons?: Comparison[];
   /** The studies that ran, in the order in which they are shown. If it is absent, see `upgraded`. */
@@ -150,3 +186,9 @@ export function readResults(path: string): Promise<Results> {
 /** How many formulas of the sample a model's scores leave out. */
 export const unreadCount = ({ reading, withoutRows = 0 }: ModelResult): number =>
   reading ? reading.overLong + reading.unaligned : withoutRows;
+
+/** The layer with the best dev score. */
+export const bestLayerOf = (
+  { layers, best }: Pick<ModelResult, 'layers' | 'best'>,
+  metric: Metric = 'uuas',
+): LayerResult | undefined => layers.find(({ layer }) => layer === best[metric]?.layer);

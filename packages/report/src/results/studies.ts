@@ -13,7 +13,7 @@ export interface StudyWords {
   label?: string;
   /** Whole sentences that tell the reader what was measured. */
   explanation?: string;
-  /** For a control that a model should beat: what the findings call it, as in "+3.1 over …". */
+  /** For a control that a model should beat: what the findings call it, as in "It beats …". */
   rival?: string;
 }
 

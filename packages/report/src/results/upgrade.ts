@@ -35,8 +35,8 @@ function wordsOf({ sample, comparisons, models }: ProbingResults): StudyWords[] 
     control(
       'controlTask',
       'control task',
-      'the control task',
-      'A probe of the same layer on meaningless trees, which it can only memorise. This margin is the selectivity.',
+      undefined,
+      'A probe of the same layer on meaningless trees, which it can only memorise. This margin is the selectivity. Random weights have some too, so it shows nothing by itself.',
     ),
   ];
   const extraProbes = Object.entries({

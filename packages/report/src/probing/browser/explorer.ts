@@ -28,27 +28,32 @@ function offer(select: HTMLSelectElement, choices: [number, string][], wanted?: 
   );
 }
 
+/** The formula of the reader's choice. It stays when the model, the layer or the order changes. */
+const chosen = (): number | undefined => (formula.value ? Number(formula.value) : undefined);
+
 function show(): void {
-  const shown = cases[formula.selectedIndex]!;
+  const shown = cases.find((one) => one.formula === chosen());
   const reader = readerName(data, Number(model.value), Number(layer.value));
-  element('score').textContent = scoreText(shown, reader);
-  element('reading').innerHTML = html`${formulaHtml(shown)}${treeHtml(shown)}`.markup;
+  element('score').textContent = shown
+    ? scoreText(shown, reader)
+    : `${reader}: the report holds no tree of this formula.`;
+  element('reading').innerHTML =
+    html`${formulaHtml(data.formulas[chosen()!]!)}${shown && treeHtml(shown)}`.markup;
 }
 
-function listFormulas(wanted?: number): void {
+function listFormulas(): void {
   const choice = { model: Number(model.value), layer: Number(layer.value) };
-  cases = casesOf(data, { ...choice, worstFirst: worst.checked });
+  cases = casesOf(data, { ...choice, worstFirst: worst.checked, kept: chosen() });
+  const kept = chosen() ?? openingCase(cases).formula;
   const choices = cases.map((one): [number, string] => {
     const { right, edges } = edgesFound(one);
     return [one.formula, `${right}/${edges} · ${shortened(one.latex, 50)}`];
   });
-  const kept = cases.find((one) => one.formula === wanted) ?? openingCase(cases);
-  offer(formula, choices, worst.checked ? undefined : kept.formula);
+  if (!cases.some((one) => one.formula === kept))
+    choices.push([kept, shortened(data.formulas[kept]!.latex, 50)]);
+  offer(formula, choices, kept);
   show();
 }
-
-/** A formula stays while its layers are compared, unless the worst of each is asked for. */
-const keepFormula = (): void => listFormulas(cases[formula.selectedIndex]?.formula);
 
 function listLayers(): void {
   const { best } = data.models[Number(model.value)]!;
@@ -57,17 +62,17 @@ function listLayers(): void {
     at === best ? `${at} (best)` : String(at),
   ]);
   offer(layer, choices, best);
-  keepFormula();
+  listFormulas();
 }
 
 function step(by: number): void {
-  formula.selectedIndex = (formula.selectedIndex + by + cases.length) % cases.length;
+  formula.selectedIndex = (formula.selectedIndex + by + formula.length) % formula.length;
   show();
 }
 
 model.addEventListener('change', listLayers);
-layer.addEventListener('change', keepFormula);
-worst.addEventListener('change', () => listFormulas());
+layer.addEventListener('change', listFormulas);
+worst.addEventListener('change', listFormulas);
 formula.addEventListener('change', show);
 element('previous').addEventListener('click', () => step(-1));
 element('next').addEventListener('click', () => step(1));
