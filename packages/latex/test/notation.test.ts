@@ -65,6 +65,9 @@ describe('words', () =>
     a>0 and b>0                       and‹>‹a 0› >‹b 0››
     ln x+cos x                        +‹ln‹x› cos‹x››
     2xsinx                            2‹x sin‹x››
+    I\subset R\text{ pure}            \subset‹I R \text‹pure››
+    2\mathcal{H}\text{om}(F)          2‹\mathcal‹H \text‹om› ( F )››
+    x\in\mathcal{F}                   \in‹x \mathcal‹F››
     x_{max}                           x‹_‹m‹a x›››
     u+if                              +‹u i‹f››
     a\equiv b(mod n)                  \equiv‹a b ( mod‹n› )›
@@ -85,6 +88,10 @@ describe('calls and factors', () =>
     2u(x)u(x+h)          2‹u‹( x )› u‹( +‹x h› )››
     2a(p^3)              2‹a ( p‹^‹3›› )›
     y\mleft(y-7\mright)  y‹\mleft( -‹y 7› \mright)›
+    \sin(2n+1)x          \sin‹(‹+‹2‹n› 1› ) x››
+    \sin(x+1)x           \sin‹( +‹x 1› ) x›
+    \dim V/W             \dim‹/‹V W››
+    \dim V/2             /‹\dim‹V› 2›
     n!!                  !‹n !›
   `));
 
@@ -113,6 +120,11 @@ describe('signs in disguise', () =>
     M\otimes R/I                     \otimes‹M /‹R I››
     X/\sim\to Y                      \to‹/‹X \sim› Y›
     {}'F_2=0                         =‹F‹' _‹2›› 0›
+    AC\bot BD                        \bot‹A‹C› B‹D››
+    2\uparrow\uparrow 5+1            +‹\uparrow‹2 \uparrow 5› 1›
+    L^{\otimes n+1}                  L‹^‹\otimes‹+‹n 1››››
+    K\otimes_AC_a                    \otimes‹K _‹A› C‹_‹a›››
+    1+_2F_1                          +‹1 F‹_‹2› _‹1›››
     p|q|r                            |‹p |‹q r››
     k|x|t                            k‹| x | t›
     f\big{|}_S=g                     =‹|‹f _‹S›› g›

@@ -87,6 +87,11 @@ export interface Meaning {
   arity: number;
 }
 
+/** The meaning of a token that is no infix operator and takes no arguments. */
+export function plain(name: string, role: Role, kind: TokenKind): Meaning {
+  return { name, role, kind, level: 0, arity: 0 };
+}
+
 /** A token with what the parser knows of it. Context may change `role` and `level`. */
 export interface Lexeme extends Token, Meaning {
   /** Its place among the formula's tokens. */
@@ -127,7 +132,7 @@ export function lexeme(text: string, start: number, end: number, meaning: Meanin
   };
 }
 
-const END = lexeme('', 0, 0, { name: '', role: 'end', kind: 'symbol', level: 0, arity: 0 });
+const END = lexeme('', 0, 0, plain('', 'end', 'symbol'));
 
 /** The lexeme at `index`, or one of role `end` outside `0..end`. */
 export function at(lexemes: Lexeme[], index: number, end = lexemes.length): Lexeme {
@@ -193,8 +198,9 @@ export function skipAtom(lexemes: Lexeme[], index: number, end: number): number 
   for (let wanted = 1; wanted > 0 && index < end; wanted--) {
     const token = lexemes[index]!;
     index = Math.max(index, token.partner) + 1;
+    if (token.arity === 0) continue;
     wanted += token.arity;
-    if (takesOption(token) && at(lexemes, index, end).text === '[') wanted++;
+    if (at(lexemes, index, end).text === '[' && takesOption(token)) wanted++;
   }
   return index;
 }

@@ -1,6 +1,6 @@
 // Splits a formula into its visible tokens, and drops spacing, layout and comments.
 import { LatexError } from '../errors.ts';
-import { Level, lexeme, takesOption, type Lexeme, type Meaning } from './lexeme.ts';
+import { Level, lexeme, plain, takesOption, type Lexeme, type Meaning } from './lexeme.ts';
 import {
   commandEnd,
   commentEnd,
@@ -35,10 +35,6 @@ interface Lexer {
   inArrow: boolean;
   /** What to go back to at the end of each open brace, option or formula inside text. */
   outer: { closer: string; mode: Mode; owed: number }[];
-}
-
-function plain(name: string, role: Meaning['role'], kind: Meaning['kind']): Meaning {
-  return { name, role, kind, level: 0, arity: 0 };
 }
 
 const ASCII = Array.from({ length: 128 }, (_, code) => {
@@ -132,13 +128,14 @@ function emit(lexer: Lexer, end: number, meaning: Meaning, text?: string): Lexem
   lexer.space = 0;
   if (lexer.owed > 0) lexer.owed--;
   lexer.owed += meaning.arity;
-  if (meaning.name !== '{') lexer.owedMode = argumentMode(meaning, lexer.mode);
+  if (meaning.arity > 0) lexer.owedMode = argumentMode(meaning, lexer.mode);
+  else if (lexer.owedMode && meaning.name !== '{') lexer.owedMode = undefined;
   return token;
 }
 
 /** The mode in which a command's argument is read, if the command sets one. */
-function argumentMode({ role, name, arity }: Meaning, mode: Mode): Mode | undefined {
-  if (arity === 0) return undefined;
+function argumentMode({ role, name }: Meaning, mode: Mode): Mode | undefined {
+  if (role === 'script') return undefined;
   if (role === 'text') return 'text';
   if (name === '\\operatorname') return 'name';
   return mode === 'math' && name.startsWith('\\math') ? 'styled' : undefined;
@@ -219,22 +216,29 @@ const ABBREVIATION = /(?:s\.t|i\.e)\.(?=[\s\\~,])|(?<=[\s~,;:])(?:a\.[es]|i\.o)\
 function letters(lexer: Lexer): void {
   const { source, position } = lexer;
   let end = position + 1;
-  const mayHoldWords = lexer.owed === 0 && lexer.mode === 'math';
-  if (mayHoldWords && source[end] === '.' && matchEnd(ABBREVIATION, source, position) > position) {
+  if (lexer.owed > 0 || lexer.mode !== 'math') return emitLetters(lexer, end);
+  if (
+    end < lexer.end &&
+    source[end] === '.' &&
+    matchEnd(ABBREVIATION, source, position) > position
+  ) {
     emit(lexer, position + 4, plain(source.slice(position, position + 3), 'word', 'word'));
     return;
   }
-  while (mayHoldWords && isLetter(source.charCodeAt(end))) end++;
+  while (end < lexer.end && isLetter(source.charCodeAt(end))) end++;
   const pieces = end > position + 1 && findWords(source, position, end, lexer.lexemes.at(-1));
-  const emitLetters = (to: number): void => {
-    while (lexer.position < to)
-      emit(lexer, lexer.position + 1, ASCII[source.charCodeAt(lexer.position)]!);
-  };
-  if (!pieces) return emitLetters(end);
-  pieces.forEach((piece, index) => {
-    if (index % 2 === 0) emitLetters(lexer.position + piece.length);
+  if (!pieces) return emitLetters(lexer, end);
+  for (const [index, piece] of pieces.entries()) {
+    if (index % 2 === 0) emitLetters(lexer, lexer.position + piece.length);
     else bareWord(lexer, piece);
-  });
+  }
+}
+
+function emitLetters(lexer: Lexer, end: number): void {
+  while (lexer.position < end) {
+    const meaning = ASCII[lexer.source.charCodeAt(lexer.position)]!;
+    emit(lexer, lexer.position + 1, meaning, meaning.name);
+  }
 }
 
 /** A word of prose or of LaTeX is one token. Any other name keeps a token for each letter. */
@@ -267,8 +271,8 @@ function numberOrDots(lexer: Lexer): void {
   }
   if (lexer.owed > 0) end++;
   else {
-    while (isDigit(source.charCodeAt(end))) end++;
-    if (source[end] === '.' && isDigit(source.charCodeAt(end + 1))) {
+    while (end < lexer.end && isDigit(source.charCodeAt(end))) end++;
+    if (end < lexer.end && source[end] === '.' && isDigit(source.charCodeAt(end + 1))) {
       for (end++; isDigit(source.charCodeAt(end));) end++;
     }
   }
@@ -280,13 +284,13 @@ function command(lexer: Lexer): void {
   let end = commandEnd(source, position);
   if (end === position + 1) return skip(lexer, end, 2);
   let text = source.slice(position, end);
-  if (text === '\\operatorname' && source[skipBlanks(source, end)] === '*') {
-    text += '*';
-    end = skipBlanks(source, end) + 1;
-  }
   const meaning = meanings.get(text);
   if (meaning) {
-    if (text === '\\mathopen' || text === '\\mathclose') {
+    const { name } = meaning;
+    if (name === '\\operatorname' && source[skipBlanks(source, end)] === '*') {
+      text += '*';
+      end = skipBlanks(source, end) + 1;
+    } else if (name === '\\mathopen' || name === '\\mathclose') {
       const after = matchEnd(EMPTY_BRACES, source, end);
       // A script after the empty braces stands on them, so it is no second script of what is before.
       if (after > end) return skip(lexer, after, Number(/[_^]/.test(source[after] ?? '')));
@@ -294,10 +298,10 @@ function command(lexer: Lexer): void {
     }
     const inert = lexer.mode === 'text' && meaning.role !== 'text';
     emit(lexer, end, inert ? plain(text, 'word', 'word') : meaning, text);
-    if (text === '\\\\') {
+    if (meaning.level === Level.row && text === '\\\\') {
       lexer.position = matchEnd(ROW_OPTION, source, end);
       lexer.inArrow = false;
-    } else if (text === '\\xymatrix') {
+    } else if (name === '\\xymatrix') {
       lexer.position = matchEnd(DIAGRAM_OPTIONS, source, end);
       lexer.inDiagram = true;
     } else if (meaning.role === 'switch' && lexer.mode === 'math') lexer.mode = 'styled';

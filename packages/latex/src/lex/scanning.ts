@@ -30,7 +30,7 @@ export function matchEnd(pattern: RegExp, source: string, position: number): num
 /** The end of the command whose backslash is at `position`. A blank after it is not included. */
 export function commandEnd(source: string, position: number): number {
   let end = position + 1;
-  while (isLetter(source.charCodeAt(end))) end++;
+  while (end < source.length && isLetter(source.charCodeAt(end))) end++;
   if (end > position + 1 || end === source.length || isBlank(source.charCodeAt(end))) return end;
   return source.codePointAt(end)! > 0xffff ? end : end + 1;
 }

@@ -11,6 +11,7 @@ export interface ParseOptions {
 
 const UNUSUAL = /[^ -~]/;
 const INVALID = /(?![\t-\r])[\p{Cc}\p{Co}\p{Cs}\p{Cn}\ufffd]/u;
+const DELIMITED = /^\s*(?:\$|\\[[(])/;
 const DELIMITERS = [
   ['$$', '$$'],
   ['$', '$'],
@@ -32,6 +33,7 @@ function checkCharacters(latex: string): void {
 
 /** Reads what stands inside the delimiters, if the formula came with them. */
 function lexFormula(latex: string): Lexeme[] {
+  if (!DELIMITED.test(latex)) return lex(latex, 0, latex.length);
   const trimmed = latex.trim();
   for (const [open, close] of DELIMITERS) {
     if (trimmed.length >= 2 * open.length && trimmed.startsWith(open) && trimmed.endsWith(close)) {

@@ -9,7 +9,9 @@ export const glyphs = new Map<string, string>();
 function define(role: Role, kind: TokenKind, entries: string, level = 0, arity = 0): void {
   for (const entry of entries.trim().split(/\s+/)) {
     const spellings = entry.split('~').map((s) => (/^[A-Za-z]/.test(s) ? `\\${s}` : s));
-    const meaning = { name: spellings[0]!, role, kind, level, arity };
+    // A property's key is interned, so the parser compares such a name with a literal at once.
+    const [name] = Object.keys({ [spellings[0]!]: true }) as [string];
+    const meaning = { name, role, kind, level, arity };
     for (const spelling of spellings) meanings.set(spelling, meaning);
     const glyph = spellings.find((spelling) => !spelling.startsWith('\\'));
     if (glyph) glyphs.set(meaning.name, glyph);

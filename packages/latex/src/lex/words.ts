@@ -1,6 +1,6 @@
 // Words in formulas: those written without a backslash, as in `cos x`, and the names they stand for.
 import { meanings } from './vocabulary.ts';
-import type { Lexeme, Meaning } from './lexeme.ts';
+import { plain, type Lexeme, type Meaning } from './lexeme.ts';
 
 /** The `name` of a word such as Hom: that of the command `\Hom`, unless that means something else. */
 export function nameOfWord(word: string): string {
@@ -33,8 +33,12 @@ const SYLLABLES =
 const FACTORS = /.[A-Z]|^[A-Z]?ab[cx]|d[xyzt]|[xyz]{2}|[xz]$|^[^aeiou]*y?$|^.?i.?[fg]$/;
 const CONJUNCTION = /^(or|and|OR|AND)([a-ce-zA-Z]?)$/;
 const CONNECTIVE = new RegExp(`^${oneOf('if iff for where when then with such')}$`);
+const ALTERNATIVE = /^(?:otherwise|else)$/;
 /** The second word of "for all" or "such that". */
 const SEQUEL = new RegExp(`^${oneOf('all some each every any that')}$`);
+
+/** Most runs are two factors, and need no further look. */
+const SHORT = /^(?:ln|or|OR|if)$/;
 
 const OPERAND = /(?:\s|~|\\[,:;! ])*(?:[A-Za-z\d([{|^_]|\\(?!right|end)[A-Za-z{]|[^\0-\x7f])/y;
 const SIGNED_OPERAND = /(?:\s|~|\\[,:;! ])*[^\s\])}^_'=<>,.;+*/]/y;
@@ -68,9 +72,10 @@ export function findWords(
   before: Lexeme | undefined,
 ): Pieces | undefined {
   const run = source.slice(start, end);
+  if (run.length === 2 && !SHORT.test(run) && !CALLED.test(run)) return undefined;
   const isIndex = source.startsWith('_{', start - 2) && source[end] === '}';
   if (isIndex) return undefined;
-  if (run === 'otherwise' || run === 'else') return ['', run];
+  if (ALTERNATIVE.test(run)) return ['', run];
   const isCalled = follows(ARGUMENTS, source, end) || (source[end] === '^' && /^[A-Z]../.test(run));
   if (isCalled && CALLED.test(run)) return ['', run];
   const operandFollows = follows(OPERAND, source, end);
@@ -96,14 +101,11 @@ export function findWords(
 
 /** What a word from `findWords` does in the grammar. */
 export function meaningOfWord(word: string): Meaning {
-  const plain = { kind: 'word', level: 0, arity: 0 } as const;
   if (word === 'mod') return { ...meanings.get('\\mod')!, kind: 'word' };
-  if (word === 'sqrt') return { ...plain, name: '√', role: 'prefix' };
-  const isProse = [CONJUNCTION, CONNECTIVE, SEQUEL].some((words) => words.test(word));
-  if (isProse || word === 'otherwise' || word === 'else')
-    return { ...plain, name: word.toLowerCase(), role: 'word' };
+  if (word === 'sqrt') return plain('√', 'prefix', 'word');
+  const isProse = [CONJUNCTION, CONNECTIVE, SEQUEL, ALTERNATIVE].some((words) => words.test(word));
+  if (isProse) return plain(word.toLowerCase(), 'word', 'word');
   const command = meanings.get(`\\${word}`);
-  const kind = command?.kind === 'function' ? 'word' : 'letter';
-  const role = kind === 'word' && command?.role === 'big' ? 'big' : 'function';
-  return { ...plain, name: nameOfWord(word), role, kind };
+  if (command?.kind !== 'function') return plain(nameOfWord(word), 'function', 'letter');
+  return plain(nameOfWord(word), command.role, 'word');
 }

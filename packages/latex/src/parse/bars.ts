@@ -16,6 +16,7 @@ import {
 interface Candidate {
   index: number;
   sure: boolean;
+  isAngle: boolean;
 }
 
 function wantsOperand({ role }: Lexeme): boolean {
@@ -45,6 +46,16 @@ function settle(lexemes: Lexeme[], { index, sure }: Candidate, end: number): voi
     token.role = 'infix';
     token.level = Level.relation;
   }
+}
+
+/** Settles the last candidates, for as long as they pass the test. */
+function dropWhile(
+  lexemes: Lexeme[],
+  open: Candidate[],
+  end: number,
+  test: (candidate: Candidate) => boolean,
+): void {
+  while (open.length > 0 && test(open.at(-1)!)) settle(lexemes, open.pop()!, end);
 }
 
 /**
@@ -97,10 +108,6 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
     readChains(lexemes, start, end);
   let due = true;
   let lastClosed = -1;
-  const dropWhile = (test: (candidate: Candidate) => boolean): void => {
-    while (open.length > 0 && test(open.at(-1)!)) settle(lexemes, open.pop()!, end);
-  };
-  const isAngle = ({ index }: Candidate): boolean => lexemes[index]!.name === '<';
 
   for (let index = start; index < end; index = skipAtom(lexemes, index, end)) {
     const token = lexemes[index]!;
@@ -113,7 +120,7 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
       makeInfix(token, Level.relation);
       due = true;
     } else if (token.role === 'bar') {
-      if (top && isAngle(top) && !top.sure) open.pop();
+      if (top && top.isAngle && !top.sure) open.pop();
       const match = open.at(-1);
       const closes =
         match &&
@@ -131,9 +138,10 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
         pair(lexemes, open.pop()!.index, index);
         lastClosed = startsOperand(next) && next.role !== 'bar' ? index : -1;
         due = false;
-      } else if (!due && next.role === 'script') settle(lexemes, { index, sure: false }, end);
+      } else if (!due && next.role === 'script')
+        settle(lexemes, { index, sure: false, isAngle: false }, end);
       else {
-        open.push({ index, sure: due });
+        open.push({ index, sure: due, isAngle: false });
         due = true;
       }
     } else if (
@@ -151,31 +159,32 @@ export function pairBars(lexemes: Lexeme[], start: number, end: number): void {
         !due &&
         open.length > 1 &&
         open.at(-2)!.sure &&
-        isAngle(open.at(-2)!)
+        open.at(-2)!.isAngle
       ) {
         settle(lexemes, open.pop()!, end);
         pair(lexemes, open.pop()!.index, index);
         continue;
       }
       if (token.role === 'text' && lexemes[index + 1]?.partner !== index + 3)
-        dropWhile((c) => !c.sure);
+        dropWhile(lexemes, open, end, (c) => !c.sure);
       if (token.role === 'infix' && token.level <= Level.relation) {
         lastClosed = -1;
         const isWedge = token.name === '\\wedge' || token.name === '\\vee';
-        if (token.level <= Level.cell) dropWhile(() => true);
-        else if (token.level === Level.list || isWedge) dropWhile((c) => !c.sure && !isAngle(c));
+        if (token.level <= Level.cell) dropWhile(lexemes, open, end, () => true);
+        else if (token.level === Level.list || isWedge)
+          dropWhile(lexemes, open, end, (c) => !c.sure && !c.isAngle);
         else if (!(token.name === '<' && due) && token.level !== Level.over) {
           const isIndex = token.name === ':' && !due && at(lexemes, index + 2, end).role === 'bar';
-          if (!isIndex) dropWhile((c) => !c.sure || isAngle(c));
+          if (!isIndex) dropWhile(lexemes, open, end, (c) => !c.sure || c.isAngle);
         }
         if (token.name === '<' && at(lexemes, index - 1).name !== '<')
-          open.push({ index, sure: due });
+          open.push({ index, sure: due, isAngle: true });
       }
       // A dot with nothing before it stands for an argument, as in P(\cdot|B).
       due = wantsOperand(token) && !(due && token.level === Level.product && next.role === 'bar');
     }
   }
-  dropWhile(() => true);
+  dropWhile(lexemes, open, end, () => true);
 }
 
 /** Whether a `>` ends `<a,b>` or the ket `|a>`. */

@@ -103,8 +103,9 @@ function endsBra(lexemes: Lexeme[], index: number, { open, commas, loose }: Scop
  */
 export function withoutStretchers(lexemes: Lexeme[]): Lexeme[] {
   let stretchers: Set<Lexeme> | undefined;
-  lexemes.forEach((open, index) => {
-    if (!open.strict || open.partner <= index + 1) return;
+  for (let index = 0; index < lexemes.length; index++) {
+    const open = lexemes[index]!;
+    if (open.partner <= index + 1 || !open.strict || open.name === '{') continue;
     const close = lexemes[open.partner]!;
     const [before, next] = [at(lexemes, index - 1), at(lexemes, open.partner + 1)];
     const leads =
@@ -114,7 +115,7 @@ export function withoutStretchers(lexemes: Lexeme[]): Lexeme[] {
       close.name === '.' &&
       next.role === 'close' &&
       isOperandEnd(lexemes, index - 1);
-    if (!leads && !trails) return;
+    if (!leads && !trails) continue;
     (stretchers ??= new Set()).add(leads ? open : close);
     Object.assign(leads ? close : open, {
       role: 'infix',
@@ -122,7 +123,7 @@ export function withoutStretchers(lexemes: Lexeme[]): Lexeme[] {
       level: Level.relation,
       partner: -1,
     });
-  });
+  }
   if (!stretchers) return lexemes;
   const kept = lexemes.filter((token) => !stretchers!.has(token));
   const places = new Map(kept.map((token, index) => [token, index]));
@@ -130,20 +131,18 @@ export function withoutStretchers(lexemes: Lexeme[]): Lexeme[] {
   return kept;
 }
 
+/** Ends a bra such as `\langle a|`, which is the only bracket that needs no closer. */
+function endBra(lexemes: Lexeme[], scope: Scope): boolean {
+  const open = at(lexemes, scope.open);
+  if (open.name !== '\\langle' || open.strict || scope.loose.length === 0) return false;
+  pair(lexemes, scope.open, scope.loose[0]!);
+  return true;
+}
+
 /** Pairs every bracket but the bars, which need to know where operands stand. */
 export function pairBrackets(lexemes: Lexeme[]): void {
   const outer: Scope[] = [];
   let scope: Scope = { open: -1, commas: 0, loose: [] };
-
-  /** Ends a bra such as `\langle a|`, which is the only bracket that needs no closer. */
-  const endBra = (): boolean => {
-    const open = at(lexemes, scope.open);
-    if (open.name !== '\\langle' || open.strict || scope.loose.length === 0) return false;
-    pair(lexemes, scope.open, scope.loose[0]!);
-    scope = outer.pop()!;
-    return true;
-  };
-
   for (let index = 0; index < lexemes.length; index++) {
     const token = lexemes[index]!;
     if (token.kind === 'bracket' && !token.strict && token.role !== 'bar') {
@@ -164,7 +163,8 @@ export function pairBrackets(lexemes: Lexeme[]): void {
         }
       }
       while (!fits(at(lexemes, scope.open), token, scope)) {
-        if (!endBra()) throw misfit(lexemes, [...outer, scope], token);
+        if (!endBra(lexemes, scope)) throw misfit(lexemes, [...outer, scope], token);
+        scope = outer.pop()!;
       }
       lexemes[scope.open]!.partner = index;
       token.partner = scope.open;
@@ -173,10 +173,13 @@ export function pairBrackets(lexemes: Lexeme[]): void {
       if (token.level === Level.list || scope.commas === 0) scope.commas++;
     } else if (token.role === 'bar' || token.name === '<' || token.name === '>') {
       scope.loose.push(index);
-      if (token.role === 'bar' && endsBra(lexemes, index, scope)) endBra();
+      if (token.role === 'bar' && endsBra(lexemes, index, scope) && endBra(lexemes, scope))
+        scope = outer.pop()!;
     }
   }
-  while (scope.open >= 0) if (!endBra()) throw unclosed(lexemes[scope.open]!);
+  for (; scope.open >= 0; scope = outer.pop()!) {
+    if (!endBra(lexemes, scope)) throw unclosed(lexemes[scope.open]!);
+  }
 }
 
 function misfit(lexemes: Lexeme[], scopes: Scope[], close: Lexeme): LatexError {

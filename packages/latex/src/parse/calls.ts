@@ -60,6 +60,8 @@ function marksFunction({ place, value }: Script, letter: string): boolean {
 function shiftsVariable(cursor: Cursor, letter: string): boolean {
   const first = peek(cursor, 1);
   if (/^[xyzq]$/.test(letter)) return first.name === 't';
+  // The null space and the range of a matrix.
+  if (letter === 'N' || letter === 'R') return first.name === 'A' || first.name === 'T';
   if (letter === '\\delta') return first.role !== 'number' || peek(cursor, 2).role !== 'infix';
   const isVector = first.name === '\\mathbf' || first.name === '\\vec' || first.name === '{';
   return KERNEL_LETTERS.has(letter) && (isVector || ARGUMENT_LETTERS.has(first.name));

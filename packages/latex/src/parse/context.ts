@@ -35,9 +35,11 @@ const SMALL_SIGNS = new Map([
 /** Tokens whose reading depends on their neighbours. */
 const AMBIGUOUS = setOf(
   String.raw`{ . ; : \not \overset \underset \mathop \mathrm \mathord \mathbin \operatorname \mod \bmod \pmod \pod
-  \wedge \vee \triangle \cdot \& \sim \land \lor ? \vdash \models \Vdash \nvdash \nvDash ${INVENTED}
+  \wedge \vee \triangle \cdot \& \bot \uparrow \sim \land \lor ? \vdash \models \Vdash \nvdash \nvDash ${INVENTED}
   ${[...SMALL_SIGNS.keys()].join(' ')}`,
 );
+
+const POWERS = setOf(String.raw`\otimes \oplus \boxtimes \times`);
 
 /** Whether `start..end` holds bars to pair, or else anything whose role is open. */
 function survey(lexemes: Lexeme[], start: number, end: number): 'bars' | 'open' | 'settled' {
@@ -48,9 +50,9 @@ function survey(lexemes: Lexeme[], start: number, end: number): 'bars' | 'open' 
   let products = 0;
   for (let index = start; index < end; index = skipAtom(lexemes, index, end)) {
     const { role, name, space, level } = lexemes[index]!;
-    if (role === 'bar' || name === '>') return 'bars';
     if (space > 1) isOpen = true;
     if (role === 'letter' || role === 'number' || role === 'script') continue;
+    if (role === 'bar' || name === '>') return 'bars';
     if (level === Level.relation) relations++;
     else if (level === Level.product || level === Level.intersection) products++;
     if (name === ',') {
@@ -79,6 +81,10 @@ function isAside(lexemes: Lexeme[], index: number, related: boolean): boolean {
  * the formula, where one clause ends and the next begins, and which words are connectives.
  */
 export function readContext(lexemes: Lexeme[], start: number, end: number): void {
+  // The sign of a tensor power, as in L^{\otimes n+1}, takes all of the exponent.
+  const first = lexemes[start]!;
+  if (first.role === 'infix' && POWERS.has(first.name) && at(lexemes, start - 2).name === '^')
+    first.level = Level.union;
   const state = survey(lexemes, start, end);
   if (state === 'settled') return;
   if (state === 'bars') pairBars(lexemes, start, end);
@@ -94,7 +100,7 @@ export function readContext(lexemes: Lexeme[], start: number, end: number): void
     const { role } = items.tokens[k]!;
     if (role === 'letter' || role === 'number') continue;
     readOperator(items, k);
-    readConnective(items, k);
+    if (role !== 'infix') readConnective(items, k);
   }
   readQuotients(items);
   readBuilder(items, start);
@@ -126,7 +132,10 @@ function isLabel({ lexemes, tokens, places }: Items, k: number): boolean {
   const token = at(tokens, k);
   if (k < 2 || !endsLine(at(tokens, k + 1))) return false;
   const before = tokens[k - 1]!;
-  if (/^\\(?:(?:black)?square|qed|qedsymbol|checkmark)$/.test(token.name))
+  if (
+    token.role === 'symbol' &&
+    /^\\(?:(?:black)?square|qed|qedsymbol|checkmark)$/.test(token.name)
+  )
     return before.name === '.' || token.space > 1;
   if (token.name !== '(' || token.partner + 1 !== places[k + 1]) return false;
   if (before.name === '.' && token.space > 1) return true;
@@ -244,6 +253,14 @@ function readOperator(items: Items, k: number): void {
     const single = !isVariable(at(tokens, k + 2));
     if (/^(?:letter|open)$/.test(before.role) && startsOperand(next) && single)
       makeInfix(token, Level.union);
+  } else if (token.name === '\\bot') {
+    if (endsOperand(before) && startsOperand(next) && next.role !== 'text') {
+      makeInfix(token, Level.relation);
+      token.name = '\\perp';
+    }
+  } else if (token.name === '\\uparrow') {
+    // Knuth's arrows are an operation.
+    if (before.name === token.name) before.level = token.level = Level.quotient;
   } else if (SMALL_SIGNS.has(token.name)) {
     const sign = meanings.get(SMALL_SIGNS.get(token.name)!)!;
     const isBetween = endsOperand(before) && before.role !== 'text' && startsOperand(next);
@@ -327,14 +344,16 @@ function readQuotients(items: Items): void {
   });
 }
 
+const isBar = ({ role, name }: Lexeme): boolean =>
+  role === 'infix' && (name === '|' || name === '\\mid');
+
 /** Finds the bar or colon of `\{x \mid x>0\}`, and the bar of `P(A \mid B)`. */
 function readBuilder(items: Items, start: number): void {
   const open = at(items.lexemes, start - 1);
   if (open.role !== 'open') return;
+  if (!items.tokens.some((token) => isBar(token) || token.level === Level.colon)) return;
   const owner = at(items.lexemes, start - 2);
   const tokens = items.tokens.slice(1, -1);
-  const isBar = ({ role, name }: Lexeme): boolean =>
-    role === 'infix' && (name === '|' || name === '\\mid');
   const bars = tokens.filter(isBar);
   const isSet = open.name === '\\{' || (open.name === '{' && /^\\[Ss]et(?:of)?$/.test(owner.name));
   let chosen: Lexeme | undefined;

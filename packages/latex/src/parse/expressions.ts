@@ -9,7 +9,7 @@ import {
   parseScripts,
   startsIndexedName,
 } from './factors.ts';
-import { isSign, Level, startsOperand, type Lexeme } from '../lex/lexeme.ts';
+import { at, isSign, Level, setOf, startsOperand, type Lexeme } from '../lex/lexeme.ts';
 import { parseApplication, parseDisguised } from './operators.ts';
 import type { Atom, Expression } from '../tree.ts';
 
@@ -41,10 +41,12 @@ export function parseLexemes(lexemes: Lexeme[]): Expression | null {
 
 /** Reads all of `start..end`, which is the formula or the inside of a pair of brackets. */
 function parseRange(cursor: Cursor, start: number, end: number): Expression | null {
-  const { end: outerEnd, integrals, big, inForm } = cursor;
-  if (end - start > 1 || cursor.lexemes[start]?.role === 'bar')
-    readContext(cursor.lexemes, start, end);
   cursor.index = start;
+  // Most groups are one letter or number.
+  const { role } = at(cursor.lexemes, start);
+  if (end === start + 1 && (role === 'letter' || role === 'number')) return takeAtom(cursor);
+  const { end: outerEnd, integrals, big, inForm } = cursor;
+  if (end - start > 1 || role === 'bar') readContext(cursor.lexemes, start, end);
   cursor.end = end;
   cursor.integrals = 0;
   cursor.big = '';
@@ -162,12 +164,16 @@ const LIGATURES = new Map(
     '**': '**',
     '\\subset\\subset': '\\Subset',
     '\\perp\\perp': '\\perp\\perp',
+    '\\uparrow\\uparrow': '↑↑',
+    '\\uparrow\\uparrow\\uparrow': '↑↑↑',
     '\\not=': '\\ne',
     '\\not\\in': '\\notin',
     '\\not|': '\\nmid',
     '\\not\\mid': '\\nmid',
   }),
 );
+
+const OVER_A_BASE = setOf(String.raw`\times \oplus \amalg \sqcup \cup \sim \cong \simeq \to`);
 
 /** An infix operator with its arguments and scripts: `+`, `\not\in`, `\otimes_R`, `\overset?=`. */
 function parseOperator(cursor: Cursor): Expression {
@@ -179,12 +185,16 @@ function parseOperator(cursor: Cursor): Expression {
     const not = takeAtom(cursor);
     operator = apply('prefix', not, parseOperator(cursor));
   } else operator = takeLigature(cursor);
+  if (peek(cursor).kind !== 'script') return operator;
   // After a separator, a script belongs to what follows.
   const takesScripts =
     token.kind === 'relation' || (token.level > Level.colon && token.kind !== 'separator');
-  return takesScripts && !startsIndexedName(cursor, cursor.index)
-    ? parseScripts(cursor, operator)
-    : operator;
+  // The script of \otimes_A F_i is the ring, and that of +_2F_1 belongs to the F.
+  const isOver =
+    OVER_A_BASE.has(token.name) && peek(cursor).name === '_' && peek(cursor, 1).role !== 'number';
+  const isPrescript =
+    !isOver && token.name !== '\\otimes' && startsIndexedName(cursor, cursor.index);
+  return takesScripts && !isPrescript ? parseScripts(cursor, operator) : operator;
 }
 
 function takeLigature(cursor: Cursor): Atom {

@@ -48,7 +48,10 @@ export function parseProduct(cursor: Cursor): Expression | null {
   const { role } = peek(cursor);
   if (role === 'infix' || role === 'stop' || role === 'end') return null;
   const { depth } = cursor;
-  let factors = [parseFactor(cursor)];
+  const first = parseFactor(cursor);
+  const after = peek(cursor).role;
+  if (after === 'infix' || after === 'end') return first;
+  let factors = [first];
   for (;;) {
     if (peek(cursor).role === 'evaluation') {
       descend(cursor);
@@ -150,11 +153,12 @@ function continuesIndices(cursor: Cursor, factor: Expression): boolean {
 
 function parsePrimary(cursor: Cursor): Expression {
   const token = peek(cursor);
+  if (token.role === 'number') return takeNumber(cursor);
+  if (token.role === 'letter' && token.name !== 'd' && token.name !== '\\Delta')
+    return takeAtom(cursor);
   const disguised = cursor.rules.parseDisguised(cursor);
   if (disguised) return disguised;
   switch (token.role) {
-    case 'number':
-      return takeNumber(cursor);
     case 'open':
       if (token.name !== '{') return parseGroup(cursor);
       if (token.partner === cursor.index + 1 && precedesBase(cursor, cursor.index + 2, true))
@@ -257,7 +261,7 @@ export function parseCommand(cursor: Cursor): Command {
   cursor.index++;
   const isText = command.kind === 'command' && isTextCommand(name) && peek(cursor).name === '{';
   const args = isText ? readWords(cursor) : [];
-  const count = command.arity + Number(takesOption(command) && peek(cursor).text === '[');
+  const count = command.arity + Number(peek(cursor).text === '[' && takesOption(command));
   while (!isText && args.length < count) args.push(parseArgument(cursor, command));
   return { type: isText ? 'text' : 'command', start, end: args.at(-1)!.end, name, token, args };
 }
@@ -304,7 +308,7 @@ function readScripts(cursor: Cursor): Script[] {
     }
     if (scripts.length > 0 && startsPrescript(cursor)) break;
     if (token.space > 0) seen = '';
-    if (seen.includes(token.name)) {
+    if (seen !== '' && seen.includes(token.name)) {
       const problem = `a second ${token.text} stands on the same base; add braces to group them`;
       throw new LatexError('double-script', token.start, problem);
     }

@@ -4,7 +4,7 @@ import type { Chain, Expression, Scripted, Sequence } from '../tree.ts';
 
 /** The head of each token, counted from 1 with 0 at the root. */
 export function tokenHeads(root: Expression, tokens: Token[]): number[] {
-  const heads = new Array<number>(tokens.length).fill(-1);
+  const heads = tokens.map(() => -1);
   heads[standIn(root, heads)] = 0;
   if (heads.includes(-1)) {
     hangStretchers(heads, tokens);

@@ -57,26 +57,30 @@ export function readLists(items: Items, bracket: Lexeme): void {
   }
 }
 
+/** Makes the comma before each of the parts bind more tightly than a relation. */
+function join({ tokens }: Items, parts: Part[]): void {
+  for (const { from } of parts) tokens[from - 1]!.level = Level.enumeration;
+}
+
 /** Shares each stretch of parts without a relation between the relations before and after it. */
 function readParts(items: Items, parts: Part[], inTuple: boolean): void {
   const { tokens } = items;
-  const join = ({ from }: Part): void => void (tokens[from - 1]!.level = Level.enumeration);
   let left: Part | undefined;
   let from = 0;
   for (let index = 0; index <= parts.length; index++) {
     const right = parts[index];
     if (right && right.first < 0) continue;
     const bare = parts.slice(from, index);
-    if (left && right && isBounded(items, left, bare, right)) [...bare, right].forEach(join);
+    if (left && right && isBounded(items, left, bare, right)) join(items, [...bare, right]);
     else {
       const isLone = left === parts[0] && !inTuple;
       const values = left ? countValues(items, left, bare, right, isLone) : 0;
-      bare.slice(0, values).forEach(join);
+      join(items, bare.slice(0, values));
       // The variables of a quantifier are its own business.
       if (right && at(tokens, bare[0]?.from ?? -1).role !== 'quantifier') {
         const listsValues = parts[index + 1]?.first === -1;
         const count = countSubjects(items, bare.slice(values), right, inTuple, listsValues);
-        if (count > 0) [...bare.slice(bare.length - count + 1), right].forEach(join);
+        if (count > 0) join(items, [...bare.slice(bare.length - count + 1), right]);
       }
     }
     left = right;
@@ -186,7 +190,8 @@ function countSubjects(
   if (bare.length === 0 || !isTerm(items, subject)) return 0;
   if (!isRange && !SHARED.has(relation) && !VALUES.has(relation)) return 0;
   const isSimple = isSingle(items, subject.from, subject.to);
-  if (!isMember && !isSimple && isConstant(items, subject.from, subject.to)) return 0;
+  const isTyped = relation === ':' && tokens[subject.from]!.role !== 'number';
+  if (!isMember && !isSimple && !isTyped && isConstant(items, subject.from, subject.to)) return 0;
   if (relation === '=' && (!isSimple || (inTuple && !listsValues))) return 0;
   const mustBeAkin = inTuple || !(isRange || relation === ':');
   /** The plain variables listed so far. In `a_n, n\ge 1` the n is a condition on what is before. */

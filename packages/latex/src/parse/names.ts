@@ -33,7 +33,9 @@ const UNITS = setOf(
 );
 
 const BIG_NAMES = /^(?:(?:ho|co|hoco)?lim(?:sup|inf)?|(?:arg|ess)?(?:max|min|sup|inf))$/;
-const NAME_STYLES = /^\\(?:math(?:rm|it|sf|tt|op)|operatorname|text(?:it|sf|tt|sc)?)$/;
+const NAME_STYLES = setOf(
+  String.raw`\mathrm \mathit \mathsf \mathtt \mathop \operatorname \text \textit \textsf \texttt \textsc`,
+);
 const SWITCHES = /^\\(?:rm|it|sf|tt)$/;
 const WORD = /^[A-Za-z]{2,}$/;
 
@@ -56,7 +58,7 @@ export function nameAt(lexemes: Lexeme[], index: number): string {
   let isOperator = false;
   for (let close = -1; ;) {
     const token = at(lexemes, index);
-    const isStyle = token.arity === 1 && NAME_STYLES.test(token.name);
+    const isStyle = token.arity === 1 && NAME_STYLES.has(token.name);
     const { name, partner } = isStyle ? at(lexemes, index + 1) : token;
     if (name === '{' && partner > 0 && (close < 0 || partner === close - 1)) {
       isStyled ||= isStyle;
@@ -67,7 +69,8 @@ export function nameAt(lexemes: Lexeme[], index: number): string {
       isStyled = true;
       index++;
     } else {
-      const word = isStyled ? wordWithin(lexemes, index, close, isOperator) : '';
+      if (!isStyled) return '';
+      const word = wordWithin(lexemes, index, close, isOperator);
       return isOperator || !isProse(word) ? word : '';
     }
   }
@@ -103,6 +106,7 @@ export function asName(
 export function firstWord(lexemes: Lexeme[], index: number): string {
   const [token, second] = [lexemes[index]!, at(lexemes, index + 1)];
   if (token.role === 'word') return token.name;
+  if (token.arity === 0 && token.name !== '{') return '';
   let word = '';
   if (meanings.get(token.name)?.role === 'text' && second.name === '{') {
     word = at(lexemes, index + 2).name;
@@ -116,8 +120,13 @@ export function firstWord(lexemes: Lexeme[], index: number): string {
   return word.length > 1 ? word.toLowerCase().replace(/[.,:]$/, '') : word;
 }
 
+/** Whether the words of the `\text{…}` at `index` start with a space, which is printed. */
+export function hasLeadingBlank(lexemes: Lexeme[], index: number): boolean {
+  return countWords(lexemes, index) > 0 && lexemes[index + 2]!.start > lexemes[index + 1]!.end;
+}
+
 /** How many words the `\text{…}` at `index` holds; 0 for any other token. */
 export function countWords(lexemes: Lexeme[], index: number): number {
   const { partner } = at(lexemes, index + 1);
-  return lexemes[index]!.role === 'text' && partner > 0 ? partner - index - 2 : 0;
+  return at(lexemes, index).role === 'text' && partner > 0 ? partner - index - 2 : 0;
 }

@@ -21,7 +21,7 @@ import {
   spell,
   startsOperand,
 } from '../lex/lexeme.ts';
-import { asName, isBigName, isFunctionName, nameAt } from './names.ts';
+import { asName, hasLeadingBlank, isBigName, isFunctionName, nameAt } from './names.ts';
 import { parseQuantifier } from './quantifiers.ts';
 import type { Expression } from '../tree.ts';
 
@@ -58,7 +58,7 @@ export function parseDisguised(cursor: Cursor): Expression | undefined {
   if (atDerivative(cursor)) return parseDerivative(cursor);
   if (name === '\\frac' || name === '\\sqrt') return undefined;
   const word = nameAt(cursor.lexemes, cursor.index);
-  if (isBigName(word)) return parseBig(cursor);
+  if (word && isBigName(word)) return parseBig(cursor);
   if (word)
     return isFunctionName(word) ? applyFunction(cursor, parseName(cursor)) : parseUnit(cursor);
   if (atFreeDifferential(cursor)) return parseDifferential(cursor);
@@ -74,9 +74,9 @@ function parseInitialled(cursor: Cursor): Expression | undefined {
   const { lexemes, index, end } = cursor;
   const second = skipAtom(lexemes, index, end);
   const { name, space } = at(lexemes, second, end);
-  const rest = name === '\\mathit' && space <= 0 ? nameAt(lexemes, second) : '';
+  const rest = /^\\(?:mathit|text|textit)$/.test(name) && space <= 0 ? nameAt(lexemes, second) : '';
   const initial = /^\{?([A-Z]+)\}?$/.exec(rest && spell(lexemes, index + 1, second))?.[1];
-  if (!initial || rest !== rest.toLowerCase()) return undefined;
+  if (!initial || rest !== rest.toLowerCase() || hasLeadingBlank(lexemes, second)) return undefined;
   const spelling = sequence('product', [parseUnit(cursor), parseUnit(cursor)]);
   return asName(initial + rest, spelling, lexemes, [index, cursor.index]);
 }
@@ -150,8 +150,35 @@ function atNamed(cursor: Cursor): boolean {
   return role === 'function' || role === 'big' || role === 'text' || role === 'quantifier';
 }
 
+const ANGLES = setOf(String.raw`x t \theta \pi \phi \varphi \alpha`);
+const COUNTS = setOf('j k m n N');
+
+/** Whether the brackets at the cursor hold a whole multiple of an angle, as in `\sin(2n+1)x`. */
+function atMultipleAngle({ lexemes, index, end }: Cursor, name: Expression): boolean {
+  const { name: bracket, partner } = at(lexemes, index, end);
+  if (bracket !== '(' || partner < index) return false;
+  const angle = at(lexemes, partner + 1, end);
+  if (!ANGLES.has(angle.name) || angle.space > 0 || !/^\\(?:sin|cos|tan)$/.test(baseName(name)))
+    return false;
+  const inside = lexemes.slice(index + 1, partner);
+  const letters = inside.filter(isVariable);
+  const isRaised = at(lexemes, partner + 2, end).name === '^';
+  return (
+    !isRaised &&
+    inside.some(isSign) &&
+    letters.length > 0 &&
+    letters.every(({ name }) => COUNTS.has(name))
+  );
+}
+
 /** `\sin 2x` takes the factors up to the next function; `\sin(x)y` takes only its brackets. */
 function applyFunction(cursor: Cursor, name: Expression): Expression {
+  if (atMultipleAngle(cursor, name))
+    return apply(
+      'call',
+      name,
+      sequence('product', [parseGroup(cursor), parseFactor(cursor, false)]),
+    );
   if (enclosesArgument(cursor)) {
     // Braces are invisible, so \log{x}^2 is \log x^2.
     const isBraced = peek(cursor).name === '{' && peek(cursor, 1).role !== 'open';
@@ -163,15 +190,32 @@ function applyFunction(cursor: Cursor, name: Expression): Expression {
   }
   if (!continuesProduct(cursor)) return name;
   const isClosed = peek(cursor).role === 'open' || atNamed(cursor);
-  const takesBrackets = (): boolean =>
-    peek(cursor, -1).role === 'number' || peek(cursor, -1).name === '\\pi';
   const factors = [parseArgumentFactor(cursor)];
   while (!isClosed && continuesProduct(cursor) && !atNamed(cursor)) {
-    if ((peek(cursor).role === 'open' && !takesBrackets()) || atDifferential(cursor)) break;
+    const takesBrackets = peek(cursor, -1).role === 'number' || peek(cursor, -1).name === '\\pi';
+    if ((peek(cursor).role === 'open' && !takesBrackets) || atDifferential(cursor)) break;
     if (isElementary && endsAngle(cursor)) break;
     factors.push(parseArgumentFactor(cursor));
   }
-  return apply('call', name, sequence('product', factors));
+  const argument = sequence('product', factors);
+  if (!continuesStructure(cursor, baseName(name))) return apply('call', name, argument);
+  const operators = [parseScripts(cursor, takeAtom(cursor))];
+  const right = cursor.rules.parseSigned(cursor, Level.factor);
+  const { start } = argument;
+  const end = (right ?? operators[0]!).end;
+  const operands = [argument, right];
+  return apply('call', name, { type: 'chain', start, end, nests: 'left', operators, operands });
+}
+
+const OF_STRUCTURES = setOf(String.raw`\dim \codim \depth \length \Spec \Proj \Supp`);
+const OF_SPACES = setOf(String.raw`/ \cap \otimes \oplus`);
+
+/** Whether the argument goes on past a sign, as in `\dim V/W` and `\dim U\cap W`. */
+function continuesStructure(cursor: Cursor, name: string): boolean {
+  const [sign, next] = [peek(cursor), peek(cursor, 1)];
+  if (sign.role !== 'infix' || !OF_STRUCTURES.has(name)) return false;
+  if (name === '\\dim' ? !OF_SPACES.has(sign.name) : sign.name !== '/') return false;
+  return /^(?:[A-Z(]|\\(?:math(?:frak|cal|bb)|ker))$/.test(next.name);
 }
 
 /** In `\cos x(\sin x)` the `x` is no function. */
@@ -200,6 +244,13 @@ function parseDifferential(cursor: Cursor): Expression {
   if (!startsOperand(peek(cursor))) return d;
   // The brackets of dx\,(1+x) are a factor of the integrand.
   return apply('differential', d, parseArgumentFactor(cursor));
+}
+
+function parseDifferentials(cursor: Cursor, most: number): Expression[] {
+  const differentials: Expression[] = [];
+  while (differentials.length < most && atDifferential(cursor))
+    differentials.push(parseDifferential(cursor));
+  return differentials;
 }
 
 /**
@@ -250,13 +301,9 @@ function parseBig(cursor: Cursor): Expression {
     (name === '\\prod' || name === '\\sum') && bindsTypes(cursor, index + 1, cursor.index);
   const { big, bigIndex, integrals } = cursor;
   const count = INTEGRALS.get(name) ?? 0;
-  const bound: Expression[] = [];
-  const readDifferentials = (): void => {
-    while (count > 0 && (integrals === 0 || bound.length < count) && atDifferential(cursor)) {
-      bound.push(parseDifferential(cursor));
-    }
-  };
-  readDifferentials();
+  // Within another integral, a sign takes only its own number of differentials.
+  const most = count > 0 && integrals === 0 ? Infinity : count;
+  const bound = parseDifferentials(cursor, most);
   const leads = bound.length > 0;
   const awaits = count > 0 && !leads;
   cursor.big = isTyped ? '' : name;
@@ -270,7 +317,7 @@ function parseBig(cursor: Cursor): Expression {
   cursor.big = big;
   cursor.bigIndex = bigIndex;
   cursor.integrals = integrals;
-  if (!leads) readDifferentials();
+  if (!leads) bound.push(...parseDifferentials(cursor, most));
   const end = Math.max(body?.end ?? 0, bound.at(-1)?.end ?? 0);
   return end > 0
     ? { type: 'binding', start: operator.start, end, operator, bound, body }

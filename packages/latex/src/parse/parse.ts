@@ -4,20 +4,27 @@ import { pairBrackets, withoutStretchers } from './brackets.ts';
 import { LatexError } from '../errors.ts';
 import { parseLexemes } from './expressions.ts';
 import { tokenHeads } from './heads.ts';
+import type { Token } from '../lex/lexeme.ts';
 import { readLexemes, toToken, type ParseOptions } from '../lex/tokens.ts';
 import type { OperatorTree, SemanticTree } from '../tree.ts';
 
 /** The formula's semantic tree. Throws a `LatexError` if it has none. */
 export function parse(latex: string, options?: ParseOptions): SemanticTree {
   const all = readLexemes(latex, options);
+  const tokens: Token[] = [];
+  const unknownCommands: string[] = [];
+  let hasTails = false;
+  for (const token of all) {
+    tokens.push(toToken(token));
+    if (token.unknown) unknownCommands.push(token.name);
+    hasTails ||= token.role === 'tail';
+  }
   let lexemes = withoutIdleBraces(all);
-  if (all.some(({ tail }) => tail)) lexemes = lexemes.filter(({ role }) => role !== 'tail');
+  if (hasTails) lexemes = lexemes.filter(({ role }) => role !== 'tail');
   pairBrackets(lexemes);
   const root = parseLexemes(withoutStretchers(lexemes));
   if (!root) throw new LatexError('empty-formula', 0, 'the formula has no visible token');
-  const unknownCommands: string[] = [];
-  for (const { unknown, name } of lexemes) if (unknown) unknownCommands.push(name);
-  return { latex, tokens: all.map(toToken), root, unknownCommands };
+  return { latex, tokens, root, unknownCommands };
 }
 
 /** The tree whose nodes are the formula's visible tokens. Throws a `LatexError` if it has none. */

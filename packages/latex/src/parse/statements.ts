@@ -24,19 +24,38 @@ import {
   readLogic,
   readTurnstile,
 } from './logic.ts';
-import { countWords, firstWord, isProse } from './names.ts';
+import { countWords, firstWord, hasLeadingBlank, isProse } from './names.ts';
 
 const PREPOSITIONS = setOf('in on at by over under to');
 
 export function readStatements(items: Items): void {
   const { lexemes, tokens, places } = items;
-  if (tokens.some(isTurnstile)) readTurnstile(items);
-  if (tokens.some(({ role }) => role === 'text')) readDescriptions(items);
-  if (tokens.some(({ space }) => space > 1)) readSpacing(items);
-  if (tokens.some((token) => isWedge(token) || isArrow(token))) readLogic(items);
-  if (tokens.some(({ name }) => name === '\\equiv')) readEquivalences(items);
-  for (const run of runs(items, Level.and)) readRatios(run.tokens);
-  if (tokens.some(({ name }) => name === ',')) readLists(items, at(lexemes, places[0]! - 1));
+  const seen = {
+    turnstile: false,
+    text: false,
+    space: false,
+    logic: false,
+    equiv: false,
+    colon: false,
+    comma: false,
+  };
+  for (const token of tokens) {
+    seen.space ||= token.space > 1;
+    seen.text ||= token.role === 'text';
+    if (token.role !== 'infix') continue;
+    seen.turnstile ||= isTurnstile(token);
+    seen.logic ||= isWedge(token) || isArrow(token);
+    seen.equiv ||= token.name === '\\equiv';
+    seen.colon ||= token.level === Level.colon;
+    seen.comma ||= token.name === ',';
+  }
+  if (seen.turnstile) readTurnstile(items);
+  if (seen.text) readDescriptions(items);
+  if (seen.space) readSpacing(items);
+  if (seen.logic) readLogic(items);
+  if (seen.equiv) readEquivalences(items);
+  if (seen.colon) for (const run of runs(items, Level.and)) readRatios(run.tokens);
+  if (seen.comma) readLists(items, at(lexemes, places[0]! - 1));
   for (const run of runs(items, Level.and)) readStatement(run, places.at(-1)!);
 }
 
@@ -53,9 +72,10 @@ function readDescriptions({ lexemes, tokens, places }: Items): void {
   });
 }
 
+const isBreak = ({ role, level }: Lexeme): boolean => role === 'infix' && level <= Level.and;
+
 /** A `\quad` parts statements, and so does less space between one relation and the next. */
 function readSpacing({ lexemes, tokens, places }: Items): void {
-  const isBreak = ({ role, level }: Lexeme): boolean => role === 'infix' && level <= Level.and;
   /** Whether a relation comes later in the statement, and whether only variables come before it. */
   const ahead: boolean[] = [];
   const subjects: boolean[] = [];
@@ -91,7 +111,7 @@ function readSpacing({ lexemes, tokens, places }: Items): void {
 function isModulus(lexemes: Lexeme[], index: number): boolean {
   if (lexemes[index]!.name === '(') index++;
   const { name, role } = at(lexemes, index);
-  if (role === 'letter' || role === 'number') return false;
+  if (role === 'letter' || role === 'number' || name === '\\frac') return false;
   if (/^\\(?:[pb]?mod|pod)$/.test(name)) return true;
   return /^\{?\\(?:text\w*|mbox|mathrm|operatorname|rm)\{?\(?mod/.test(
     spell(lexemes, index, index + 6),
@@ -100,6 +120,7 @@ function isModulus(lexemes: Lexeme[], index: number): boolean {
 
 /** `\text{mod}`, `\mathrm{mod}` or `\operatorname{mod}`, with nothing else in the braces. */
 function spellsMod(lexemes: Lexeme[], index: number): boolean {
+  if (!at(lexemes, index + 2).text.startsWith('m')) return false;
   return spell(lexemes, index + 1, index + 6).startsWith('{mod}');
 }
 
@@ -184,7 +205,10 @@ function isRemark(lexemes: Lexeme[], index: number, before: Lexeme): boolean {
   const word = firstWord(lexemes, index);
   if (word === '') return false;
   if (word === 'in' || word === 'times') return countWords(lexemes, index) > 1;
-  const isPhrase = countWords(lexemes, index) > 1 && before.role !== 'number';
+  const { role, level } = at(lexemes, at(lexemes, index + 1).partner + 1);
+  const isLast = role === 'infix' ? level <= Level.and : /^(?:end|close|stop)$/.test(role);
+  const isAdjective = isLast && word.length > 3 && hasLeadingBlank(lexemes, index);
+  const isPhrase = (isAdjective || countWords(lexemes, index) > 1) && before.role !== 'number';
   return isPhrase || isProse(word) || /^[(.,;]/.test(word);
 }
 
