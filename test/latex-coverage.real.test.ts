@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readDistinctFormulas } from '@mathlens/corpus';
-import { LatexError, operatorTree, tokenize, treeDistances } from '@mathlens/latex';
+import { LatexError, operatorTree, treeDistances } from '@mathlens/latex';
 import { expect, test } from 'vitest';
+import { inRange } from './latex-range.ts';
 
 const folder = join(process.env.MATHLENS_DATA ?? '', 'math-se');
 
@@ -31,17 +32,6 @@ function dropped({ latex, tokens }) {
     rest += ` ${gap}`;
   });
   return rest.replace(layout, '');
-}
-
-/** A formula that cannot even be split into tokens counts against the parser, whatever its length. */
-function inRange(latex) {
-  try {
-    const { length } = tokenize(latex);
-    return length >= 3 && length <= 64;
-  } catch (error) {
-    if (error instanceof LatexError) return true;
-    throw error;
-  }
 }
 
 test('98% of the math-se formulas of 3 to 64 tokens parse, with nothing dropped', async ({
