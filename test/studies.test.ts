@@ -147,7 +147,7 @@ async function importsOf(entries, plugins = []) {
 }
 
 test('no stage before aggregation imports a study', async () => {
-  const stages = ['sample', 'parse', 'embed', 'probe', 'choose', 'examine', 'drop'];
+  const stages = ['sample', 'parse', 'embed', 'probe', 'choose', 'examine', 'score', 'drop'];
   const files = Object.keys(await importsOf(stages.map((stage) => `stages/${stage}.ts`)));
   expect(files).toContainEqual(expect.stringContaining('stages/subject.ts'));
   expect(files.filter((file) => file.includes('src/studies/'))).toEqual([]);

@@ -123,11 +123,11 @@ export async function sourceOf({
 }
 
 /** The flags that choose among the probes of `--probe`. */
-export function withProbeChoice(command: Command): Command {
+export function withProbeChoice(command: Command, seedByDefault = 'the first'): Command {
   return command
     .option('--model <name or folder>', "which of the results' models, or where it has moved")
     .option('--tokenizer <folder>', 'where a tokenizer that it borrowed has moved')
     .option('--step <n>', 'of a training run; by default the last', wholeNumber)
     .option('--layer <n>', 'by default the best on dev', wholeNumber)
-    .option('--seed <n>', 'by default the first', wholeNumber);
+    .option('--seed <n>', `by default ${seedByDefault}`, wholeNumber);
 }

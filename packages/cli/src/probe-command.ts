@@ -7,9 +7,13 @@ import { numberList, wholeNumber, withModelOptions } from './model-options.ts';
 import { stderrProgress } from './printing.ts';
 import { probedModels, type ProbedOptions } from './probed-models.ts';
 import { printResults } from './results.ts';
+import { testSetsOf, withTestSetOptions, type TestSetOptions } from './test-set-options.ts';
 
 interface ProbeOptions
-  extends ProbedOptions, Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
+  extends
+    ProbedOptions,
+    TestSetOptions,
+    Partial<Pick<ProbeSettings, 'solver' | 'rank' | 'maxEpochs'>> {
   activations?: string[];
   seeds?: number[];
   train?: number;
@@ -30,6 +34,7 @@ Examples:
   mathlens probe --model FacebookAI/roberta-base --formulas formulas.txt --layers 0,4-8 --out results
   mathlens probe --model trainer-output/ --model openai-community/gpt2 --formulas notes/ --out results
   mathlens probe --model openai-community/gpt2 --formulas notes/ --layers 4,6,8 --erase --out results
+  mathlens probe --model openai-community/gpt2 --formulas notes/ --max-tokens 20 --test-tokens 21-64 --out results
   mathlens probe --activations vectors.safetensors --formulas formulas.txt --out results`;
 
 function studyFlag({ flag, help }: (typeof studyOptions)[number]): Option {
@@ -68,6 +73,7 @@ async function probe(options: ProbeOptions): Promise<void> {
         minTokens,
         maxTokens,
       },
+      testSets: testSetsOf(options),
       models: [
         ...(await probedModels(options)),
         ...(options.activations ?? []).map((activations) => ({ activations })),
@@ -111,6 +117,7 @@ export function addProbeCommand(program: Command): void {
       wholeNumber,
     )
     .option('--no-controls', 'skip the controls, which about double the work');
+  withTestSetOptions(command);
   for (const study of studyOptions) command.addOption(studyFlag(study));
   command.addHelpText('after', help).action(probe);
 }

@@ -11,6 +11,7 @@ import { addParseCommand } from './parse-command.ts';
 import { addPremisesCommand } from './premises/premises-command.ts';
 import { addProbeCommand } from './probe-command.ts';
 import { guardRepeatedFlags } from './repeated-flags.ts';
+import { addScoreCommand } from './score-command.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addStartCommand } from './start-command.ts';
 import { addSubmitCommand } from './submit-command.ts';
@@ -25,6 +26,7 @@ const commands: ((program: Command) => void)[] = [
   addInitCommand,
   addProbeCommand,
   addTreeCommand,
+  addScoreCommand,
   addPremisesCommand,
   addServeCommand,
   addMcpCommand,

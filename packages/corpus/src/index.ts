@@ -17,5 +17,7 @@ export {
 } from './sampling/sample-trees.ts';
 export { sampleCorpus } from './sampling/sampling.ts';
 export type { Sample, SampledFormula } from './sampling/sampling.ts';
+export { sampleTestSet } from './sampling/test-set.ts';
+export type { SeenFormulas, TestSet, TestSetSettings } from './sampling/test-set.ts';
 export type { CorpusInfo, CorpusSource } from './source.ts';
 export { readLines } from './documents/text.ts';

@@ -28,6 +28,7 @@ import { tiedHeads } from './weights/tied-head.ts';
 import { fetchWeights, openWeights, weightFileNames } from './weights/weight-files.ts';
 import { readWeights, type Weights, type WeightSelection } from './weights/weights.ts';
 
+export { maskStride } from './language-model/mask-stride.ts';
 export { HubUnreachable, isCommit } from './hub/hub.ts';
 export { NoHead } from './weights/head.ts';
 export { isCachedAdapter } from './adapters/adapter-base.ts';

@@ -10,6 +10,7 @@ export {
   type Pruning,
   type StoreItem,
 } from './store-upkeep.ts';
+export { scoreProbe, type ScoreOptions } from './transfer/score-probe.ts';
 export {
   openTreeReader,
   type PredictedTree,

@@ -23,7 +23,7 @@ export interface ModelChoice {
 }
 
 /** A probe lies at probes/SLUG/layer-N/ in the folder of results. */
-const resultsFolderOf = (file: string): string => resolve(file, '../../../..');
+export const resultsFolderOf = (file: string): string => resolve(file, '../../../..');
 const slugOfProbe = (file: string): string => basename(resolve(file, '../..'));
 export const stepOfProbe = (file: string): number | undefined => stepOfSlug(slugOfProbe(file));
 

@@ -19,6 +19,7 @@ export function modulesOf({ stage, settings }: Work): URL[] {
     const studies = settings.studies.map(({ name }) => moduleAt(`studies/${studySlug(name)}`));
     return [moduleAt('stages/examine'), ...studies];
   }
+  if (stage === 'sample' && 'testSet' in settings) return [moduleAt('stages/sample-test-set')];
   if (stage !== 'train') return [moduleAt(`stages/${stage}`)];
   if (!('training' in settings)) return [moduleAt('stages/train-method')];
   return [moduleAt(`stages/train-${'encoder' in settings ? 'pair-classifier' : 'siamese'}`)];

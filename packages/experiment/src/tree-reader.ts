@@ -5,7 +5,7 @@ import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { openTensors } from '@mathlens/core/safetensors';
 import type { TokenTree } from '@mathlens/corpus';
-import { residentEncoder, type ModelInfo } from '@mathlens/encoder';
+import { residentEncoder, type Checkpoint, type ModelInfo } from '@mathlens/encoder';
 import { savedSteps } from '@mathlens/encoder/model';
 import {
   dependentIn,
@@ -14,6 +14,7 @@ import {
   predictDistances,
   readProbe,
   shallowest,
+  type Probe,
 } from '@mathlens/probe';
 import { readResults, type ModelResult } from '@mathlens/report/results';
 import { stepsOf } from '@mathlens/report/steps';
@@ -135,11 +136,18 @@ async function probeFile(path: string, choice: ProbeChoice): Promise<string> {
   );
 }
 
-/** Opens a trained probe with its model. `path` is a folder of results or of a layer's probes, or one probe. */
-export async function openTreeReader(
+interface SavedProbe extends Pick<TreeReader, 'model' | 'step' | 'layer'> {
+  file: string;
+  probe: Probe;
+  /** The file's metadata. */
+  about: Record<string, string>;
+  checkpoint: Checkpoint;
+}
+
+export async function openSavedProbe(
   path: string,
-  options: ProbeChoice & EngineOptions & { progress?: Progress } = {},
-): Promise<TreeReader> {
+  options: ProbeChoice & { progress?: Progress },
+): Promise<SavedProbe> {
   const file = await probeFile(path, options);
   const probe = await readProbe(file);
   const { metadata: about } = await openTensors(file);
@@ -164,7 +172,18 @@ export async function openTreeReader(
       `${file} is no probe of step ${options.step}. Name the folder of the results.`,
     );
   const checkpoint = await openProbedModel(file, about, options);
+  return { file, probe, about, model, step, layer, checkpoint };
+}
 
+/** Opens a trained probe with its model. `path` is a folder of results or of a layer's probes, or one probe. */
+export async function openTreeReader(
+  path: string,
+  options: ProbeChoice & EngineOptions & { progress?: Progress } = {},
+): Promise<TreeReader> {
+  const { file, probe, about, model, step, layer, checkpoint } = await openSavedProbe(
+    path,
+    options,
+  );
   const depthFile = join(dirname(file), '../best-layer/depth.safetensors');
   const beside = existsSync(depthFile) ? (await openTensors(depthFile)).metadata : {};
   const fits = ['model', 'layer', 'input', 'pooling'].every((key) => beside[key] === about[key]);

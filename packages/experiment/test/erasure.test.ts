@@ -8,6 +8,8 @@ import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import { measureErasure } from '../src/erasure/measure.ts';
 import { kindsOf } from '../src/erasure/token-kinds.ts';
 import { runExperiment } from '../src/index.ts';
+import { estimateProbing } from '../src/plan/estimate.ts';
+import { checkExperiment } from '../src/schema/experiment.ts';
 import { plantedFormulas, savePlantedModel } from './planted-model.ts';
 
 const folder = scratchFolder(afterAll);
@@ -66,6 +68,24 @@ test('erasure.csv has a row for each condition and kind', () => {
       ),
     ),
   );
+});
+
+test('the report gives the finding of each model, and not only of the best', () => {
+  const page = readFileSync(join(out, 'report.html'), 'utf8');
+  for (const { studies } of models.slice(0, 2)) expect(page).toContain(studies[0].finding[0]);
+});
+
+test('the estimate counts the four probes and the losses of erasure', async () => {
+  const experiment = { version: 1, data: { formulas }, models: [user], controls: false };
+  const cost = async (extraProbes) =>
+    (await estimateProbing(checkExperiment({ ...experiment, extraProbes }), folder)).total;
+  const [plain, probing, erasing] = [
+    await cost({}),
+    await cost({ ranks: [1, 2, 3, 4] }),
+    await cost({ erase: true }),
+  ];
+  expect(erasing.probes).toBe(plain.probes + 4);
+  expect(erasing.seconds).toBeGreaterThan(probing.seconds);
 });
 
 test('a model with no head is warned of, and the report says so', () => {

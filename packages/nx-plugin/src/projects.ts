@@ -49,7 +49,7 @@ function targetOf(
     inputs: inputsOf(task, source, planned),
     outputs: task.outputs.map((output) => `{workspaceRoot}/${experiment}/out/${output}`),
     // An encoder takes all the cores, and much of the memory.
-    parallelism: stage !== 'embed',
+    parallelism: stage !== 'embed' && stage !== 'score',
   };
 }
 

@@ -17,6 +17,8 @@ import { controlsHtml } from './probing/control-section.ts';
 import { probingHtml } from './probing/probing-section.ts';
 import { probingRecords } from './probing/probing-tables.ts';
 import { trainingHtml } from './probing/training-section.ts';
+import { transferHtml } from './probing/transfer-section.ts';
+import { transferRecords } from './probing/transfer-tables.ts';
 import type { Results } from './results/results.ts';
 import { upgraded } from './results/upgrade.ts';
 import { runHtml } from './run-section.ts';
@@ -42,6 +44,7 @@ function compose(results: Results): { text: string; exhibits: readonly Exhibit[]
     ['training', 'Operator trees over training', probing && trainingHtml(probing, premises)],
     ['layers', 'Operator trees in each layer', probing && probingHtml(probing)],
     ['margins', 'Controls and breakdowns', probing && controlsHtml(probing)],
+    ['transfer', 'Further test sets', probing && transferHtml(probing)],
     ['explorer', 'Formula explorer', data && explorerHtml(data, probing)],
     ['premises', 'Premise selection', premises && premisesHtml(premises)],
     ['run', 'About this run', runHtml(results)],
@@ -82,6 +85,7 @@ export async function writeReport(
       ...formulaRecords(results.probing),
       ...selectivityRecords(results.probing),
       ...extraRecords(results.probing),
+      ...transferRecords(results.probing),
     }),
     ...(results.premises && premiseRecords(results.premises)),
   };

@@ -14,10 +14,13 @@ import { f1Table, rankingTable } from './premises/premise-tables.ts';
 import { layerTable, modelLabel } from './probing/probing-tables.ts';
 import { selectivityNote, selectivityTable } from './probing/selectivity.ts';
 import { stepTable } from './probing/training-tables.ts';
+import { transferText } from './probing/transfer-text.ts';
 import type { ProbingResults, Results } from './results/results.ts';
 import { hasSteps } from './results/steps.ts';
 import { upgraded } from './results/upgrade.ts';
 import { tableText } from './html/table.ts';
+
+export { scoreText } from './probing/transfer-text.ts';
 
 function controlsText(results: ProbingResults): string[] {
   const { models, comparisons = [] } = results;
@@ -53,7 +56,13 @@ function probingText(results: ProbingResults): string {
     `${scoreNote(results)} * is best on dev. Layer 0 is the embedding output.`,
     ...probingNotices(results),
   ];
-  return [...runs, ...tables, ...controlsText(results), notes.join('\n')].join('\n\n');
+  return [
+    ...runs,
+    ...tables,
+    ...controlsText(results),
+    notes.join('\n'),
+    ...transferText(results),
+  ].join('\n\n');
 }
 
 function premisesText(results: PremiseResults): string {

@@ -27,16 +27,18 @@ export type ResourceFlags = Partial<Record<keyof Resources, string[]>>;
 
 const light = { cpus: 1, memory: '4G', time: '0:30:00' };
 const reading = { cpus: 1, memory: '8G', time: '2:00:00' };
+const embedding = { cpus: 8, memory: '16G', time: '4:00:00' };
 const probing = { cpus: 4, memory: '8G', time: '4:00:00' };
 
 const defaults: Record<Stage, typeof light> = {
   sample: reading,
   list: reading,
   parse: light,
-  embed: { cpus: 8, memory: '16G', time: '4:00:00' },
+  embed: embedding,
   probe: probing,
   choose: light,
   examine: probing,
+  score: embedding,
   drop: light,
   pairs: reading,
   tokenize: light,

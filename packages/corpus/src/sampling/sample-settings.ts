@@ -24,7 +24,7 @@ export type FullSettings = SampleSettings & { minTokens: number; maxTokens: numb
 /** Three formulas each for dev and test. */
 const fewestToSplit = 21;
 
-function checkWhole(name: string, value: number, least: number): void {
+export function checkWhole(name: string, value: number, least: number): void {
   if (Number.isSafeInteger(value) && value >= least) return;
   throw new InputError(`The sample's ${name} is ${value}. Use a whole number of ${least} or more.`);
 }

@@ -52,11 +52,17 @@ function tokenCount(latex: string): number | undefined {
   }
 }
 
+export interface DrawOptions extends Pick<ReadOptions, 'onNotice' | 'progress'> {
+  /** Keeps a usable formula out of the sample. */
+  passOver?(latex: string, tokens: string[]): boolean;
+}
+
 /** Ranks each token sequence by a seeded hash and keeps the lowest, in one pass. */
 async function draw(
   batches: AsyncIterable<Found>,
   settings: FullSettings,
   parser: Parser,
+  passOver: DrawOptions['passOver'],
 ): Promise<{ drawn: Candidate[]; counts: Sample['counts'] }> {
   const random = seededRandom('sample', settings.seed);
   const seedKey = { high: random() * 2 ** 32, low: random() * 2 ** 32 };
@@ -86,8 +92,9 @@ async function draw(
     if (fault) return fault;
     const hash = hashOfTokens(tree.tokens, seedKey);
     const rank = hash.high * 2 ** 21 + (hash.low >>> 11);
-    if (lowest.admits(rank)) {
-      const tokens = tree.tokens.map(({ text }) => text);
+    const texts = (): string[] => tree.tokens.map(({ text }) => text);
+    if (!passOver?.(latex, texts()) && lowest.admits(rank)) {
+      const tokens = texts();
       // A copy, because a piece of a string keeps the whole chunk that it was cut from in memory.
       const formula = structuredClone(gold ? { latex, tokens, heads: gold.heads } : { latex });
       lowest.offer(rank, tokens.join('\n'), { formula, macros: found.macros });
@@ -117,13 +124,58 @@ async function draw(
   return { drawn: lowest.items(), counts };
 }
 
-function tooSmall(name: string, counts: Sample['counts'], settings: FullSettings): InputError {
-  const figure = (count: number): string => count.toLocaleString('en-US');
-  const reasons = Object.entries(counts.rejected).map(([why, count]) => `${why} ${figure(count)}`);
+const figure = (count: number): string => count.toLocaleString('en-US');
+
+export function readingSummary({ read, rejected }: Sample['counts']): string {
+  const reasons = Object.entries(rejected).map(([why, count]) => `${why} ${figure(count)}`);
   const left = reasons.length > 0 ? `; left out: ${reasons.slice(0, 5).join(', ')}` : '';
+  return `${figure(read)} read${left}`;
+}
+
+function tooSmall(name: string, { counts, settings }: Sample): InputError {
   return new InputError(
-    `Too few formulas in ${name}: the sample needs ${figure(demand(settings).least)} distinct ones of ${settings.minTokens} to ${settings.maxTokens} tokens, and found ${figure(counts.usable)} (${figure(counts.read)} read${left}). Add formulas${settings.sizes ? ', or ask for smaller sizes' : ''}.`,
+    `Too few formulas in ${name}: the sample needs ${figure(demand(settings).least)} distinct ones of ${settings.minTokens} to ${settings.maxTokens} tokens, and found ${figure(counts.usable)} (${readingSummary(counts)}). Add formulas${settings.sizes ? ', or ask for smaller sizes' : ''}.`,
   );
+}
+
+/** A sample that may be smaller than was asked for, and the corpus's name for messages. */
+export async function drawSample(
+  source: CorpusSource,
+  settings: FullSettings,
+  { progress, onNotice, passOver }: DrawOptions,
+): Promise<{ name: string; sample: Sample }> {
+  const { name, paths, except, info, macros: macrosPath } = await locate(source, progress);
+  const macros = await readMacrosFile(macrosPath);
+  const skipped: string[] = [];
+  const { as, fields } = 'paths' in source ? source : ({} as ReadOptions);
+  const batches = findFormulas(paths, {
+    as,
+    fields,
+    onNotice,
+    progress,
+    except,
+    onSkipped: (why) => skipped.push(why),
+  });
+  const { drawn, counts } = await draw(batches, settings, parserWith(macros), passOver);
+  if (counts.read === 0) throw noFormulas(name, skipped[0]);
+  if (skipped.length > 0)
+    onNotice?.(`Files skipped: ${skipped.length}. The first of them: ${skipped[0]}`);
+
+  const indices = new Map<string, number>();
+  const formulas = drawn.map(({ formula, macros: own }) => {
+    if (own === undefined) return formula;
+    if (!indices.has(own)) indices.set(own, indices.size);
+    return { ...formula, macros: indices.get(own) };
+  });
+  const sample = {
+    corpus: info,
+    settings,
+    counts: skipped.length > 0 ? { ...counts, skippedFiles: skipped.length } : counts,
+    ...(macros !== undefined && { macros }),
+    ...(indices.size > 0 && { documentMacros: [...indices.keys()] }),
+    splits: split(formulas, settings),
+  };
+  return { name, sample };
 }
 
 /**
@@ -137,36 +189,7 @@ export async function sampleCorpus(
   { onNotice }: Pick<ReadOptions, 'onNotice'> = {},
 ): Promise<Sample> {
   const settings = withDefaults(asked);
-  const { name, paths, except, info, macros: macrosPath } = await locate(source, progress);
-  const macros = await readMacrosFile(macrosPath);
-  const skipped: string[] = [];
-  const { as, fields } = 'paths' in source ? source : ({} as ReadOptions);
-  const batches = findFormulas(paths, {
-    as,
-    fields,
-    onNotice,
-    progress,
-    except,
-    onSkipped: (why) => skipped.push(why),
-  });
-  const { drawn, counts } = await draw(batches, settings, parserWith(macros));
-  if (counts.read === 0) throw noFormulas(name, skipped[0]);
-  if (skipped.length > 0)
-    onNotice?.(`Files skipped: ${skipped.length}. The first of them: ${skipped[0]}`);
-  if (counts.usable < demand(settings).least) throw tooSmall(name, counts, settings);
-
-  const indices = new Map<string, number>();
-  const formulas = drawn.map(({ formula, macros: own }) => {
-    if (own === undefined) return formula;
-    if (!indices.has(own)) indices.set(own, indices.size);
-    return { ...formula, macros: indices.get(own) };
-  });
-  return {
-    corpus: info,
-    settings,
-    counts: skipped.length > 0 ? { ...counts, skippedFiles: skipped.length } : counts,
-    ...(macros !== undefined && { macros }),
-    ...(indices.size > 0 && { documentMacros: [...indices.keys()] }),
-    splits: split(formulas, settings),
-  };
+  const { name, sample } = await drawSample(source, settings, { progress, onNotice });
+  if (sample.counts.usable < demand(settings).least) throw tooSmall(name, sample);
+  return sample;
 }

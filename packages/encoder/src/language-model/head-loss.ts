@@ -14,7 +14,7 @@ export async function headLosses(
   head: StoredHead,
   config: EncoderConfig,
   places: readonly { state: Float32Array; id: number }[],
-  options: EngineOptions,
+  { report, ...options }: EngineOptions & { report(share: number): void },
 ): Promise<number[]> {
   const { width, vocabulary } = config;
   const program = await compile<string, 'losses'>(
@@ -47,6 +47,7 @@ export async function headLosses(
       });
       const outputs = await program.run({ states, targets });
       losses.push(...outputs.losses.subarray(0, batch.length));
+      report(losses.length / places.length);
     }
   } finally {
     await program.release();

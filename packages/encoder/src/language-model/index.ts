@@ -1,4 +1,4 @@
-export { maskStride } from './texts.ts';
+export { maskStride } from './mask-stride.ts';
 export {
   openLanguageModel,
   type Edit,

@@ -7,6 +7,7 @@ import type { Pieces } from '../tokenizer/alignment.ts';
 import { maskPieceOf } from '../tokenizer/tokenizer-files.ts';
 import { NoHead } from '../weights/head.ts';
 import { headLosses } from './head-loss.ts';
+import { maskStride } from './mask-stride.ts';
 import { pieceStates } from './piece-states.ts';
 import { textsOf, tokensOfPieces, type Text } from './texts.ts';
 
@@ -83,6 +84,13 @@ export async function openLanguageModel(
   const ownStates = (texts: readonly Text[], states: Float32Array[]): Float32Array[] =>
     texts.map(({ span: [first, end] }, at) => states[at]!.subarray(first * width, end * width));
 
+  /** For the progress: the share of a loss's products that the blocks above a layer take. */
+  function shareOfBlocks(layer: number): number {
+    const passes = config.causal ? 1 : maskStride;
+    const ofBlocks = passes * (blocks - layer) * (4 * width + 2 * config.innerWidth);
+    return ofBlocks / (ofBlocks + config.vocabulary);
+  }
+
   /** The loss at each target, by edit and then by text. The layers below are computed once for all. */
   async function lossesOfPart(
     texts: readonly Text[],
@@ -99,15 +107,22 @@ export async function openLanguageModel(
       });
     }
     const all = edits.flatMap(() => texts);
+    const ofBlocks = shareOfBlocks(layer);
     const range = { from: { layer, states }, to: blocks };
-    const last = await pieceStates(checkpoint, idsOf(all), range, { ...options, report });
+    const last = await pieceStates(checkpoint, idsOf(all), range, {
+      ...options,
+      report: (share) => report(share * ofBlocks),
+    });
     const places = all.flatMap(({ targets }, at) =>
       targets.map(({ place, id }) => ({
         id,
         state: last[at]!.subarray(place * width, (place + 1) * width),
       })),
     );
-    return headLosses(head, config, places, options);
+    return headLosses(head, config, places, {
+      ...options,
+      report: (share) => report(ofBlocks + share * (1 - ofBlocks)),
+    });
   }
 
   return {

@@ -1,9 +1,7 @@
 // The texts that a model reads in order to predict each piece of a formula once.
 import type { Span } from '../formula.ts';
 import { runsOf, type Pieces } from '../tokenizer/alignment.ts';
-
-/** One pass masks pieces this far apart, which is about the 15% that encoders are trained on. */
-export const maskStride = 7;
+import { maskStride } from './mask-stride.ts';
 
 export interface Text {
   ids: number[];

@@ -1,4 +1,5 @@
 // Removes a probe's subspace from a model's best layer, and measures what that does to its loss.
+import { inBatches } from '@mathlens/compute/packing';
 import { fromHalf } from '@mathlens/core/safetensors';
 import type { TokenTree } from '@mathlens/corpus';
 import { embed, openCheckpoint, type Checkpoint, type ModelSource } from '@mathlens/encoder';
@@ -28,6 +29,8 @@ const draws = 5;
 const largestDefaultRank = 64;
 /** Enough pieces for the states' covariance. */
 const piecesPerDimension = 24;
+/** Only so many formulas have a second float32 copy at once. */
+const formulasPerEdit = 2000;
 
 async function obstacleOf(
   checkpoint: Checkpoint,
@@ -69,9 +72,13 @@ async function examplesOf(subject: Subject, checkpoint: Checkpoint): Promise<Spl
 
 /** An edit is affine, so to make it on a token's vector is the same as to make it on its pieces. */
 async function edited(examples: readonly Example[], edit: Edit): Promise<Example[]> {
-  const changed = await edit(
-    examples.map(({ vectors }) => (vectors instanceof Uint16Array ? fromHalf(vectors) : vectors)),
-  );
+  const changed: Float32Array[] = [];
+  for (const batch of inBatches(examples, formulasPerEdit)) {
+    const states = batch.map(({ vectors }) =>
+      vectors instanceof Uint16Array ? fromHalf(vectors) : vectors,
+    );
+    changed.push(...(await edit(states)));
+  }
   return examples.map(({ heads }, at) => ({ heads, vectors: changed[at]! }));
 }
 

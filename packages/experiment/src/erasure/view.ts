@@ -156,6 +156,7 @@ export function erasureFinding(found: Erasure, model: string): StudyView['findin
     `The subspace holds ${percent(removals.probe.variance)} of the variance. Without it the loss on the ${predicts} piece goes from ${figure(nothing.loss)} to ${figure(probe.loss)}, against ${figure(random.loss)} for random subspaces of the same rank and ${figure(matched.loss)} ± ${figure(deviationOf(matched))} for those of the same variance.`,
     `Its excess over those is ${excessOf(all)}.`,
     ...byKind,
+    `A verdict needs an interval clear of 0, and an excess beyond ${drawDeviations} standard deviations of the random draws.`,
     `A probe’s UUAS is ${figure(removals.nothing.retrained.uuas)} before, and ${figure(removals.probe.retrained.uuas)} when it is trained on what is left.`,
     ...caveatsOf(found),
   ];

@@ -4,15 +4,16 @@ import { errorMessage, isUsersFault } from '@mathlens/core/errors';
 import { cacheRoot } from '@mathlens/core/files';
 import { duration } from '@mathlens/core/progress';
 import { openActivations } from '@mathlens/encoder/activations';
-import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
+import { chosenLayers, maskStride, openCheckpoint } from '@mathlens/encoder/model';
 import { studiesNotRun } from './activation-plan.ts';
 import { hasTwin } from './model-plan.ts';
 import { modelsInUse, nameWithStep } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { byEntry } from './steps.ts';
-import { anyNeeds, examinations } from './studies.ts';
+import { anyNeeds, chosenStudies, examinations } from './studies.ts';
 import type { Layers, NamedModel } from './task.ts';
+import { testSetSize } from './test-sets.ts';
 
 /** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
 const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
@@ -64,26 +65,38 @@ async function activationsCost(path: string, asked: Layers, experiment: Experime
   return { bytes, peakBytes: bytes, ...probingCost(probes, file.width, experiment) };
 }
 
+const studiesCost = (experiment: Experiment, part: 'probes' | 'losses'): number =>
+  chosenStudies(experiment).reduce(
+    (sum, study) => sum + ((study.kind === 'extraProbe' && study.cost?.[part]) || 0),
+    0,
+  );
+
 async function costOf(model: NamedModel, experiment: Experiment, base: string): Promise<Cost> {
-  const { seeds } = experiment;
+  const { seeds, data, testSets = [] } = experiment;
   const source = locatedModel(model.source, base);
   if ('activations' in source)
     return activationsCost(source.activations, model.layers ?? experiment.layers, experiment);
   const { config } = await openCheckpoint(source);
-  const { blocks, width, innerWidth } = config;
+  const { blocks, width, innerWidth, vocabulary, causal } = config;
   const layers = chosenLayers({ name: model.name, blocks }, model.layers ?? experiment.layers);
   const { test, all } = sampleSizes(experiment);
   const twins = Number(hasTwin(model, experiment) && !model.sharesTwin);
   const studies = examinations(experiment).filter(({ onTwin }) => !onTwin || twins > 0);
   const own = all + (anyNeeds(studies, 'renamed') ? test : 0);
-  const formulas = own + twins * all;
+  const further = testSets.reduce((sum, set) => sum + testSetSize(set, data!), 0);
+  const formulas = own + further + twins * all;
   const ownLayers = new Set([...layers, ...(anyNeeds(studies, 'embeddingLayer') ? [0] : [])]).size;
   const bytesPerLayer = tokensPerFormula * width * 2;
-  const ownBytes = own * ownLayers * bytesPerLayer;
+  const ownBytes = (own * ownLayers + further) * bytesPerLayer;
   const pieces = formulas * piecesPerFormula * (experiment.input === 'repeated' ? 2 : 1);
-  const operations = pieces * layers.at(-1)! * 2 * width * (4 * width + 2 * innerWidth);
+  const perBlock = 2 * width * (4 * width + 2 * innerWidth);
+  // A loss runs the blocks above the best layer, which are taken to be half of all, and the head.
+  const perLoss = (causal ? 1 : maskStride) * (blocks / 2) * perBlock + 2 * width * vocabulary;
+  const scoredPieces = studiesCost(experiment, 'losses') * test * piecesPerFormula;
+  const operations = pieces * layers.at(-1)! * perBlock + scoredPieces * perLoss;
   const extras = studies.filter(({ needs }) => needs.includes('training'));
-  const probes = layers.length * (seeds.length + twins) + extras.length;
+  const probes =
+    layers.length * (seeds.length + twins) + extras.length + studiesCost(experiment, 'probes');
   const probing = probingCost(probes, width, experiment);
   return {
     bytes: ownBytes + twins * all * layers.length * bytesPerLayer,

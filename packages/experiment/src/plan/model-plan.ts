@@ -4,6 +4,7 @@ import { lookUpTask } from './activation-plan.ts';
 import { outputs } from './outputs.ts';
 import { renamedSlug, twinSlug } from './slugs.ts';
 import { anyNeeds, examinations, type Examination } from './studies.ts';
+import { scoreTasks } from './test-sets.ts';
 import type { Layers, ModelRef, NamedModel, StudyChoice, Task } from './task.ts';
 
 const namesOf = (tasks: Task[]): string[] => tasks.map(({ name }) => name);
@@ -90,7 +91,8 @@ function encoderTasks(
   const probes = probeTasks(model, probed, experiment);
   const renaming = renamed ? [embedTask(model, probed, true)] : [];
   const tasks = [embedTask(model, probed), ...renaming, ...probes];
-  if (studies.length > 0) {
+  const scoring = scoreTasks(model, experiment);
+  if (studies.length + scoring.length > 0) {
     const choose: Task = {
       name: `choose-${slug}`,
       stage: 'choose',
@@ -100,7 +102,11 @@ function encoderTasks(
       reads: '*',
       outputs: [outputs.best(slug)],
     };
-    tasks.push(choose, ...studies.map((study) => examineTask(model, study, experiment)));
+    tasks.push(
+      choose,
+      ...studies.map((study) => examineTask(model, study, experiment)),
+      ...scoring,
+    );
   }
   if (experiment.keepEmbeddings) return tasks;
   const drop: Task = {
@@ -132,6 +138,6 @@ export function modelTasks(
   if (sharesTwin || !hasTwin({ slug, source }, experiment)) return own;
   const whole = run ? withInput(run.source, experiment) : source;
   const twin = { slug: twinSlug(run?.slug ?? slug), source: { ...whole, randomWeights: 0 } };
-  const once = { ...experiment, seeds: experiment.seeds.slice(0, 1) };
+  const once = { ...experiment, seeds: experiment.seeds.slice(0, 1), testSets: [] };
   return [...own, ...encoderTasks(twin, layers, ofTwin, once)];
 }

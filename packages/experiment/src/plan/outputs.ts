@@ -5,6 +5,7 @@ export const outputs = {
   renamed: 'stages/renamed.json',
   trees: 'stages/trees.json',
   listing: 'stages/listing.json',
+  testSet: (slug: string): string => `stages/test-set_${slug}/test-set.json`,
   embeddings: (slug: string): string => `stages/${slug}/embeddings.json`,
   storedLayers: (slug: string): string => `stages/${slug}/stored-layers.json`,
   runs: (slug: string, layer: number | '*'): string => `stages/${slug}/layer-${layer}.json`,

@@ -14,6 +14,7 @@ import { versionsOf } from './versions.ts';
 function tablesOf(tasks: Task[], experiment: Experiment): string[] {
   const names = tasks.flatMap((task) => {
     if (task.stage === 'probe') return ['best', 'layers', 'runs', 'formulas', 'comparisons'];
+    if ('testSet' in task.settings) return ['transfer'];
     if (task.stage === 'tokenize') return ['epochs'];
     if (task.stage !== 'train') return [];
     return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[
@@ -25,7 +26,7 @@ function tablesOf(tasks: Task[], experiment: Experiment): string[] {
 }
 
 const needsEngine = ({ stage, settings }: Task): boolean =>
-  ['embed', 'probe', 'examine'].includes(stage) || 'training' in settings;
+  ['embed', 'probe', 'examine', 'score'].includes(stage) || 'training' in settings;
 
 /** An experiment's tasks, each after those that it depends on. `base` is the experiment's folder. */
 export async function planExperiment(experiment: Experiment, base: string): Promise<Task[]> {

@@ -1,6 +1,7 @@
 import { macrosFiles } from '@mathlens/corpus/formats';
 import { modelsInUse, sourceOf } from './models.ts';
 import type { Experiment } from '../schema/schema.ts';
+import { testSetName } from '../schema/test-set-schema.ts';
 import { movedModel } from './model-location.ts';
 import { byEntry } from './steps.ts';
 import type { NamedModel, ProbedSource } from './task.ts';
@@ -34,6 +35,12 @@ function probedEntry(steps: NamedModel[]): object {
   return { ...entry, revision: undefined, revisions: Object.fromEntries(revisions) };
 }
 
+const withoutPaths = (corpus: { name?: string; formulas?: unknown; macros?: string }): object => ({
+  ...corpus,
+  formulas: corpus.formulas && somewhere,
+  macros: macrosFiles(corpus.macros).length > 0 ? somewhere : corpus.macros,
+});
+
 /** The experiment with its defaults spelt out and without its paths, as results record it. */
 export function portableExperiment(experiment: Experiment, base: string): PortableExperiment {
   const { version, title, description, engine, data, premises, ...probing } = experiment;
@@ -43,12 +50,9 @@ export function portableExperiment(experiment: Experiment, base: string): Portab
     description,
     engine,
     ...(data && {
-      data: {
-        ...data,
-        formulas: data.formulas && somewhere,
-        macros: macrosFiles(data.macros).length > 0 ? somewhere : data.macros,
-      },
+      data: withoutPaths(data),
       ...probing,
+      testSets: probing.testSets?.map((set) => withoutPaths({ ...set, name: testSetName(set) })),
       models: byEntry(modelsInUse(experiment, base).models).map(probedEntry),
     }),
     premises: premises && {

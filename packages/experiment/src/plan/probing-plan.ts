@@ -1,6 +1,4 @@
 import { isUsersFault } from '@mathlens/core/errors';
-import { uncheckedCopies } from '@mathlens/corpus/datasets';
-import { macrosFiles } from '@mathlens/corpus/formats';
 import { chosenLayers, openCheckpoint } from '@mathlens/encoder/model';
 import { listTask, planActivations } from './activation-plan.ts';
 import { hasTwin, modelTasks } from './model-plan.ts';
@@ -9,6 +7,7 @@ import type { Experiment } from '../schema/schema.ts';
 import { locatedModel } from './model-location.ts';
 import { outputs } from './outputs.ts';
 import type { Layers, NamedModel, NotRun, StageSettings, Task } from './task.ts';
+import { corpusInputs, namedTestSets, testSetTasks } from './test-sets.ts';
 
 /**
  * Every Nx command plans every experiment, so the hub is not asked about a model that lists its
@@ -34,23 +33,18 @@ async function dataTasks(
   data: NonNullable<Experiment['data']>,
   input: Experiment['input'],
 ): Promise<Task[]> {
-  const { dataset, formulas = [], as, fields, macros, train, dev, test, ...filter } = data;
-  const paths = [formulas].flat();
-  const unchecked = dataset ? await uncheckedCopies(dataset) : [...paths, ...macrosFiles(macros)];
+  const { train, dev, test, minTokens, maxTokens, seed } = data;
+  const { source, ...inputs } = await corpusInputs(data);
   const sizes = train && dev && test ? { train, dev, test } : undefined;
   return [
     {
       name: 'sample',
       stage: 'sample',
       description: 'Draw the train, dev and test formulas',
-      settings: {
-        source: dataset ? { dataset } : { paths, as, fields, macros },
-        sampling: { sizes, ...filter },
-      },
+      settings: { source, sampling: { sizes, minTokens, maxTokens, seed } },
       dependsOn: [],
       outputs: [outputs.sample],
-      dataset,
-      external: unchecked.length ? { paths: unchecked } : undefined,
+      ...inputs,
     },
     {
       name: 'parse',
@@ -78,7 +72,12 @@ export async function planProbing(
   const listing = models.some(({ source }) => 'activations' in source) ? [listTask(data)] : [];
   const notices = [...new Set(models.flatMap(({ run }) => run?.notices ?? []))];
   return {
-    tasks: [...(await dataTasks(data, input)), ...listing, ...perModel.flat()],
+    tasks: [
+      ...(await dataTasks(data, input)),
+      ...(await testSetTasks(experiment)),
+      ...listing,
+      ...perModel.flat(),
+    ],
     summary: {
       models: models.map((model, at) => {
         const { name, slug, layers, step, run } = model;
@@ -94,6 +93,7 @@ export async function planProbing(
       controls,
       extraControls,
       extraProbes,
+      testSets: namedTestSets(experiment, models),
       without: without.map(nameWithStep),
       ...(notices.length > 0 && { notices }),
     },

@@ -27,6 +27,9 @@ export const studySlug = (name: string): string =>
 /** The task that scores a model at its best layer, and runs the controls that share it. */
 export const controlsTask = 'controls';
 
+/** What follows the underscore in the name of the task that scores a model on a further test set. */
+export const scoringName = (testSet: string): string => `on-${testSet}`;
+
 /** The negatives of the transfer between topics, as in Ferreira and Freitas (2021). */
 export const transferSetting = 'random-1';
 export const transferRun = (topic: Topic): string => `from-${slugOf(topic)}`;

@@ -2,7 +2,7 @@
 import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { OverwriteOptions } from '@mathlens/core/overwriting';
 import type { Progress } from '@mathlens/core/progress';
-import type { CorpusSource, SampleSettings } from '@mathlens/corpus';
+import type { CorpusSource, SampleSettings, TestSetSettings } from '@mathlens/corpus';
 import type { FormulaFormat, LibraryFormat } from '@mathlens/corpus/formats';
 import type { ModelSource } from '@mathlens/encoder/model';
 import type {
@@ -56,6 +56,20 @@ export interface StudyChoice {
   notRun?: NotRun[];
 }
 
+/** A further test set, with the slugs of the models that are scored on it. */
+export interface NamedTestSet {
+  name: string;
+  slug: string;
+  models: string[];
+}
+
+/** The settings of the task that draws a further test set. `testSet` is its slug. */
+export interface TestSetSample {
+  testSet: string;
+  source: CorpusSource;
+  sampling: TestSetSettings;
+}
+
 export type LibrarySource =
   { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[]; as?: LibraryFormat };
 
@@ -72,7 +86,7 @@ export type Goal =
 
 /** The settings of each stage's tasks, which are part of their cache keys. Paths are relative to the experiment's folder. */
 export interface StageSettings {
-  sample: { source: CorpusSource; sampling: SampleSettings };
+  sample: { source: CorpusSource; sampling: SampleSettings } | TestSetSample;
   list: { paths: string[]; as?: FormulaFormat; fields?: string[]; macros?: string };
   parse: { input?: 'written' };
   /** With `renamed`, the formulas are those of the test set with other variables. */
@@ -97,6 +111,8 @@ export interface StageSettings {
     probe?: ProbeSettings;
     input?: 'written' | 'repeated';
   };
+  /** `keep` says whether the test set's vectors stay in the store. */
+  score: { model: ModelRef; testSet: string; input: string; keep: boolean };
   drop: { slugs: string[] };
   pairs:
     | { part: 'library'; source: LibrarySource }
@@ -125,6 +141,7 @@ export interface StageSettings {
       without: string[];
       /** What is to be said of the training runs' folders. */
       notices?: string[];
+      testSets?: NamedTestSet[];
     };
     premises?: {
       seed: number;
@@ -143,6 +160,7 @@ export const stageNames = [
   'probe',
   'choose',
   'examine',
+  'score',
   'drop',
   'pairs',
   'tokenize',

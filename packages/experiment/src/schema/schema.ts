@@ -1,36 +1,16 @@
 import { engineNames } from '@mathlens/compute/engines';
-import { datasetNames } from '@mathlens/corpus/datasets';
-import { formulaFormats } from '@mathlens/corpus/formats';
 import { probeSettings, solvers } from '@mathlens/probe/settings';
 import { z } from 'zod';
 import { isOn } from '../plan/studies.ts';
+import { corpusKeys, withCorpusChecks } from './corpus-schema.ts';
 import { premises } from './premise-schema.ts';
-import {
-  atMostOne,
-  distinct,
-  encoder,
-  isActivations,
-  layers,
-  paths,
-  positive,
-  text,
-  whole,
-} from './schema-parts.ts';
+import { distinct, encoder, isActivations, layers, positive, text, whole } from './schema-parts.ts';
 import { extraControlsKey, extraProbes } from './study-schema.ts';
+import { testSets } from './test-set-schema.ts';
 
-const data = z
-  .strictObject({
-    dataset: z.enum(datasetNames).optional().describe('A data set that mathlens knows.'),
-    formulas: paths.optional().describe('Your files, folders or archives, relative to this file.'),
-    as: z.enum(formulaFormats).optional().describe('Their format, whatever their extensions.'),
-    fields: z
-      .array(text)
-      .min(1)
-      .optional()
-      .describe('The columns or fields to read, in place of the known ones.'),
-    macros: text
-      .optional()
-      .describe('A file of macro definitions for your formulas, or the preset proofwiki.'),
+const data = withCorpusChecks(
+  z.strictObject({
+    ...corpusKeys,
     train: positive
       .optional()
       .describe('With dev and test: exact sizes. Else up to 7,000, split 5:1:1.'),
@@ -39,14 +19,12 @@ const data = z
     minTokens: positive.default(3),
     maxTokens: positive.default(64),
     seed: whole.default(0).describe('Decides which formulas are drawn.'),
-  })
+  }),
+)
   .refine(
     (d) => (d.dataset === undefined) !== (d.formulas === undefined),
     'give either dataset or formulas',
   )
-  .refine((d) => atMostOne(d.dataset, d.as), '"as" goes with formulas, and not with a dataset')
-  .refine((d) => atMostOne(d.dataset, d.fields), 'fields go with formulas, and not with a dataset')
-  .refine((d) => atMostOne(d.dataset, d.macros), 'macros go with formulas, and not with a dataset')
   .refine(
     (d) => new Set([d.train, d.dev, d.test].map(Boolean)).size === 1,
     'give all of train, dev and test, or none',
@@ -76,6 +54,7 @@ export const experimentSchema = z
       .default('onnx-cpu')
       .describe('What runs encoders, probes and neural models.'),
     data: data.optional().describe('The formulas to probe on.'),
+    testSets: testSets.optional(),
     models: z.array(encoder).min(1).optional().describe('The encoders to probe.'),
     input: z
       .enum(['spaced', 'written', 'repeated'])
@@ -105,6 +84,7 @@ export const experimentSchema = z
     premises: premises.optional().describe('An experiment in premise selection.'),
   })
   .refine((e) => e.data || !e.models, '"data" is missing: the models need formulas to be probed on')
+  .refine((e) => e.data || !e.testSets, '"data" is missing: test sets need probes trained on it')
   .refine((e) => e.models || !e.data, '"models" is missing: name the encoders to probe')
   .refine(
     (e) => !e.data?.dataset || !e.models?.some(isActivations),

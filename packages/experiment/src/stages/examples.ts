@@ -1,6 +1,7 @@
 import { join, relative, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
-import type { TokenTree } from '@mathlens/corpus';
+import { sha256 } from '@mathlens/core/files';
+import type { SeenFormulas, TokenTree } from '@mathlens/corpus';
 import { loadVectors, type ModelInfo, type Vectors } from '@mathlens/encoder';
 import { writeProbe, type Example, type Probe, type Splits } from '@mathlens/probe';
 import { movedModel, pinnedSource } from '../plan/model-location.ts';
@@ -56,11 +57,22 @@ export function readable(examples: Splits, modelName: string): Splits {
   return { train: kept('train'), dev: kept('dev'), test: kept('test') };
 }
 
+/** Ties a probe to the formulas that it has seen, which a later run in its folder may replace. */
+export const seenDigest = ({ train, dev }: SeenFormulas): string =>
+  sha256(JSON.stringify([train, dev].map((split) => split.map(({ tokens }) => tokens))));
+
 /** Writes a probe with all that is needed to apply it. Its model's folders are relative to `out`. */
 export function saveProbe(
   path: string,
   probe: Probe,
-  about: { model: ModelRef; info: ModelInfo; layer: number; input?: string; objective?: string },
+  about: {
+    model: ModelRef;
+    info: ModelInfo;
+    layer: number;
+    trees: SeenFormulas;
+    input?: string;
+    objective?: string;
+  },
   { base, out }: StageContext,
 ): Promise<void> {
   const source = movedModel(about.model.source, (folder) => relative(out, resolve(base, folder)));
@@ -68,6 +80,7 @@ export function saveProbe(
     model: JSON.stringify(about.info),
     source: JSON.stringify(source),
     layer: String(about.layer),
+    trainedOn: seenDigest(about.trees),
     ...(about.input && { input: about.input }),
     ...('pooling' in source && source.pooling && { pooling: source.pooling }),
     ...(about.objective && { objective: about.objective }),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { readStored, writeStored } from '@mathlens/core/stored';
-import type { Sample, TokenTree } from '@mathlens/corpus';
+import type { Sample, TestSet, TokenTree } from '@mathlens/corpus';
 import type { EmbeddingManifest, Formula } from '@mathlens/encoder';
 import type { ListedFormula } from '@mathlens/encoder/activations';
 import type { ProbeRun, Tally } from '@mathlens/probe';
@@ -37,6 +37,7 @@ export interface StageFiles {
   trees: StageFile<Record<keyof Sample['splits'], TokenTree[]>>;
   /** Every formula of the corpus that parses, in order. `corpus` names its files, without their folders. */
   listing: StageFile<{ corpus: string; formulas: ListedFormula[] }>;
+  testSet(slug: string): StageFile<TestSet>;
   embeddings(slug: string): StageFile<EmbeddingManifest>;
   /** Apart from the manifest, which must stay the same with one more layer, or every probe would rerun. */
   storedLayers(slug: string): StageFile<{ layers: Layers }>;
@@ -77,6 +78,7 @@ export function stageFiles({ out }: Pick<TaskContext, 'out'>): StageFiles {
     renamed: compact(outputs.renamed, 'renamed-tokens'),
     trees: compact(outputs.trees, 'trees'),
     listing: compact(outputs.listing, 'listing'),
+    testSet: (slug) => compact(outputs.testSet(slug), 'test-set'),
     embeddings: (slug) => file(outputs.embeddings(slug), 'embedding-manifest'),
     storedLayers: (slug) => compact(outputs.storedLayers(slug), 'stored-layers'),
     runs: (slug, layer) => file(outputs.runs(slug, layer), 'probe-runs'),

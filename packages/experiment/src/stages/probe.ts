@@ -32,7 +32,7 @@ export async function run(
       await saveProbe(
         outputs.probe(model.slug, layer, run.seed),
         probe,
-        { model, info, layer, input },
+        { model, info, layer, input, trees },
         context,
       );
     // Probes of other seeds are from an earlier run, and must not pass for this one's.

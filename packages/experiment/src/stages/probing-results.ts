@@ -19,6 +19,7 @@ import { explorerOf } from './explorer.ts';
 import type { StageFiles } from './files.ts';
 import { layerResults, sampleDigests, testSetOf } from './layer-results.ts';
 import { extraProbesOf, talliesOf, viewsOf, wordsOf } from './study-results.ts';
+import { transferResults } from './transfer-results.ts';
 
 type Settings = NonNullable<StageSettings['aggregate']['probing']>;
 
@@ -106,6 +107,7 @@ export async function probingResults(
     comparisons: judge.comparisons(entries.map(({ name, scores }) => ({ name, tally: scores }))),
     ...wordsOf(sample, summary),
     explorer: await explorerOf(files, entries, test),
+    testSets: summary.testSets && (await transferResults(summary.testSets, models, files)),
     without,
     notices: summary.notices,
   };

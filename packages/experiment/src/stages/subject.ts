@@ -17,7 +17,7 @@ import type { Condition, Need, Subject } from '../studies/study.ts';
 import { examplesOf, isReadable, readable, saveProbe, vectorsOf } from './examples.ts';
 import { stageFiles } from './files.ts';
 
-async function tallyOf(
+export async function tallyOf(
   probes: Probe[],
   examples: readonly Example[],
   options: EngineOptions,
@@ -105,7 +105,7 @@ export async function openSubject(
     progress: (doing) => (share) => context.progress?.(`${doing} ${slug}`, share, 1),
     async save(probe) {
       assertDeclared('savedProbe');
-      const about = { model, info, layer, input, objective: name };
+      const about = { model, info, layer, input, trees, objective: name };
       await saveProbe(outputs.extraProbe(slug, name), probe, about, context);
     },
   };

@@ -21,6 +21,9 @@ export const task: StudyTask = {
   needs: ['model', 'training'],
 };
 
+/** A probe after each of three removals. A loss with none, with the probe's, and with ten draws. */
+export const cost = { probes: 3, losses: 12 };
+
 export const obstacle: ExtraProbeStudy['obstacle'] = async (source, rank) => {
   if ('activations' in source)
     return `${source.activations} is a file of activations. Erasure runs the model itself.`;
@@ -47,4 +50,5 @@ export const show = ((found: Erasure | NoErasure, model) =>
     : {
         table: erasureTable(found),
         finding: erasureFinding(found, model),
+        ofEveryModel: true,
       }) satisfies ExtraProbeStudy['show'];

@@ -95,7 +95,7 @@ export interface SharedTask {
   needs?: Need[];
 }
 
-type Shown = Pick<StudyView, 'finding' | 'notice' | 'compared'>;
+type Shown = Pick<StudyView, 'finding' | 'ofEveryModel' | 'notice' | 'compared'>;
 
 interface AnyStudy {
   /** The report lists the studies of a kind from the lowest `order` on. */
@@ -127,6 +127,8 @@ interface AnyExtraProbe extends AnyStudy {
   task: StudyTask;
   /** Makes several tasks of the key's value. Each `run` gets one `value`, and `show` all results. */
   variants?(value: unknown): { name: string; value: unknown }[];
+  /** For the estimate: further probes that it trains, and how often it takes the test set's loss. */
+  cost?: { probes: number; losses: number };
   /** Why it cannot run on a model, in whole sentences. The user is told before any work begins. */
   obstacle?(source: ProbedSource, value: unknown): Promise<string | undefined>;
   /** `value` is that of the study's key. The result goes into results.json as it is. */

@@ -1,5 +1,5 @@
 // What a probing run shows. Dev chooses the layer and the model, and only an interval gives a verdict.
-import { fewestFormulas, type Difference, type Interval } from '@mathlens/probe/scores';
+import type { Difference, Interval } from '@mathlens/probe/scores';
 import { percent } from '../html/table.ts';
 import {
   bestLayerOf,
@@ -14,28 +14,12 @@ import { controlWords } from './control-tables.ts';
 import { modelLabel } from './probing-tables.ts';
 import { controlTaskOf, isControlTask } from './selectivity.ts';
 import { bestStep } from './training-tables.ts';
+import { transferFindings } from './transfer-findings.ts';
+import { gap, isInformative, points, sideOf, type Side } from './verdicts.ts';
 
-type Side = 'above' | 'below' | 'tied' | 'unknown';
-
-const points = (share: number): string => (100 * share).toFixed(1);
 const sentences = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ');
 
-/** The first release gave intervals from any number of formulas, so their number counts too. */
-const isInformative = ({ low, high }: Interval, { sample }: ProbingResults): boolean =>
-  sample.sizes.test >= fewestFormulas && high - low < 1;
-
-function sideOf(difference: Difference, results: ProbingResults): Side {
-  if (!isInformative(difference, results)) return 'unknown';
-  return difference.low > 0 ? 'above' : difference.high < 0 ? 'below' : 'tied';
-}
-
-function gap(difference: Difference, results: ProbingResults): string {
-  const { value, low, high } = difference;
-  const size = `${value > 0 ? '+' : ''}${points(value)} points`;
-  return isInformative(difference, results)
-    ? `${size} (95% interval ${points(low)} to ${points(high)})`
-    : size;
-}
+const testSize = ({ sample }: ProbingResults): number => sample.sizes.test;
 
 const devScore = (result: ModelResult): number | undefined =>
   bestLayerOf(result)?.dev.uuas.mean ?? undefined;
@@ -55,7 +39,9 @@ function rivalLayers(
   const higher = others.filter(
     (layer) => Number(points(score(layer))) > Number(points(score(best))),
   );
-  const tied = others.filter(({ lessBest }) => lessBest && sideOf(lessBest, results) === 'tied');
+  const tied = others.filter(
+    ({ lessBest }) => lessBest && sideOf(lessBest, testSize(results)) === 'tied',
+  );
   // Without paired differences, the best layer's own interval must do.
   const near = others.filter(
     (layer) =>
@@ -85,7 +71,7 @@ function bestLayer(result: ModelResult, results: ProbingResults): Finding {
         ]
       : [counted(results.sample.sizes.test, 'test formula'), results.chain.test.uuas];
   const found = intervals?.uuas ?? controls?.scores.uuas;
-  const interval = found && isInformative(found, results) ? found : undefined;
+  const interval = found && isInformative(found, testSize(results)) ? found : undefined;
   const range = interval
     ? ` (95% interval ${percent(interval.low)} to ${percent(interval.high)})`
     : '';
@@ -105,10 +91,10 @@ function bestLayer(result: ModelResult, results: ProbingResults): Finding {
 function selectivity(result: ModelResult, results: ProbingResults): string | undefined {
   const task = controlTaskOf(result);
   if (!task?.margin.uuas) return undefined;
-  const own = `Its selectivity is ${gap(task.margin.uuas, results)}`;
+  const own = `Its selectivity is ${gap(task.margin.uuas, testSize(results))}`;
   const twin = task.untrained?.margin.uuas;
   return twin
-    ? `${own}, and that of the same model untrained ${gap(twin, results)}. Selectivity shows nothing by itself.`
+    ? `${own}, and that of the same model untrained ${gap(twin, testSize(results))}. Selectivity shows nothing by itself.`
     : `${own}, which shows nothing by itself: random weights can have as much.`;
 }
 
@@ -140,13 +126,13 @@ function margins(result: ModelResult, results: ProbingResults): Finding {
     above: 'beats',
   };
   const clauses = Object.entries(verbs).flatMap(([side, verb]) => {
-    const some = rivals.filter(({ margin }) => sideOf(margin, results) === side);
+    const some = rivals.filter(({ margin }) => sideOf(margin, testSize(results)) === side);
     return some.length > 0 ? [`It ${verb} ${listed(some.map(({ rival }) => rival))}.`] : [];
   });
   return [
     clauses.join(' ') || 'There are too few test formulas for a verdict.',
     sentences(
-      `Its margin is ${listed(rivals.map(({ rival, margin }) => `${gap(margin, results)} against ${rival}`))}.`,
+      `Its margin is ${listed(rivals.map(({ rival, margin }) => `${gap(margin, testSize(results))} against ${rival}`))}.`,
       model.origin === 'untrained' &&
         'Its weights are random, so none of this comes from training.',
       controls?.layer === 0 && 'Layer 0 is the embedding layer, which sees no context.',
@@ -179,7 +165,7 @@ function otherModels(
   if (!second) return [];
   function sideTo(other: ModelResult): Side {
     const difference = lessFirst(first, other, results);
-    return difference ? sideOf(difference, results) : 'unknown';
+    return difference ? sideOf(difference, testSize(results)) : 'unknown';
   }
   const difference = lessFirst(first, second, results);
   const { mean, layer } = second.best.uuas!;
@@ -197,7 +183,7 @@ function otherModels(
     [
       `On dev, ${modelLabel(second.model)} comes next.`,
       sentences(
-        `On test it reaches ${percent(mean!)} at layer ${layer}${difference ? `, a difference of ${gap(difference, results)}` : ''}${verdict}.`,
+        `On test it reaches ${percent(mean!)} at layer ${layer}${difference ? `, a difference of ${gap(difference, testSize(results))}` : ''}${verdict}.`,
         tied && `The test set cannot tell ${leader} apart from ${tied}.`,
         above && `On test, ${leader} is clearly below ${above}.`,
       ),
@@ -213,7 +199,7 @@ function overTraining(run: ModelResult, results: ProbingResults): Finding[] {
     `${percent(best.uuas!.mean!)} at step ${model.step}`;
   const { name } = run.model;
   const change = run.sinceFirst?.uuas;
-  const course = `At each step’s best layer on dev, test UUAS goes from ${score(first)} to ${score(run)}${change ? `, a difference of ${gap(change, results)}` : ''}.`;
+  const course = `At each step’s best layer on dev, test UUAS goes from ${score(first)} to ${score(run)}${change ? `, a difference of ${gap(change, testSize(results))}` : ''}.`;
   const between = ![first, run].includes(peak) && `The best step on dev gives ${score(peak)}.`;
   const claims = {
     unknown: `Step ${peak.model.step} of ${name} is the best on dev.`,
@@ -221,7 +207,9 @@ function overTraining(run: ModelResult, results: ProbingResults): Finding[] {
     above: `Over training, ${name} comes to give back operator trees better.`,
     below: `Over training, ${name} comes to give back operator trees worse.`,
   };
-  return [[claims[change ? sideOf(change, results) : 'unknown'], sentences(course, between)]];
+  return [
+    [claims[change ? sideOf(change, testSize(results)) : 'unknown'], sentences(course, between)],
+  ];
 }
 
 /** Models are put in order by their dev scores, as layers are. */
@@ -235,6 +223,10 @@ export function probingFindings(results: ProbingResults): Finding[] {
     bestLayer(first, results),
     margins(first, results),
     ...(first.studies ?? []).flatMap(({ finding }) => (finding ? [finding] : [])),
+    ...transferFindings(first, results),
     ...otherModels(first, others, results),
+    ...others
+      .flatMap(({ studies = [] }) => studies)
+      .flatMap(({ finding, ofEveryModel }) => (finding && ofEveryModel ? [finding] : [])),
   ];
 }

@@ -29,3 +29,4 @@ export {
 export { markdownText } from '../html/table-formats.ts';
 export { tableText } from '../html/table.ts';
 export { stepsOf } from './steps.ts';
+export { transferScores, type ProbeScores, type TestSetResult } from './transfer.ts';

@@ -13,6 +13,7 @@ import type {
 } from '@mathlens/probe/scores';
 import type { PremiseResults } from './premise-results.ts';
 import type { StudyView, StudyWords } from './studies.ts';
+import type { TestSetResult } from './transfer.ts';
 
 export type { Finding, ProbeRow, StudyTable, StudyView, StudyWords } from './studies.ts';
 
@@ -154,6 +155,7 @@ export interface ProbingResults {
   /** The headings of the scores in the extra probes' rows, by key. */
   extraProbeColumns?: Record<string, string>;
   explorer?: Explorer;
+  testSets?: TestSetResult[];
   /** The experiment's models that the run left out. */
   without?: string[];
   /** Sentences on the training runs' checkpoints that were left out. */

@@ -42,6 +42,8 @@ export interface StudyView {
   notice?: string;
   /** It is among the findings if the model is the best on dev. */
   finding?: Finding;
+  /** Puts `finding` among them whichever model is the best. */
+  ofEveryModel?: true;
   /** The figures that `mathlens compare` holds to its tolerance, by name. Higher must be better. */
   compared?: Record<string, number | null>;
 }
