@@ -4,6 +4,7 @@ import { referenceSettings } from '@mathlens/probe/settings';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/scratch.ts';
+import { madeUpResults } from '../../../test/bench/report-results.ts';
 import { aggregateModel, reportHtml, reportText, writeReport } from '../src/index.ts';
 
 const info = {
@@ -77,6 +78,15 @@ test('the page draws a point for each layer and score', () => {
   expect(document.querySelector('tbody').textContent).toMatch(
     /tiny\s*0\.400 ± 0\.283\s*0\s*0\.500 ± 0\.354\s*1/,
   );
+});
+
+test('a point of the breakdowns has its count, and one of a single formula is not drawn', () => {
+  const results = madeUpResults({ names: ['one'], layers: 2, seeds: 1 });
+  const figure = () => parseHTML(reportHtml(results)).document.getElementById('figure-breakdowns');
+  expect(figure().textContent).toContain('operator (30)');
+  for (const slice of Object.values(results.probing.models[0].controls.breakdowns).flat())
+    slice.formulas = 1;
+  expect(figure()).toBeNull();
 });
 
 test.each([reportHtml, reportText])('model-written data and controls are labelled', (render) => {

@@ -6,7 +6,7 @@ import { twinEntry } from './curve-marks.ts';
 import { count } from '../html/table.ts';
 import { textWidth, type Drawing } from '../html/drawing.ts';
 import { figureHtml, type LegendEntry } from '../html/figure.ts';
-import type { Html } from '../html/html.ts';
+import { html, type Html } from '../html/html.ts';
 import {
   baselineStroke,
   centredAxis,
@@ -31,12 +31,13 @@ type Slices = Controls['breakdowns'][BreakdownName];
 /** A score on fewer edges or formulas is mostly noise. */
 const [fewestEdges, fewestFormulas] = [30, 5];
 
-function panel(all: Series[], by: BreakdownName): Drawing {
+function panel(all: Series[], by: BreakdownName): Drawing | undefined {
   const drawn = (breakdowns: Series['breakdowns']): Slices =>
     breakdowns[by].filter(
       ({ edges, formulas = fewestFormulas }) => edges >= fewestEdges && formulas >= fewestFormulas,
     );
   const slices = all.flatMap(({ breakdowns }) => drawn(breakdowns));
+  if (slices.length === 0) return undefined;
   // Where a model could not read some formulas, the least count is given.
   function sizeOf(name: string): string {
     const own = slices.filter(({ group }) => group === name);
@@ -100,6 +101,9 @@ export function breakdownPlots(results: ProbingResults): Html | undefined {
     })),
     ...own.map(({ line, breakdowns }): Series => ({ line, breakdowns, score: 'uuas' })),
   ];
+  const panels = (['length', 'depth', 'edge'] as const).flatMap((by) => panel(all, by) ?? []);
+  if (panels.length === 0)
+    return html`<p>The test set is too small to plot UUAS by length, depth or kind of edge.</p>`;
   const legend = own.flatMap((one): LegendEntry[] => [
     { name: one.name, ...one.line },
     ...(twins.includes(one) ? [one.twin] : []),
@@ -110,7 +114,7 @@ export function breakdownPlots(results: ProbingResults): Html | undefined {
   return figureHtml({
     name: 'breakdowns',
     caption: `Test UUAS of ${modelsOf(results)} at the layer that is best on dev, by the formula’s length, its tree’s depth, and the kind of edge. In parentheses is the number of test ${byFormula ? 'formulas' : 'edges'} behind a point. Groups of under ${least} are not drawn. ${uuasNote} ${chainNote} ${settingNote(results)}`,
-    panels: (['length', 'depth', 'edge'] as const).map((by) => panel(all, by)),
+    panels,
     legend: [...legend, { name: chainName, ...baselineStroke }].map((one) => ({
       ...one,
       dots: true,
