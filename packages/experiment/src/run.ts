@@ -21,6 +21,7 @@ export function modulesOf({ stage, settings }: Work): URL[] {
   }
   if (stage === 'sample' && 'testSet' in settings) return [moduleAt('stages/sample-test-set')];
   if (stage !== 'train') return [moduleAt(`stages/${stage}`)];
+  if (settings.goal === 'vectors') return [moduleAt('stages/embed-statements')];
   if (!('training' in settings)) return [moduleAt('stages/train-method')];
   return [moduleAt(`stages/train-${'encoder' in settings ? 'pair-classifier' : 'siamese'}`)];
 }

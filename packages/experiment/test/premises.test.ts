@@ -10,7 +10,8 @@ import {
 } from '@mathlens/premises';
 import { readResults, reportHtml } from '@mathlens/report';
 import { afterEach, expect, test, vi } from 'vitest';
-import { fixture, scratchFolder } from '../../../test/scratch.ts';
+import { fixture, folderWith, scratchFolder } from '../../../test/scratch.ts';
+import { bookOf, bookParts } from '../../premises/test/book.ts';
 import { checkExperiment } from '../src/schema/experiment.ts';
 import { runExperiment } from '../src/index.ts';
 import { planExperiment } from '../src/plan/plan.ts';
@@ -34,6 +35,8 @@ test.each([
   [{ dataset, models: [{ model: 'star', width: 30 }] }, 'must be a multiple of its heads'],
   [{ dataset, models: ['star', 'star'] }, 'Give one of them another name'],
   [{ dataset, models: ['star'], settings: ['hard-1'] }, 'expected a setting such as random-1'],
+  [{ dataset: 'ps-proofwiki', models: ['bm25'], ordered: true }, 'Leave out "ordered"'],
+  [{ dataset, models: ['bm25'], pairs: false, ranking: false }, 'needs a ranking'],
   [{ dataset, models: ['star'], topics: true }, 'only ps-proofwiki has topics'],
   [
     { dataset: 'ps-proofwiki', models: [{ model: 'star', settings: ['random-3'] }] },
@@ -92,7 +95,7 @@ test("an experiment on the user's library gives the library's own figures, and k
   const page = readFileSync(join(out, 'report.html'), 'utf8');
   expect(page).toContain(ranker.pairs[0].test.f1.value.toFixed(3));
   expect(page).toContain('Dev F1 against epoch');
-  expect(page).not.toMatch(/<b>|as published/);
+  expect(page).not.toMatch(/<b>Ours|as published/);
   expect(readFileSync(join(out, 'pairs.csv'), 'utf8')).toContain("\n'=<b>Ours</b>,similar-2,test,");
   results.premises.library.dataset = 'ps-proofwiki';
   expect(reportHtml(results)).toMatch(/similar-2†[^]*STAR, as published<\/th>\s*<td>0.707/);
@@ -129,4 +132,35 @@ test('a transfer is trained on one topic, and scored on the rows of another', as
     expect(f1).toEqual(evaluatePairs(part, scorePairs('neighbours', part)).test.f1);
   }
   expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('From one topic to another');
+});
+
+test('a book is read, split and ranked as its experiment says', async () => {
+  const base = folderWith({ 'book.tex': bookOf(bookParts(4, 6)) });
+  const encoder = { folder: fixture('tiny-bert') };
+  const experiment = {
+    version: 1,
+    premises: {
+      library: 'book.tex',
+      preset: 'naturalproofs',
+      pairs: false,
+      models: [
+        'preceding',
+        { model: 'ranker', encoder },
+        { model: 'ranker', name: 'blind', order: false },
+      ],
+    },
+  };
+  const out = join(base, 'out');
+  await runExperiment(experiment, { base, out, threads: 1 });
+  const results = await readResults(join(out, 'results.json'));
+  const [preceding, ranker, blind] = results.premises.models;
+  // Each section's last lemma is tested, and finds its premises first and sixth.
+  expect(preceding.ranking.test.all).toMatchObject({
+    conjectures: 4,
+    map: { value: expect.closeTo(2 / 3, 9) },
+  });
+  expect(ranker.ranking.test.all.map.value).toBeGreaterThan(blind.ranking.test.all.map.value);
+  expect([ranker.encoder.name, ranker.pairs, blind.order]).toEqual(['tiny-bert', [], false]);
+  expect(existsSync(join(out, 'pairs.csv'))).toBe(false);
+  expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('rank last, except for “blind”');
 });

@@ -12,6 +12,6 @@ export { readNaturalProofs, stacksFiles } from './library/naturalproofs.ts';
 export { publishedSettings, type NegativeKind, type PairSetting } from './names.ts';
 export { drawPairs } from './library/negatives.ts';
 export { readPsProofWiki, readPsProofWikiLibrary, readTopics } from './library/ps-proofwiki.ts';
-export { libraryTask } from './library/split.ts';
+export { leafTask, libraryTask } from './library/split.ts';
 export type { Citations, LabelledPair, Pair, PairTask } from './library/task.ts';
 export { topics, topicTask, type Topic } from './library/topics.ts';

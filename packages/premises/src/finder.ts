@@ -2,5 +2,7 @@
 export * from './answers/index.ts';
 export { excerptOf, type Excerpt } from './evaluation/examples.ts';
 export { checkIndexFolder, readIndex, writeIndex, type PremiseIndex } from './ranker/index-file.ts';
-export { trainIndex } from './ranker/train-index.ts';
-export type { Library, Statement } from './library/task.ts';
+export { embedStatements } from './ranker/sentence-encoder.ts';
+export { trainIndex, trainIndexWithEncoder } from './ranker/train-index.ts';
+export { refreshIndex, updateIndex, watchedPaths, type IndexUpdate } from './ranker/update.ts';
+export type { Embeddings, Library, Statement } from './library/task.ts';

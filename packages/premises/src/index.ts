@@ -10,6 +10,12 @@ export {
   type RankingEvaluation,
 } from './evaluation/evaluation.ts';
 export { exampleConjectures, type ExampleConjecture } from './evaluation/examples.ts';
+export {
+  evaluateLibrary,
+  type EvaluationOptions,
+  type LibraryEvaluation,
+  type MethodEvaluation,
+} from './evaluation/library-evaluation.ts';
 export { rankPremises, scorePairs, scoreSettings } from './evaluation/methods.ts';
 export type { Estimate } from './evaluation/metrics.ts';
 export { methods, type Method } from './names.ts';

@@ -14,7 +14,11 @@ export const methods = [
   'neighbours-tf-idf',
   'ranker',
 ] as const;
-export type Method = (typeof methods)[number];
+/** Those that need a library with an order. */
+export const orderedMethods = ['preceding'] as const;
+export type Method = (typeof methods | typeof orderedMethods)[number];
+
+export const defaultSentenceEncoder = 'sentence-transformers/all-MiniLM-L6-v2';
 
 export interface PairSetting {
   negatives: NegativeKind;

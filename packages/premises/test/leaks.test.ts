@@ -9,9 +9,10 @@ import {
   scorePairs,
 } from '../src/index.ts';
 import { scoreSettings } from '../src/evaluation/methods.ts';
-import { allColumns } from '../src/ranker/columns.ts';
+import { columnsFor } from '../src/ranker/columns.ts';
 import { evidenceFor } from '../src/ranker/evidence.ts';
-import { knownConjecture, librarySpace } from '../src/ranker/space.ts';
+import { knownConjecture } from '../src/ranker/conjecture.ts';
+import { librarySpace } from '../src/ranker/space.ts';
 import { conjecturesOf } from '../src/library/task.ts';
 
 const library = await readLibrary([sampleLibraryPath]);
@@ -63,7 +64,8 @@ it('a training conjecture has the features that it would have with no citation t
   const features = (citations, self) => {
     const space = librarySpace({ ...library, citations });
     return Buffer.from(
-      evidenceFor(space, knownConjecture(space, self), allColumns).table(everyone).values.buffer,
+      evidenceFor(space, knownConjecture(space, self), columnsFor(space)).table(everyone).values
+        .buffer,
     );
   };
   for (const self of conjecturesOf(library.citations)) {

@@ -103,6 +103,6 @@ it('a stored index gives the same suggestions, and refuses damage and later vers
   expect(readFileSync(path, 'utf8') === stored).toBe(true);
   writeFileSync(path, stored.replace('Subset', 'Sunset'));
   await expect(readIndex(folder)).rejects.toThrow('damaged');
-  writeFileSync(path, stored.replace('"version": 2', '"version": 3'));
+  writeFileSync(path, stored.replace('"version": 3', '"version": 4'));
   await expect(readIndex(folder)).rejects.toThrow('Upgrade mathlens');
 });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { addTrees, boost, logisticLoss, softmaxLoss } from '../src/ranker/boosting.ts';
+import { addTrees, boost } from '../src/ranker/boosting.ts';
+import { attention, logisticLoss, rankingLoss } from '../src/ranker/losses.ts';
 import {
   bestThreshold,
   bootstrap,
@@ -111,11 +112,39 @@ describe('boosting', () => {
     expect([...scores]).toEqual(near(expected));
   });
 
-  it('takes the softmax within each group', () => {
-    const [slopes, curvatures] = [new Float32Array(4), new Float32Array(4)];
-    const loss = softmaxLoss(Uint8Array.of(1, 0, 0, 0), [2, 4]);
-    loss(Float64Array.of(0, Math.log(3), 5, 1), slopes, curvatures);
-    expect([...slopes]).toEqual(near([-0.75, 0.75, 0, 0]));
-    expect([...curvatures]).toEqual(near([3 / 16, 3 / 16, 0, 0]));
+  it("the ranking loss has the slopes and curvatures of its definition's differences", () => {
+    const weights = Float32Array.of(1, 0, 3, 0, 0, 0, 0, 1, 0);
+    const groups = [
+      [0, 1, 2, 3, 4],
+      [5, 6],
+      [7, 8],
+    ];
+    const scores = [0.3, 1, -0.5, 0.2, -2, 5, 1, 0, 0.7];
+    const chances = (at) =>
+      groups.flatMap((rows) => {
+        const premises = rows.filter((row) => weights[row]);
+        const negatives = rows.reduce(
+          (sum, row) => sum + (weights[row] ? 0 : Math.exp(at[row])),
+          0,
+        );
+        return premises.map((row) => ({
+          weight: weights[row] * premises.length ** -0.6,
+          chance: 1 / (1 + negatives * Math.exp(-at[row])),
+        }));
+      });
+    const held = chances(scores).map(({ weight, chance }) => weight * attention(chance));
+    const moved = (row, step) =>
+      chances(scores.with(row, scores[row] + step)).reduce(
+        (sum, { chance }, at) => sum - held[at] * Math.log(chance),
+        0,
+      );
+    const [slopes, curvatures, h] = [new Float32Array(9), new Float32Array(9), 1e-3];
+    rankingLoss(weights, [5, 7, 9])(Float64Array.from(scores), slopes, curvatures);
+    expect([...slopes]).toEqual(
+      near(scores.map((_, row) => (moved(row, h) - moved(row, -h)) / (2 * h))),
+    );
+    expect([...curvatures]).toEqual(
+      near(scores.map((_, row) => (moved(row, h) - 2 * moved(row, 0) + moved(row, -h)) / h ** 2)),
+    );
   });
 });

@@ -5,10 +5,11 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { conjectures } from '../../../test/release/inputs.ts';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
 import * as premises from '../src/index.ts';
-import { allColumns, signalNames, signals } from '../src/ranker/columns.ts';
+import { columnsFor, signalNames, signals } from '../src/ranker/columns.ts';
 import { evidenceFor } from '../src/ranker/evidence.ts';
 import { defineSignal, mean, oncePerQuery, queryOf, relative } from '../src/ranker/signal.ts';
-import { knownConjecture, librarySpace } from '../src/ranker/space.ts';
+import { knownConjecture } from '../src/ranker/conjecture.ts';
+import { librarySpace } from '../src/ranker/space.ts';
 
 const tablePath = '../src/ranker/signals/table.ts';
 const version1 = join(fixture('releases'), '5d8d6a4', 'index');
@@ -19,7 +20,16 @@ const library = {
   statements: sample.statements.slice(0, size),
   citations: sample.citations.slice(0, size).map((cited) => cited.filter((at) => at < size)),
 };
-const space = librarySpace(library);
+// With all that any signal needs.
+const space = librarySpace({
+  ...library,
+  ordered: true,
+  references: library.citations.map((cited) => cited.slice(0, 1)),
+  embeddings: {
+    width: 2,
+    vectors: Float32Array.from(library.statements.flatMap((_, at) => [Math.cos(at), Math.sin(at)])),
+  },
+});
 const answers = ({ suggestPremises }, index) =>
   [...conjectures, library.statements.at(-1).text].map((text) => suggestPremises(index, text, 999));
 const storedIn = (folder) => JSON.parse(readFileSync(join(folder, 'index.json'), 'utf8'));
@@ -61,7 +71,10 @@ const tables = {
 
 it.each(signalNames)('%s computes the columns that it names, and no others', (name) => {
   const { columns, prepare } = signals[name];
-  const prepared = prepare(queryOf(space, knownConjecture(space, 40)));
+  const prepared = prepare({
+    ...queryOf(space, knownConjecture(space, 40)),
+    blend: new Float32Array(size),
+  });
   expect(Object.keys(prepared).sort()).toEqual(Object.keys(columns).sort());
 });
 
@@ -99,10 +112,10 @@ it('the blend is the weighted sum of columns of every kind', async () => {
   expect([...table([2, 0]).values]).toEqual([0, 0, -1, 7, 690, 6, 0.75, 3, 7, 737.5]);
 });
 
-it('an index of version 1 is written again as version 2, with names in its trees', async () => {
+it('an index of version 1 is written again as version 3, with names in its trees', async () => {
   const [index, folder] = [await premises.readIndex(version1), scratchFolder()];
   await premises.writeIndex(folder, index);
-  expect([version1, folder].map((one) => storedIn(one).version)).toEqual([1, 2]);
+  expect([version1, folder].map((one) => storedIn(one).version)).toEqual([1, 3]);
   const { columns, trees } = JSON.parse(storedIn(folder).content);
   const allowed = [...columns.map(({ name }) => name), 'blend', null];
   expect(allowed).toEqual(expect.arrayContaining(trees.flatMap(({ column }) => column)));
@@ -113,13 +126,13 @@ it('an index of version 1 is written again as version 2, with names in its trees
 
 describe.each(Object.keys(tables))('after %s', (change) => {
   it('indices of both versions answer as before, and a new one differently', async () => {
-    const [trained, version2] = [premises.trainIndex(library), scratchFolder()];
-    await premises.writeIndex(version2, trained);
+    const [trained, latest] = [premises.trainIndex(library), scratchFolder()];
+    await premises.writeIndex(latest, trained);
     const old = await premises.readIndex(version1);
     const changed = await withTable(tables[change]);
     expect(answers(changed, await changed.readIndex(version1))).toEqual(answers(premises, old));
     const before = answers(premises, trained);
-    expect(answers(changed, await changed.readIndex(version2))).toEqual(before);
+    expect(answers(changed, await changed.readIndex(latest))).toEqual(before);
     expect(answers(changed, changed.trainIndex(library))).not.toEqual(before);
   });
 });
@@ -141,16 +154,17 @@ it('an added signal is trained on, stored and ablated, and refused where it is m
   expect(alone).not.toEqual(none);
 });
 
-it.each([0, 1.5, 3, 'two'])('an index of version %s is refused', async (version) => {
+it.each([0, 1.5, 4, 'two'])('an index of version %s is refused', async (version) => {
   const folder = scratchFolder();
   writeFileSync(join(folder, 'index.json'), JSON.stringify({ ...storedIn(version1), version }));
-  await expect(premises.readIndex(folder)).rejects.toThrow('this release reads versions 1 to 2');
+  await expect(premises.readIndex(folder)).rejects.toThrow('this release reads versions 1 to 3');
 });
 
 it('no column holds a value that is not a number', () => {
+  expect(new Set(columnsFor(space).map(({ signal }) => signal)).size).toBe(signalNames.length);
   const everyone = [...library.statements.keys()];
   for (const self of everyone) {
-    const { table } = evidenceFor(space, knownConjecture(space, self), allColumns);
+    const { table } = evidenceFor(space, knownConjecture(space, self), columnsFor(space));
     expect(table(everyone).values.every(Number.isFinite)).toBe(true);
   }
 });

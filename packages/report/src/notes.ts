@@ -3,7 +3,7 @@ import { fewestFormulas } from '@mathlens/probe/scores';
 import { cutShortPremiseModels, cutShortProbes } from './cut-short.ts';
 import { counted } from './probing/captions.ts';
 import type { PremiseResults } from './results/premise-results.ts';
-import { isPublished, settingLabel } from './premises/premise-tables.ts';
+import { isNaturalProofs, isPublished, settingLabel } from './premises/premise-tables.ts';
 import { unreadCount, type ModelResult, type ProbingResults } from './results/results.ts';
 import { count } from './html/table.ts';
 
@@ -103,11 +103,20 @@ function fewConjecturesNotice({ models }: PremiseResults): string[] {
   return [`The test set has only ${counted(size, 'conjecture')}, so its intervals ${intervals}.`];
 }
 
+function passedOverNotice({ library: { passedOver } }: PremiseResults): string[] {
+  if (!passedOver) return [];
+  const kinds = Object.entries(passedOver).map(([reason, times]) => `${reason}: ${count(times)}`);
+  return [
+    `Passed over in the library's sources: ${kinds.join('; ')}. "mathlens premises extract" says where.`,
+  ];
+}
+
 export function premiseNotices(results: PremiseResults): string[] {
   const written =
     'The statements are model-written and their premises model-labelled. The library is too small to train a neural model on, and its scores say little about real ones.';
   return [
     ...(results.library.modelWritten ? [written] : []),
+    ...passedOverNotice(results),
     ...fewConjecturesNotice(results),
     ...cutShortPremiseModels(results),
   ];
@@ -134,14 +143,26 @@ export function f1Note(results: PremiseResults): string {
     .join(' ');
 }
 
-export function rankingNote(
-  { library, models }: PremiseResults,
-  premises: 'all' | 'neverCited',
-): string {
+function orderNote({ library, models }: PremiseResults): string {
+  if (!library.ordered) return '';
+  const blind = models.filter(
+    ({ order, training, ranking }) => ranking && (order === false || training),
+  );
+  const but = blind.length ? `, except for ${blind.map(({ name }) => `“${name}”`).join(', ')}` : '';
+  return ` Statements after the conjecture rank last${but}.`;
+}
+
+export function rankingNote(results: PremiseResults, premises: 'all' | 'neverCited'): string {
+  const { library, models } = results;
   const conjectures = count(
     models.find(({ ranking }) => ranking)?.ranking!.test[premises]?.conjectures ?? 0,
   );
-  return premises === 'all'
-    ? `Ranking all ${count(library.statements)} statements for ${conjectures} test conjectures, with 95% intervals.`
-    : `Ranking all ${count(library.statements)} statements, with 95% intervals, counting only premises that no train conjecture cites (${conjectures} test conjectures).`;
+  const all = `Ranking all ${count(library.statements)} statements`;
+  if (premises === 'neverCited')
+    return `${all}, with 95% intervals, counting only premises that no train conjecture cites (${conjectures} test conjectures).${orderNote(results)}`;
+  const pooled = library.preset ? ' Pooled recall counts all premises alike.' : '';
+  const published = isNaturalProofs(results)
+    ? ' The published figures, from Welleck et al. (2021), use no order, and are for half of these conjectures.'
+    : '';
+  return `${all} for ${conjectures} test conjectures, with 95% intervals.${orderNote(results)}${pooled}${published}`;
 }

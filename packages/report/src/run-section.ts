@@ -4,7 +4,7 @@ import { readingTable } from './probing/control-tables.ts';
 import { html, type Html } from './html/html.ts';
 import { inputNote, libraryNote } from './notes.ts';
 import type { PremiseModelResult, PremiseResults } from './results/premise-results.ts';
-import { isPublished, sizeTable } from './premises/premise-tables.ts';
+import { hasPairs, isPublished, sizeTable } from './premises/premise-tables.ts';
 import { modelLabel } from './probing/probing-tables.ts';
 import type { ModelResult, ProbingResults, Results } from './results/results.ts';
 import { tableHtml } from './html/table-html.ts';
@@ -72,16 +72,19 @@ function probingUsed(results: ProbingResults): Html[] {
   ];
 }
 
-function trainingOf({ name, model, training, encoder }: PremiseModelResult): string {
-  const start = encoder ? ` from ${encoder.name} at ${encoder.revision.slice(0, 12)}` : '';
+function trainingOf({ name, model, training, encoder, order }: PremiseModelResult): string {
+  const start = encoder
+    ? ` ${training ? 'from' : 'with'} ${encoder.name} at ${encoder.revision.slice(0, 12)}`
+    : '';
   const settings = Object.entries(training ?? {}).map(([key, value]) => `, ${key} ${value}`);
-  return `${name === model ? name : `${name}: ${model}`}${start}${settings.join('')}`;
+  return `${name === model ? name : `${name}: ${model}`}${start}${settings.join('')}${order === false ? ', without order' : ''}`;
 }
 
 function premisesUsed(results: PremiseResults): Html[] {
   return [
     entry('Library', [
       ...sourceLines(results.library),
+      results.library.preset && 'The test conjectures are those that nothing refers to.',
       !isPublished(results) && `Splits and negatives are drawn with seed ${results.seed}.`,
     ]),
     entry('Premise models', results.models.map(trainingOf)),
@@ -134,7 +137,7 @@ export function runHtml(results: Results): Html {
       ${probing && probingUsed(probing)} ${premises && premisesUsed(premises)}
       ${entry('Software', [`Engine: ${engine}`, software.join(', ')])}
     </dl>
-    ${premises && tableHtml('pair-counts', sizeTable(premises), 'Pairs of a conjecture and a candidate premise in each split.', libraryNote(premises))}
+    ${premises && hasPairs(premises) && tableHtml('pair-counts', sizeTable(premises), 'Pairs of a conjecture and a candidate premise in each split.', libraryNote(premises))}
     ${probing && leftOut(probing)}
     <h3>Repeating the run</h3>
     ${repeating(results)}`;

@@ -10,7 +10,7 @@ import {
   stepNote,
 } from './notes.ts';
 import type { PremiseResults } from './results/premise-results.ts';
-import { f1Table, rankingTable } from './premises/premise-tables.ts';
+import { f1Table, hasPairs, rankingTable } from './premises/premise-tables.ts';
 import { layerTable, modelLabel } from './probing/probing-tables.ts';
 import { selectivityNote, selectivityTable } from './probing/selectivity.ts';
 import { stepTable } from './probing/training-tables.ts';
@@ -21,6 +21,7 @@ import { upgraded } from './results/upgrade.ts';
 import { tableText } from './html/table.ts';
 
 export { scoreText } from './probing/transfer-text.ts';
+export { evaluationText } from './premises/evaluation-text.ts';
 
 function controlsText(results: ProbingResults): string[] {
   const { models, comparisons = [] } = results;
@@ -67,11 +68,12 @@ function probingText(results: ProbingResults): string {
 
 function premisesText(results: PremiseResults): string {
   const ranks = rankingTable(results, 'all');
-  return [
-    `Premise selection on ${results.library.title}\n${tableText(f1Table(results))}\n${f1Note(results)}`,
+  const parts = [
+    ...(hasPairs(results) ? [`${tableText(f1Table(results))}\n${f1Note(results)}`] : []),
     ...(ranks.rows.length ? [`${tableText(ranks)}\n${rankingNote(results, 'all')}`] : []),
     ...premiseNotices(results),
-  ].join('\n\n');
+  ];
+  return `Premise selection on ${results.library.title}\n${parts.join('\n\n')}`;
 }
 
 /** The headline tables, for a terminal. */

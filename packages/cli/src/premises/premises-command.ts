@@ -1,7 +1,9 @@
 import type { Command } from 'commander';
+import { addEvaluateCommand } from './evaluate-command.ts';
 import { addExtractCommand } from './extract-command.ts';
 import { addSuggestCommand } from './suggest-command.ts';
 import { addTrainCommand } from './train-command.ts';
+import { addUpdateCommand } from './update-command.ts';
 
 const help = `
 Example:
@@ -15,5 +17,7 @@ export function addPremisesCommand(program: Command): void {
     .addHelpText('after', help);
   addExtractCommand(premises);
   addTrainCommand(premises);
+  addUpdateCommand(premises);
   addSuggestCommand(premises);
+  addEvaluateCommand(premises);
 }

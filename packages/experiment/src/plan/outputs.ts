@@ -24,6 +24,7 @@ export const outputs = {
   /** `run` is a setting, or the `transferRun` of a topic. */
   scores: (slug: string, run: string): string => `stages/premises/${slug}/scores-${run}.json`,
   weights: (slug: string, run: string): string => `models/${slug}/${run}.safetensors`,
+  statementVectors: (slug: string): string => `stages/premises/${slug}/vectors.safetensors`,
   ranks: (slug: string): string => `stages/premises/${slug}/ranks.json`,
   evaluation: (slug: string): string => `stages/premises/${slug}/evaluation.json`,
   results: 'results.json',

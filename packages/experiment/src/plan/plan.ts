@@ -17,16 +17,17 @@ function tablesOf(tasks: Task[], experiment: Experiment): string[] {
     if ('testSet' in task.settings) return ['transfer'];
     if (task.stage === 'tokenize') return ['epochs'];
     if (task.stage !== 'train') return [];
-    return { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] }[
-      task.settings.goal
-    ];
+    const tables = { pairs: ['pairs', 'math-share'], ranking: ['ranking'], transfer: ['topics'] };
+    return task.settings.goal === 'vectors' ? [] : tables[task.settings.goal];
   });
   const ofStudies = experiment.data ? studyFiles(experiment) : [];
   return [...new Set([...names.map((name) => `${name}.csv`), ...ofStudies])];
 }
 
 const needsEngine = ({ stage, settings }: Task): boolean =>
-  ['embed', 'probe', 'examine', 'score'].includes(stage) || 'training' in settings;
+  ['embed', 'probe', 'examine', 'score'].includes(stage) ||
+  'training' in settings ||
+  (stage === 'train' && settings.goal === 'vectors');
 
 /** An experiment's tasks, each after those that it depends on. `base` is the experiment's folder. */
 export async function planExperiment(experiment: Experiment, base: string): Promise<Task[]> {

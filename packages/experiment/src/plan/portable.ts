@@ -58,6 +58,7 @@ export function portableExperiment(experiment: Experiment, base: string): Portab
     premises: premises && {
       ...premises,
       library: premises.library && somewhere,
+      macros: premises.macros === 'proofwiki' ? premises.macros : premises.macros && somewhere,
       models: premises.models.map((entry) =>
         typeof entry === 'string'
           ? entry

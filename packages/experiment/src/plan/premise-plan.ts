@@ -1,5 +1,7 @@
 import { InputError } from '@mathlens/core/errors';
+import { macrosFiles } from '@mathlens/corpus/formats';
 import {
+  defaultSentenceEncoder,
   pairClassifierSettings,
   siameseModels,
   siameseSizes,
@@ -16,7 +18,6 @@ import type { Goal, LibrarySource, PremiseModel, StageSettings, Task } from './t
 
 type Planned = { name: string; definition: PremiseModel } & Omit<StageSettings['evaluate'], 'slug'>;
 
-const defaultEncoder = 'sentence-transformers/all-MiniLM-L6-v2';
 const isSiamese = (model: string): model is SiameseModel =>
   siameseModels.some((name) => name === model);
 
@@ -32,7 +33,8 @@ function planned(
     settings = all.settings,
     ranking = all.ranking,
     topics = all.topics,
-    encoder = defaultEncoder,
+    encoder,
+    order,
     size = 'compact',
     ...changes
   } = given;
@@ -42,9 +44,13 @@ function planned(
       ? {
           model,
           training: { ...pairClassifierSettings, ...changes },
-          encoder: sourceOf(encoder, base),
+          encoder: sourceOf(encoder ?? defaultSentenceEncoder, base),
         }
-      : { model: model as Method };
+      : {
+          model: model as Method,
+          ...(order === false && { order }),
+          ...(encoder && { encoder: sourceOf(encoder, base) }),
+        };
   if ('training' in definition && 'width' in definition.training) {
     const { width, heads } = definition.training;
     if (width % heads !== 0)
@@ -53,20 +59,38 @@ function planned(
       );
   }
   const ranks = ranking && model !== 'pair-classifier' && model !== 'always-yes';
-  return { name, definition, settings, ranking: ranks, topics };
+  const onlyRanks = all.pairs === false && ranks && !('training' in definition);
+  return { name, definition, settings, ...(onlyRanks && { pairs: false }), ranking: ranks, topics };
 }
 
-function dataTasks(
-  { dataset, library = [], as, seed }: PremiseExperiment,
-  settings: string[],
-  models: Planned[],
-): Task[] {
-  const source: LibrarySource = dataset ? { dataset } : { paths: [library].flat(), as };
+function librarySource(premises: PremiseExperiment): LibrarySource {
+  const {
+    dataset,
+    library = [],
+    as,
+    macros,
+    ordered,
+    environments,
+    kinds,
+    exclude,
+    preset,
+  } = premises;
+  const given = Object.entries({ as, macros, ordered, environments, kinds, exclude, preset });
+  return {
+    ...(dataset ? { dataset } : { paths: [library].flat() }),
+    ...Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+  };
+}
+
+function dataTasks(premises: PremiseExperiment, settings: string[], models: Planned[]): Task[] {
+  const { dataset, library = [], macros, seed } = premises;
+  const source = librarySource(premises);
+  const paths = [library, macrosFiles(macros)].flat();
   const reading = {
     stage: 'pairs' as const,
     dataset,
     dependsOn: [],
-    external: 'paths' in source ? { paths: source.paths } : undefined,
+    external: paths.length > 0 ? { paths } : undefined,
   };
   const fromLibrary = { dependsOn: ['pairs-library'], reads: outputs.library };
   const tasks: (Task | false)[] = [
@@ -114,6 +138,20 @@ function modelTasks({ slug, definition, ...model }: Planned & { slug: string }):
     outputs.scores(slug, run),
     ...(neural ? [outputs.weights(slug, run)] : []),
   ];
+  const { encoder } = { encoder: undefined, ...definition };
+  const vectors: Task[] = [];
+  if (encoder && !neural) {
+    vectors.push({
+      name: `train-${slug}-vectors`,
+      stage: 'train',
+      description: `Embed the statements with the sentence encoder of ${slug}`,
+      settings: { slug, goal: 'vectors', encoder },
+      dependsOn: ['pairs-library'],
+      reads: outputs.library,
+      outputs: [outputs.statementVectors(slug)],
+      external: { model: encoder },
+    });
+  }
   const train = (
     label: string,
     goal: Goal,
@@ -129,14 +167,15 @@ function modelTasks({ slug, definition, ...model }: Planned & { slug: string }):
       neural ? 'tokenize' : 'pairs-library',
       ...('settings' in goal ? goal.settings : [goal.setting]).map((setting) => `pairs-${setting}`),
       ...more,
+      ...vectors.map(({ name }) => name),
     ],
     reads: '*',
     outputs: made,
-    external: 'encoder' in definition ? { model: definition.encoder } : undefined,
+    external: encoder && neural ? { model: encoder } : undefined,
   });
   // One task serves all settings: they share each conjecture's scores, which take most of the time.
   const groups = neural ? settings.map((setting) => [setting]) : [settings];
-  const trains = groups.map((group) =>
+  const trains = (model.pairs === false ? [] : groups).map((group) =>
     train(
       neural ? group[0]! : 'pairs',
       { goal: 'pairs', settings: group },
@@ -175,12 +214,12 @@ function modelTasks({ slug, definition, ...model }: Planned & { slug: string }):
     name: `evaluate-${slug}`,
     stage: 'evaluate',
     description: `Choose the thresholds of ${slug} on dev, and measure it on test`,
-    settings: { slug, settings, ranking, topics: model.topics },
+    settings: { slug, settings, pairs: model.pairs, ranking, topics: model.topics },
     dependsOn: [...new Set(['pairs-library', ...read])],
     reads: '*.json',
     outputs: [outputs.evaluation(slug)],
   };
-  return [...trains, evaluate];
+  return [...vectors, ...trains, evaluate];
 }
 
 export function planPremises(

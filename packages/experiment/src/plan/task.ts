@@ -3,8 +3,9 @@ import type { EngineName, EngineOptions } from '@mathlens/compute/engines';
 import type { OverwriteOptions } from '@mathlens/core/overwriting';
 import type { Progress } from '@mathlens/core/progress';
 import type { CorpusSource, SampleSettings, TestSetSettings } from '@mathlens/corpus';
-import type { FormulaFormat, LibraryFormat } from '@mathlens/corpus/formats';
+import type { FormulaFormat } from '@mathlens/corpus/formats';
 import type { ModelSource } from '@mathlens/encoder/model';
+import type { LibrarySettings } from '@mathlens/premises/data';
 import type {
   Method,
   SiameseModel,
@@ -70,13 +71,15 @@ export interface TestSetSample {
   sampling: TestSetSettings;
 }
 
-export type LibrarySource =
-  { dataset: 'ps-proofwiki' | 'sample-library' } | { paths: string[]; as?: LibraryFormat };
+export type LibrarySource = LibrarySettings &
+  ({ dataset: 'ps-proofwiki' | 'sample-library' | 'stacks' } | { paths: string[] });
 
 export type NeuralModel =
   | { model: SiameseModel; training: SiameseSettings }
   | { model: 'pair-classifier'; training: TrainingSettings; encoder: ModelSource };
-export type PremiseModel = { model: Method } | NeuralModel;
+/** `order: false` hides the library's order. Only the ranker takes an encoder. */
+export type MethodModel = { model: Method; order?: false; encoder?: ModelSource };
+export type PremiseModel = MethodModel | NeuralModel;
 
 /** What a premise model is trained for. A setting is a name such as `random-1`. */
 export type Goal =
@@ -119,8 +122,8 @@ export interface StageSettings {
     | { part: 'setting'; source: LibrarySource; setting: string; seed: number }
     | { part: 'topics' };
   tokenize: object;
-  train: { slug: string } & PremiseModel & Goal;
-  evaluate: { slug: string; settings: string[]; ranking: boolean; topics: boolean };
+  train: { slug: string } & ((PremiseModel & Goal) | { goal: 'vectors'; encoder: ModelSource });
+  evaluate: { slug: string; settings: string[]; pairs?: false; ranking: boolean; topics: boolean };
   aggregate: {
     title: string;
     description?: string;

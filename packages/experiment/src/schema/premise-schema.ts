@@ -1,9 +1,15 @@
 import { libraryFormats } from '@mathlens/corpus/formats';
-import { methods, publishedSettings, settingName, siameseModels } from '@mathlens/premises/names';
+import {
+  methods,
+  orderedMethods,
+  publishedSettings,
+  settingName,
+  siameseModels,
+} from '@mathlens/premises/names';
 import { z } from 'zod';
 import { distinct, encoder, isActivations, paths, positive, text, whole } from './schema-parts.ts';
 
-const kind = z.enum([...methods, ...siameseModels, 'pair-classifier']);
+const kind = z.enum([...methods, ...orderedMethods, ...siameseModels, 'pair-classifier']);
 const published = publishedSettings.map(settingName);
 
 const settings = z
@@ -16,6 +22,9 @@ const settings = z
   .refine(distinct, 'a setting is listed twice')
   .describe('The kind of negatives, and how many there are for each positive pair.');
 const ranking = z.boolean().describe('Rank the whole library too, with the first setting.');
+const pairs = z
+  .boolean()
+  .describe('false only ranks the library. Neural models learn from pairs, and always score them.');
 const topics = z.boolean().describe('Train on one topic and test on each, with random-1.');
 
 const training = {
@@ -45,9 +54,9 @@ const siamese = {
 
 function keysOf(model: z.output<typeof kind>): string[] {
   if (model === 'pair-classifier') return ['encoder', ...Object.keys(training)];
-  return siameseModels.some((name) => name === model)
-    ? Object.keys({ ...training, ...siamese })
-    : [];
+  if (siameseModels.some((name) => name === model)) return Object.keys({ ...training, ...siamese });
+  if (model === 'preceding') return [];
+  return model === 'ranker' ? ['order', 'encoder'] : ['order'];
 }
 
 const model = z
@@ -57,6 +66,7 @@ const model = z
     ranking,
     topics,
     encoder,
+    order: z.boolean().describe("false ranks as if the library's statements had no order."),
     ...training,
     ...siamese,
   })
@@ -69,25 +79,45 @@ const model = z
     for (const key of Object.keys(entry)) {
       if (!allowed.includes(key)) refuse(key, `${entry.model} has no such setting`);
     }
-    if (isActivations(entry.encoder)) refuse('encoder', 'activations cannot be fine-tuned');
+    const use = entry.model === 'ranker' ? 'encode statements' : 'be fine-tuned';
+    if (isActivations(entry.encoder)) refuse('encoder', `activations cannot ${use}`);
     if (typeof entry.encoder === 'object' && (entry.encoder.steps || entry.encoder.revisions))
-      refuse('encoder', 'fine-tuning starts from one checkpoint, and not from several steps');
+      refuse(
+        'encoder',
+        `${entry.model === 'ranker' ? 'the ranker' : 'fine-tuning'} starts from one checkpoint, and not from several steps`,
+      );
     if (entry.model === 'pair-classifier' && entry.ranking)
       refuse('ranking', 'a pair classifier is too slow to rank a library');
   });
 
+const names = z.array(text).min(1);
+
+/** How the library is read, as by the flags of the same names. */
+const reading = z
+  .object({
+    macros: text.describe('A LaTeX file with the definitions that the statements use.'),
+    ordered: z.boolean().describe("The table's rows stand in reading order, as LaTeX always does."),
+    environments: names.describe('Further LaTeX environments that are statements.'),
+    kinds: names.describe('Keep only the statements of these kinds.'),
+    exclude: names.describe('Files or folders of the library to leave out.'),
+    preset: z.literal('naturalproofs').describe("Read and split LaTeX by a benchmark's rules."),
+  })
+  .partial().shape;
+
 export const premises = z
   .strictObject({
     dataset: z
-      .enum(['ps-proofwiki', 'sample-library'])
+      .enum(['ps-proofwiki', 'sample-library', 'stacks'])
       .optional()
       .describe('A library that mathlens knows.'),
     library: paths.optional().describe('Your statements, relative to this file.'),
     as: z.enum(libraryFormats).optional().describe('Their format, whatever their extensions.'),
+    ...reading,
     seed: whole
       .default(0)
       .describe('Decides the splits and negatives of any library but ps-proofwiki.'),
     settings: settings.default(['random-1']),
+    pairs: pairs.optional(),
     ranking: ranking.default(true),
     topics: topics.default(false),
     models: z
@@ -100,6 +130,11 @@ export const premises = z
     const unknown = parts
       .flatMap((part) => part.settings ?? [])
       .find((name) => !published.includes(name));
+    const readingKey = Object.keys(reading).find((key) => key in all);
+    if (all.dataset === 'ps-proofwiki' && readingKey)
+      refuse(`ps-proofwiki is read as it was published. Leave out "${readingKey}"`);
+    if (all.pairs === false && parts.some((part) => part.ranking === false || part.topics))
+      refuse('"pairs: false" needs a ranking by every model, and goes without topics');
     if ((all.dataset === undefined) === (all.library === undefined))
       refuse('give either dataset or library');
     else if (all.dataset && all.as) refuse('"as" goes with library, and not with a dataset');

@@ -39,7 +39,9 @@ async function premiseResults(
   for (const entry of models) {
     const { name, slug, model } = entry;
     const training = 'training' in entry ? entry.training : undefined;
-    results.models.push({ name, model, training, ...(await files.evaluation(slug).read()) });
+    const order = 'order' in entry ? entry.order : undefined;
+    const evaluation = await files.evaluation(slug).read();
+    results.models.push({ name, model, training, order, ...evaluation });
   }
   return results;
 }

@@ -38,14 +38,15 @@ export async function run(
     ...(await files.pairs(setting).read()),
   });
   const evaluation: PremiseEvaluation = { pairs: [] };
-  for (const setting of settings) {
+  for (const setting of asked.pairs === false ? [] : settings) {
     const { scores, curve, encoder } = await files.scores(slug, setting).read();
     evaluation.encoder = encoder;
     evaluation.pairs.push({ setting, ...evaluatePairs(await taskOf(setting), scores), curve });
   }
   const task = await taskOf(settings[0]!);
   if (asked.ranking) {
-    const { dev, test } = await files.ranks(slug).read();
+    const { dev, test, encoder } = await files.ranks(slug).read();
+    evaluation.encoder ??= encoder;
     evaluation.ranking = {
       dev: dev && evaluateRanking(task, dev),
       test: evaluateRanking(task, test),

@@ -2,12 +2,15 @@ import { basename, resolve } from 'node:path';
 import { sha256 } from '@mathlens/core/files';
 import { datasetManifest } from '@mathlens/corpus/datasets';
 import { checkApart } from '@mathlens/corpus/folders';
+import { macrosFrom } from '@mathlens/corpus/formats';
 import {
+  leafTask,
   libraryTask,
   readLibrary,
   readPsProofWiki,
   readTopics,
   sampleLibraryPath,
+  stacksFiles,
 } from '@mathlens/premises/data';
 import type { Library } from '@mathlens/premises/finder';
 import { publishedSettings, settingOf } from '@mathlens/premises/names';
@@ -15,16 +18,30 @@ import type { LibraryInfo } from '@mathlens/report';
 import type { LibrarySource, StageSettings, TaskContext } from '../plan/task.ts';
 import { premiseFiles } from './premise-files.ts';
 
-async function ownLibrary(source: LibrarySource, { base, out }: TaskContext): Promise<Library> {
-  const paths =
-    'paths' in source ? source.paths.map((path) => resolve(base, path)) : [sampleLibraryPath];
-  await checkApart(paths, out);
-  return readLibrary(paths, 'paths' in source ? { as: source.as } : {});
+/** With how many things of each kind its sources had that it does without. */
+type ReadLibrary = Library & { passedOver: Record<string, number> };
+
+async function pathsOf(source: LibrarySource, context: TaskContext): Promise<string[]> {
+  if ('paths' in source) return source.paths.map((path) => resolve(context.base, path));
+  return source.dataset === 'stacks' ? stacksFiles(context.progress) : [sampleLibraryPath];
+}
+
+async function ownLibrary(source: LibrarySource, context: TaskContext): Promise<ReadLibrary> {
+  const paths = await pathsOf(source, context);
+  await checkApart(paths, context.out);
+  const passedOver: Record<string, number> = {};
+  const library = await readLibrary(paths, {
+    ...source,
+    macros: macrosFrom(context.base, source.macros),
+    onPassedOver: ({ reason }) => (passedOver[reason] = (passedOver[reason] ?? 0) + 1),
+  });
+  return { ...library, passedOver };
 }
 
 /** What the results rest on, wherever the files lie. */
-function contentOf({ statements, citations }: Library): Library {
-  return { statements: statements.map(({ id, title, text }) => ({ id, title, text })), citations };
+function contentOf({ statements, citations, ordered, references, macros }: Library): Library {
+  const texts = statements.map(({ id, title, text }) => ({ id, title, text }));
+  return { statements: texts, citations, ...(ordered && { ordered, references }), macros };
 }
 
 async function infoOf(source: LibrarySource, library: object): Promise<LibraryInfo> {
@@ -34,7 +51,15 @@ async function infoOf(source: LibrarySource, library: object): Promise<LibraryIn
   const { title, description, licence, credit, modelWritten } = await datasetManifest(
     source.dataset,
   );
-  return { ...source, sha256: digest, title, description, licence, credit, modelWritten };
+  return {
+    dataset: source.dataset,
+    sha256: digest,
+    title,
+    description,
+    licence,
+    credit,
+    modelWritten,
+  };
 }
 
 export async function run(settings: StageSettings['pairs'], context: TaskContext): Promise<void> {
@@ -46,21 +71,26 @@ export async function run(settings: StageSettings['pairs'], context: TaskContext
   }
   const { source } = settings;
   const published = 'dataset' in source && source.dataset === 'ps-proofwiki';
+  if (settings.part === 'library' && published) {
+    const task = await readPsProofWiki(publishedSettings[0]!, progress);
+    return files.library.write({ about: await infoOf(source, task), statements: task.statements });
+  }
   if (settings.part === 'library') {
-    const library = await (published
-      ? readPsProofWiki(publishedSettings[0]!, progress)
-      : ownLibrary(source, context));
-    return files.library.write({
-      about: {
-        ...(await infoOf(source, published ? library : contentOf(library as Library))),
-        ...('macros' in library && library.macros && { macros: library.macros }),
-      },
-      statements: library.statements,
-    });
+    const library = await ownLibrary(source, context);
+    const { statements, ordered, references, macros, passedOver } = library;
+    const about: LibraryInfo = {
+      ...(await infoOf(source, contentOf(library))),
+      ...(macros && { macros }),
+      ...(ordered && { ordered }),
+      ...(Object.keys(passedOver).length > 0 && { passedOver }),
+      preset: source.preset,
+    };
+    return files.library.write({ about, statements, ordered, references, macros });
   }
   const setting = settingOf(settings.setting);
+  const split = source.preset === 'naturalproofs' ? leafTask : libraryTask;
   const { train, dev, test, trainNegatives } = published
     ? await readPsProofWiki(setting, progress)
-    : libraryTask(await ownLibrary(source, context), setting, settings.seed);
+    : split(await ownLibrary(source, context), setting, settings.seed);
   await files.pairs(settings.setting).write({ trainNegatives, train, dev, test });
 }

@@ -1,9 +1,9 @@
 import type { ModelInfo } from '@mathlens/encoder';
 import type {
+  Library,
   PairScores,
   PairTask,
   PremiseRanks,
-  Statement,
   StatementToken,
   Topic,
 } from '@mathlens/premises';
@@ -13,10 +13,13 @@ import { outputs } from '../plan/outputs.ts';
 import type { TaskContext } from '../plan/task.ts';
 import { filesIn, type StageFile } from './files.ts';
 
-export type Pairs = Omit<PairTask, 'statements'>;
+export type Pairs = Omit<PairTask, keyof Library>;
+
+/** All of a library but its citations, which are dealt out as pairs. */
+export type LibraryTexts = Pick<Library, 'statements' | 'ordered' | 'references' | 'macros'>;
 
 export interface PremiseFiles {
-  library: StageFile<{ about: LibraryInfo; statements: readonly Statement[] }>;
+  library: StageFile<{ about: LibraryInfo } & LibraryTexts>;
   topics: StageFile<{ topics: (Topic | null)[] }>;
   tokens: StageFile<{ tokens: StatementToken[][] }>;
   pairs(setting: string): StageFile<Pairs>;
@@ -24,7 +27,9 @@ export interface PremiseFiles {
     slug: string,
     run: string,
   ): StageFile<{ scores: PairScores; curve?: EpochRecord[]; encoder?: ModelInfo }>;
-  ranks(slug: string): StageFile<{ dev?: PremiseRanks[]; test: PremiseRanks[] }>;
+  ranks(
+    slug: string,
+  ): StageFile<{ dev?: PremiseRanks[]; test: PremiseRanks[]; encoder?: ModelInfo }>;
   evaluation(slug: string): StageFile<PremiseEvaluation>;
 }
 

@@ -1,5 +1,6 @@
 // Finds the statements that say just what a conjecture says.
-import type { Conjecture, Space } from '../ranker/space.ts';
+import type { Conjecture } from '../ranker/conjecture.ts';
+import type { Space } from '../ranker/space.ts';
 import { cosines } from '../ranker/term-index.ts';
 import { top } from '../ranker/top.ts';
 import { shapeOf, type FormSymbol } from './formula-form.ts';

@@ -122,7 +122,11 @@ export function rankWith(
   });
 }
 
-export type RankingEstimates = Record<keyof RankingMetrics, Estimate> & { conjectures: number };
+export type RankingEstimates = Record<keyof RankingMetrics, Estimate> & {
+  conjectures: number;
+  /** The share of all premises that are among the first ten. The others are means over conjectures. */
+  pooledRecallAt10?: Estimate;
+};
 
 export interface RankingEvaluation {
   all: RankingEstimates;
@@ -130,16 +134,17 @@ export interface RankingEvaluation {
   neverCited: RankingEstimates | null;
 }
 
-function rankingEstimates(ranks: number[][]): RankingEstimates {
-  const units = ranks.map(rankingMetrics).map(({ map, recallAt10, mrr }) => [map, recallAt10, mrr]);
-  const means = bootstrap(units, (sums): RankingMetrics => {
-    const [map, recallAt10, mrr] = sums.map((sum) => sum / units.length) as [
-      number,
-      number,
-      number,
-    ];
-    return { map, recallAt10, mrr };
+export function rankingEstimates(ranks: number[][]): RankingEstimates {
+  const units = ranks.map((some) => {
+    const { map, recallAt10, mrr } = rankingMetrics(some);
+    return [map, recallAt10, mrr, recallAt10 * some.length, some.length];
   });
+  const means = bootstrap(units, ([map, recall, mrr, found, premises]) => ({
+    map: map! / units.length,
+    recallAt10: recall! / units.length,
+    mrr: mrr! / units.length,
+    pooledRecallAt10: found! / premises!,
+  }));
   return { conjectures: units.length, ...means };
 }
 

@@ -1,14 +1,17 @@
 // Trains the ranker or a baseline on a task, and scores its pairs or ranks its library.
 import type { Progress } from '@mathlens/core/progress';
-import { baselines } from '../ranker/baselines.ts';
+import { baselineScores } from '../ranker/baselines.ts';
 import type { Table } from '../ranker/boosting.ts';
-import { allColumns } from '../ranker/columns.ts';
+import { columnsFor } from '../ranker/columns.ts';
 import { evidenceFor } from '../ranker/evidence.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
 import type { Method } from '../names.ts';
 import { drawPairs } from '../library/negatives.ts';
-import { fitPairs, fitRanking, rankingExamples, scoreAll, scoreTable } from '../ranker/ranker.ts';
-import { knownConjecture, librarySpace, type Space } from '../ranker/space.ts';
+import { fitPairs } from '../ranker/fitting.ts';
+import { rankerScores, trainRanker } from '../ranker/ranker.ts';
+import { scoreTable } from '../ranker/scoring.ts';
+import { knownConjecture, type Asked } from '../ranker/conjecture.ts';
+import { librarySpace, type Space } from '../ranker/space.ts';
 import {
   citationsOf,
   conjecturesOf,
@@ -20,8 +23,10 @@ import {
 } from '../library/task.ts';
 
 /** All that a method sees of a task: the texts and the train positives. Dev and test cannot leak. */
-export function trainingSpace({ statements, train }: PairTask): Space {
-  return librarySpace({ statements, citations: citationsOf(train, statements.length) });
+export function trainingSpace(task: PairTask): Space {
+  const { statements, ordered, references, macros, embeddings } = task;
+  const citations = citationsOf(task.train, statements.length);
+  return librarySpace({ statements, citations, ordered, references, macros, embeddings });
 }
 
 /**
@@ -85,8 +90,8 @@ export function scoreSettings(
     tasks.flatMap(({ dev, test }, i) => [trains[i]!, dev, test]),
     (position) => {
       const conjecture = knownConjecture(space, position);
-      if (method === 'ranker') return evidenceFor(space, conjecture, allColumns).table;
-      const scores = baselines[method](space, conjecture);
+      if (method === 'ranker') return evidenceFor(space, conjecture, columnsFor(space)).table;
+      const scores = baselineScores(method, { space, conjecture });
       return (premises) => ({ width: 1, values: Float32Array.from(premises, (at) => scores[at]!) });
     },
     progress,
@@ -113,11 +118,10 @@ export function trainRanking(
   progress?: Progress,
 ): (conjecture: number) => ArrayLike<number> {
   const space = trainingSpace(task);
-  if (method !== 'ranker')
-    return (position) => baselines[method](space, knownConjecture(space, position));
-  const trees = fitRanking(rankingExamples(space, progress), progress);
-  return (position) =>
-    scoreAll(trees, evidenceFor(space, knownConjecture(space, position), allColumns));
+  const asked = (self: number): Asked => ({ space, conjecture: knownConjecture(space, self) });
+  if (method !== 'ranker') return (self) => baselineScores(method, asked(self));
+  const ranker = trainRanker(space, progress);
+  return (self) => rankerScores(ranker, asked(self));
 }
 
 /** Trains the method, and ranks the whole library for each dev and test conjecture. */

@@ -45,3 +45,13 @@ export interface LibraryWithFiles extends Library {
   /** The absolute paths of the files that were read. */
   files: string[];
 }
+
+/** What it takes to read a library again. Its paths are absolute. */
+export interface LibraryOrigin {
+  paths: string[];
+  settings: LibrarySettings;
+  /** Whether faults were only reported. */
+  lenient: boolean;
+  /** Those that were read the last time. */
+  files: string[];
+}

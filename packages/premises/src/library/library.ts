@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { InputError } from '@mathlens/core/errors';
 import { latexLibrary } from './latex-library.ts';
 import type { LibraryOptions, LibraryWithFiles } from './library-options.ts';
+import { originOf } from './origin.ts';
 import { sourcesOf } from './sources.ts';
 import { tableLibrary } from './table-library.ts';
 
@@ -18,7 +19,8 @@ export async function readLibrary(
   const sources = await sourcesOf(paths, options);
   const isLatex = sources.latex.length > 0;
   const library = await (isLatex ? latexLibrary : tableLibrary)(sources, options);
-  if (library.statements.length > 0) return library;
+  if (library.statements.length > 0)
+    return { ...library, origin: originOf(paths, options, library.files) };
   let mend = 'Write one a line, with "id" and "text".';
   if (options.kinds || options.exclude || options.preset)
     mend = 'Check which kinds and files you left out.';

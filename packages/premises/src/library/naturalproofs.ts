@@ -3,7 +3,7 @@ import type { Progress } from '@mathlens/core/progress';
 import { datasetFile, datasetManifest } from '@mathlens/corpus/datasets';
 import type { LibraryWithFiles } from './library-options.ts';
 import { readLibrary } from './library.ts';
-import { conjecturesOf } from './task.ts';
+import { leavesOf } from './split.ts';
 
 /** The files of the `stacks` data set, fetched if they are missing. */
 export async function stacksFiles(progress?: Progress): Promise<string[]> {
@@ -21,7 +21,5 @@ export async function readNaturalProofs(
   progress?: Progress,
 ): Promise<{ library: LibraryWithFiles; evaluation: number[] }> {
   const library = await readLibrary(await stacksFiles(progress), { preset: 'naturalproofs' });
-  const cited = new Set([...library.citations, ...library.references!].flat());
-  const evaluation = conjecturesOf(library.citations).filter((position) => !cited.has(position));
-  return { library, evaluation };
+  return { library, evaluation: leavesOf(library) };
 }

@@ -32,11 +32,13 @@ function randomOffers(citations: Citations, seed: number): Offers {
   };
 }
 
-function similarOffers({ statements }: Library): Offers {
+function similarOffers({ statements, ordered }: Library): Offers {
   const tokens = statements.map(({ text }) => tokenizeStatement(text).map((token) => token.text));
   const index = indexTerms(countTerms(tokens));
   const known = new Map<number, number[]>();
-  return (_, premise, needed) => {
+  return (conjecture, premise, needed) => {
+    if (ordered)
+      return top(bm25({ ...index, size: conjecture }, vectorOf(index, premise)), needed, -1);
     if ((known.get(premise)?.length ?? 0) < needed) {
       known.set(premise, top(bm25(index, vectorOf(index, premise)), 2 * needed, -1));
     }
@@ -47,7 +49,8 @@ function similarOffers({ statements }: Library): Offers {
 /**
  * Every citation as a positive pair, and `count` negative pairs for each: statements drawn at
  * random, or those nearest to the true premise by BM25. A negative is never the conjecture, one of
- * its premises or one that it already has, so a small library may give fewer.
+ * its premises or one that it already has, and in an ordered library it stands earlier. So a small
+ * library may give fewer.
  */
 export function drawPairs(
   library: Library,
@@ -55,16 +58,19 @@ export function drawPairs(
   count: number,
   seed = 0,
 ): LabelledPair[] {
-  const { citations } = library;
+  const { citations, ordered } = library;
   const offers = kind === 'random' ? randomOffers(citations, seed) : similarOffers(library);
   const pairs: LabelledPair[] = [];
   for (const conjecture of conjecturesOf(citations)) {
     const taken = new Set([conjecture, ...citations[conjecture]!]);
+    const end = ordered ? conjecture : citations.length;
+    const available = end + [...taken].filter((position) => position >= end).length;
     for (const premise of citations[conjecture]!) {
       pairs.push({ conjecture, premise, label: 1 });
-      const wanted = Math.min(citations.length, taken.size + count);
+      const wanted = Math.min(available, taken.size + count);
       for (const offer of offers(conjecture, premise, wanted)) {
         if (taken.size >= wanted) break;
+        if (offer >= end) continue;
         if (!taken.has(offer)) pairs.push({ conjecture, premise: offer, label: 0 });
         taken.add(offer);
       }

@@ -1,4 +1,6 @@
 // The types of a library and of its labelled pairs, and conversions between them.
+import type { LibraryOrigin } from './library-options.ts';
+
 /** A theorem, definition or axiom: prose with LaTeX between dollars. */
 export interface Statement {
   id: string;
@@ -29,6 +31,15 @@ export interface Library {
   references?: Citations;
   /** The definitions of the macros that the texts use, as LaTeX. */
   macros?: string;
+  embeddings?: Embeddings;
+  /** For a library that was read from files. */
+  origin?: LibraryOrigin;
+}
+
+/** A sentence encoder's vectors of unit length, as [statements, width]. */
+export interface Embeddings {
+  width: number;
+  vectors: Float32Array;
 }
 
 /** Two positions among the statements. */
@@ -44,8 +55,8 @@ export interface LabelledPair extends Pair {
 export const negativeKinds = ['random', 'similar'] as const;
 export type NegativeKind = (typeof negativeKinds)[number];
 
-export interface PairTask {
-  statements: readonly Statement[];
+/** A library without its citations, and labelled pairs of its statements. */
+export interface PairTask extends Omit<Library, 'citations'> {
   /** Sorted and distinct; see `distinctPairs`. */
   train: readonly LabelledPair[];
   /** Sorted, and repeated as often as published, because the published scores count every row. */

@@ -1,4 +1,4 @@
-// Gradient-boosted decision trees on histograms, with a logistic and a softmax loss.
+// Gradient-boosted decision trees on histograms.
 import { seededRandom, shuffled } from '@mathlens/core/random';
 
 /** `rows × width` values, a row after a row. */
@@ -226,41 +226,6 @@ export function* boost(
     const growth = { columns, allowed, gradients, hessians, settings };
     yield growTree(growth, sampled.subarray(0, count), all, scores);
   }
-}
-
-export function logisticLoss(labels: Uint8Array): Loss {
-  return (scores, gradients, hessians) => {
-    for (let row = 0; row < labels.length; row++) {
-      const chance = 1 / (1 + Math.exp(-scores[row]!));
-      gradients[row] = chance - labels[row]!;
-      hessians[row] = chance * (1 - chance);
-    }
-  };
-}
-
-/** Cross-entropy of a softmax within each group of rows, against its positives in equal shares. */
-export function softmaxLoss(labels: Uint8Array, groupEnds: readonly number[]): Loss {
-  return (scores, gradients, hessians) => {
-    let start = 0;
-    for (const end of groupEnds) {
-      let total = 0;
-      let positives = 0;
-      for (let row = start; row < end; row++) {
-        const odds = Math.exp(scores[row]!);
-        gradients[row] = odds;
-        total += odds;
-        positives += labels[row]!;
-      }
-      // The square root lies between weighing all conjectures alike and weighing all citations alike.
-      const weight = Math.sqrt(positives);
-      for (let row = start; row < end; row++) {
-        const chance = gradients[row]! / total;
-        gradients[row] = weight * (chance - (labels[row] ? 1 / positives : 0));
-        hessians[row] = weight * chance * (1 - chance);
-      }
-      start = end;
-    }
-  };
 }
 
 /** Adds each row's leaves to its score. */

@@ -1,6 +1,7 @@
 // The columns of all the signals, in the order in which a new ranker takes them.
 import type { Signal } from './signal.ts';
 import * as table from './signals/table.ts';
+import type { Space } from './space.ts';
 import { version1Weights } from './version-1.ts';
 
 export type SignalName = keyof typeof table;
@@ -27,3 +28,13 @@ export const signalNames = [
 export const allColumns: readonly Column[] = signalNames.flatMap((signal) =>
   Object.entries(signals[signal].columns).map(([name, weight]) => ({ signal, name, weight })),
 );
+
+/** The columns that a new ranker of this library takes. */
+export function columnsFor(space: Space): Column[] {
+  const suitable = allColumns.filter(({ signal }) => signals[signal].suits?.(space) ?? true);
+  if (!space.ordered) return suitable;
+  return suitable.map((column) => ({
+    ...column,
+    weight: signals[column.signal].orderedWeights?.[column.name] ?? column.weight,
+  }));
+}

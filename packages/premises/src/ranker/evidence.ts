@@ -1,28 +1,24 @@
 // Runs the signals for a conjecture, and lays their columns out as the trees read them.
 import type { Table } from './boosting.ts';
 import { signals, type Column, type SignalName } from './columns.ts';
-import { addWeighted, queryOf, valueOf, type Values } from './signal.ts';
-import type { Conjecture, Space } from './space.ts';
+import { addWeighted, queryOf, valueOf, type Query, type Values } from './signal.ts';
+import type { Conjecture } from './conjecture.ts';
+import type { Space } from './space.ts';
 
 export interface Evidence {
-  /** The weighted sum of the columns for every statement, and −∞ for the conjecture itself. */
+  /** The weighted sum of the columns for every statement, and −∞ for the conjecture and any after it. */
   blend: Float32Array;
   /** A row for each candidate: its value in each column, and last its blend. */
   table: (candidates: readonly number[]) => Table;
 }
 
-/** Only the signals that these columns belong to are run, each of them once. */
-function computeColumns(
-  space: Space,
-  conjecture: Conjecture,
-  columns: readonly Column[],
-): Values[] {
-  const query = queryOf(space, conjecture);
+/** Returns a function that gives a column's values. A signal runs once, when it is first needed. */
+function columnReader(query: Query): (column: Column) => Values {
   const prepared: Partial<Record<SignalName, Record<string, Values>>> = {};
-  return columns.map(({ signal, name }) => {
+  return ({ signal, name }) => {
     prepared[signal] ??= signals[signal].prepare(query);
     return prepared[signal][name]!;
-  });
+  };
 }
 
 export function evidenceFor(
@@ -30,13 +26,17 @@ export function evidenceFor(
   conjecture: Conjecture,
   columns: readonly Column[],
 ): Evidence {
-  const computed = computeColumns(space, conjecture, columns);
+  const query = queryOf(space, conjecture);
+  const valuesOf = columnReader(query);
   const sums = new Float32Array(space.citations.length);
-  columns.forEach(({ weight }, i) => {
-    if (weight !== 0) addWeighted(sums, computed[i]!, weight);
-  });
-  const blend = sums.slice();
+  for (const column of columns) {
+    if (column.weight === 0 || signals[column.signal].afterBlend) continue;
+    addWeighted(sums, valuesOf(column), column.weight);
+  }
+  const blend = sums.slice().fill(-Infinity, conjecture.position);
   if (conjecture.self >= 0) blend[conjecture.self] = -Infinity;
+  query.blend = blend;
+  const computed = columns.map(valuesOf);
   const width = columns.length + 1;
   return {
     blend,

@@ -24,18 +24,35 @@ export function graphOf(citations: Citations): Graph {
   return withDegrees(Int32Array.from(from), Int32Array.from(citations.flat()), citations.length);
 }
 
-/** The graph as it was before `statement` was proved or cited. */
-export function without(graph: Graph, statement: number): Graph {
-  if (!graph.timesCited[statement] && !graph.premiseCounts[statement]) return graph;
+/** The citations among the first `size` statements, but for those of and to the statement `left`. */
+function subgraph(graph: Graph, size: number, left: number): Graph {
   const from = new Int32Array(graph.from.length);
   const to = new Int32Array(graph.to.length);
   let kept = 0;
-  for (let edge = 0; edge < from.length; edge++) {
-    if (graph.from[edge] === statement || graph.to[edge] === statement) continue;
+  for (let edge = 0; edge < from.length && graph.from[edge]! < size; edge++) {
+    if (graph.from[edge] === left || graph.to[edge] === left || graph.to[edge]! >= size) continue;
     from[kept] = graph.from[edge]!;
     to[kept++] = graph.to[edge]!;
   }
-  return withDegrees(from.subarray(0, kept), to.subarray(0, kept), graph.timesCited.length);
+  return withDegrees(from.subarray(0, kept), to.subarray(0, kept), size);
+}
+
+/** The graph as it was before `statement` was proved or cited. */
+export function without(graph: Graph, statement: number): Graph {
+  if (!graph.timesCited[statement] && !graph.premiseCounts[statement]) return graph;
+  return subgraph(graph, graph.timesCited.length, statement);
+}
+
+/** The graph of the first `size` statements. */
+export const amongFirst = (graph: Graph, size: number): Graph => subgraph(graph, size, -1);
+
+/** Returns a function that lists the statements which cite one, ascending. */
+export function citersOf({ from, to, timesCited }: Graph): (statement: number) => Int32Array {
+  const ends = new Int32Array(timesCited.length + 1);
+  for (let at = 1; at < timesCited.length; at++) ends[at + 1] = ends[at]! + timesCited[at - 1]!;
+  const citers = new Int32Array(from.length);
+  for (let edge = 0; edge < from.length; edge++) citers[ends[to[edge]! + 1]!++] = from[edge]!;
+  return (statement) => citers.subarray(ends[statement], ends[statement + 1]);
 }
 
 function sumAlong(from: Int32Array, to: Int32Array, values: Float32Array): Float32Array {

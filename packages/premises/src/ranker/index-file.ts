@@ -1,39 +1,43 @@
 // Writes and reads `index.json`, which holds a library, its terms and its trained ranker.
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
 import { checkOverwrite, type OverwriteOptions } from '@mathlens/core/overwriting';
 import { checkFormat, readJson, writeStored } from '@mathlens/core/stored';
-import { existsSync } from 'node:fs';
-import type { Tree } from './boosting.ts';
-import type { Column } from './columns.ts';
-import { fromVersion1, restoreRanker, storeRanker, type StoredRanker } from './stored-ranker.ts';
+import { withPathsMapped } from '../library/origin.ts';
+import { conjecturesOf, type Library, type Statement } from '../library/task.ts';
+import type { Ranker } from './ranker.ts';
+import { withFoldersMapped, type EncoderRecord } from './sentence-encoder.ts';
 import { spaceOf, type Space } from './space.ts';
-import type { Citations, Statement } from '../library/task.ts';
+import { fromVersion1, restoreRanker, storeRanker, type StoredRanker } from './stored-ranker.ts';
 import type { TermCounts } from './term-index.ts';
 import { eachView, type Views } from './terms.ts';
 
 /** A trained ranker with its library. Only `statements` is meant to be read from outside. */
-export interface PremiseIndex {
+export interface PremiseIndex extends Ranker {
   statements: readonly Statement[];
   space: Space;
-  /** What the blend sums, and what the trees number. They are those that it was trained with. */
-  columns: readonly Column[];
-  trees: Tree[];
+  /** How many statements with premises the trees were fitted to. */
+  trainedOn: number;
+  encoder?: EncoderRecord;
 }
 
-const format = { format: 'mathlens-premise-index', version: 2 };
+/** Version 2 names the ranker's columns. Version 3 adds all that is optional below. */
+const format = { format: 'mathlens-premise-index', version: 3 };
 
 /** Arrays are little-endian bytes in base64. */
 type StoredCounts = Record<Exclude<keyof TermCounts, 'terms'>, string> & { terms: string[] };
 
-interface StoredLibrary {
-  statements: readonly Statement[];
-  citations: Citations;
+/** Paths are relative to the index's folder, so that a project can be moved or cloned with it. */
+interface StoredLibrary extends Omit<Library, 'embeddings'> {
   views: Views<StoredCounts>;
+  embeddings?: { width: number; vectors: string };
+  encoder?: EncoderRecord;
+  trainedOn?: number;
 }
 
-function encode(array: Int32Array | Uint8Array): string {
+function encode(array: Int32Array | Uint8Array | Float32Array): string {
   return Buffer.from(array.buffer, array.byteOffset, array.byteLength).toString('base64');
 }
 
@@ -49,22 +53,48 @@ export function checkIndexFolder(folder: string, options?: OverwriteOptions): vo
 
 export async function writeIndex(
   folder: string,
-  { statements, space, columns, trees }: PremiseIndex,
+  index: PremiseIndex,
   options?: OverwriteOptions,
 ): Promise<void> {
   checkIndexFolder(folder, options);
+  const { statements, space, encoder, trainedOn } = index;
+  const { citations, ordered, references, macros, embeddings, origin } = space;
+  const fromHere = (path: string): string => `./${relative(folder, path).replaceAll(sep, '/')}`;
   const views = eachView((view) => {
-    const { terms, starts, ids, counts } = space.views[view];
+    const { terms, starts, ids, counts } = space.counts[view];
     return { terms, starts: encode(starts), ids: encode(ids), counts: encode(counts) };
   });
   const content = JSON.stringify({
-    statements,
-    citations: space.citations,
-    views,
-    ...storeRanker({ columns, trees }),
+    ...{ statements, citations, ordered, references, macros, views, trainedOn },
+    origin: origin && withPathsMapped(origin, fromHere),
+    embeddings: embeddings && { ...embeddings, vectors: encode(embeddings.vectors) },
+    encoder: encoder && withFoldersMapped(encoder, fromHere),
+    ...storeRanker(index),
   } satisfies StoredLibrary & StoredRanker);
   // The content is a string so that its checksum covers the very bytes that are parsed.
   await writeStored(join(folder, 'index.json'), format, { sha256: sha256(content), content });
+}
+
+function restoreSpace(stored: StoredLibrary, located: (path: string) => string): Space {
+  const { statements, citations, ordered, references, macros, views, embeddings, origin } = stored;
+  const counts = eachView((view): TermCounts => {
+    const { terms, starts, ids, counts } = views[view];
+    return {
+      terms,
+      starts: new Int32Array(decode(starts)),
+      ids: new Int32Array(decode(ids)),
+      counts: new Uint8Array(decode(counts)),
+    };
+  });
+  const library: Library = {
+    ...{ statements, citations, ordered, references, macros },
+    origin: origin && withPathsMapped(origin, located),
+    embeddings: embeddings && {
+      ...embeddings,
+      vectors: new Float32Array(decode(embeddings.vectors)),
+    },
+  };
+  return spaceOf(library, counts);
 }
 
 export async function readIndex(folder: string): Promise<PremiseIndex> {
@@ -79,17 +109,14 @@ export async function readIndex(folder: string): Promise<PremiseIndex> {
     throw new InputError(`${path} is damaged or was edited. ${mend}`);
   }
   const content = JSON.parse(stored.content);
-  const { statements, citations, views } = content as StoredLibrary;
   const ranker: StoredRanker = Number(stored.version) === 1 ? fromVersion1(content.trees) : content;
-  const { columns, trees } = restoreRanker(path, ranker);
-  const counts = eachView((view): TermCounts => {
-    const { terms, starts, ids, counts } = views[view];
-    return {
-      terms,
-      starts: new Int32Array(decode(starts)),
-      ids: new Int32Array(decode(ids)),
-      counts: new Uint8Array(decode(counts)),
-    };
-  });
-  return { statements, space: spaceOf({ statements, citations }, counts), columns, trees };
+  const { statements, citations, encoder, trainedOn } = content as StoredLibrary;
+  const located = (name: string): string => resolve(folder, name);
+  return {
+    statements,
+    space: restoreSpace(content, located),
+    ...restoreRanker(path, ranker),
+    trainedOn: trainedOn ?? conjecturesOf(citations).length,
+    encoder: encoder && withFoldersMapped(encoder, located),
+  };
 }

@@ -44,7 +44,8 @@ function solve(matrix: Float64Array, values: Float64Array): void {
 /** One zero for each term, reused because a library has hundreds of thousands of terms. */
 let zeros = new Float32Array(0);
 
-function denseZeros(index: TermIndex): Float32Array {
+/** Whoever writes to them sets them back to zero. */
+export function denseZeros(index: TermIndex): Float32Array {
   if (zeros.length < index.terms.length) zeros = new Float32Array(index.terms.length);
   return zeros;
 }

@@ -1,6 +1,7 @@
 // What a signal is: one kind of evidence that a statement is a premise, as columns of numbers.
 import { without, type Graph } from './graph.ts';
-import type { Conjecture, Space } from './space.ts';
+import type { Conjecture } from './conjecture.ts';
+import type { Space } from './space.ts';
 import { highest } from './top.ts';
 
 /** A conjecture, and the library in which its premises are sought. */
@@ -9,6 +10,8 @@ export interface Query {
   conjecture: Conjecture;
   /** The citations that a signal may use. `space.graph` would give away the answer. */
   graph: Graph;
+  /** Only for a signal that comes `afterBlend`. */
+  blend?: Float32Array;
   /** The results of `oncePerQuery`'s functions. */
   cache: Map<unknown, unknown>;
 }
@@ -33,8 +36,11 @@ interface Scaled {
   per: Float32Array | undefined;
 }
 
-/** A column's number for each statement, or one number for them all. */
-export type Values = Float32Array | Scaled | number;
+/**
+ * A column's number for each statement, or one number for them all. A function is asked only about
+ * the shortlist, unless its column has a weight in the blend.
+ */
+export type Values = Float32Array | Scaled | number | ((statement: number) => number);
 
 /** As a share of the best statement's value. The floor keeps faint evidence faint. */
 export function relative(values: Float32Array, floor: number = 0.05): Values {
@@ -48,6 +54,7 @@ export function mean(sums: Float32Array, counts: Float32Array): Values {
 
 export function valueOf(column: Values, statement: number): number {
   if (typeof column === 'number') return column;
+  if (typeof column === 'function') return column(statement);
   if (column instanceof Float32Array) return column[statement]!;
   const { values, scale, per } = column;
   const value = scale * values[statement]!;
@@ -59,7 +66,7 @@ export function valueOf(column: Values, statement: number): number {
 export function addWeighted(sums: Float32Array, column: Values, weight: number): void {
   if (column instanceof Float32Array) {
     for (let at = 0; at < sums.length; at++) sums[at]! += weight * column[at]!;
-  } else if (typeof column === 'number' || column.per) {
+  } else if (typeof column !== 'object' || column.per) {
     for (let at = 0; at < sums.length; at++) sums[at]! += weight * valueOf(column, at);
   } else addWeighted(sums, column.values, weight * column.scale);
 }
@@ -73,6 +80,12 @@ export interface Signal<Name extends string = string> {
    * Stored indices refer to these names, so a column that is computed differently needs a new one.
    */
   columns: Record<Name, number>;
+  /** The weights that differ in a library with an order, from a like regression on LaTeX. */
+  orderedWeights?: Partial<Record<NoInfer<Name>, number>>;
+  /** Such a signal is given the blend of the others, and has no weight in it. */
+  afterBlend?: true;
+  /** Whether a library has what the signal needs. By default every library has. */
+  suits?(space: Space): boolean;
   /** Computes the columns for one conjecture. */
   prepare(query: Query): Record<NoInfer<Name>, Values>;
 }

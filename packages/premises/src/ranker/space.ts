@@ -1,60 +1,71 @@
-// A library as a vector space with a citation graph, and conjectures as vectors in it.
-import { graphOf, type Graph } from './graph.ts';
+// A library as a vector space with a citation graph.
+import { amongFirst, graphOf, type Graph } from './graph.ts';
 import type { Library, Statement } from '../library/task.ts';
+import { outlineOf, type Outline } from './outline.ts';
 import { eachView, statementTerms, type Views } from './terms.ts';
-import {
-  countTerms,
-  indexTerms,
-  vectorise,
-  vectorOf,
-  type SparseVector,
-  type TermCounts,
-  type TermIndex,
-} from './term-index.ts';
+import { countTerms, indexTerms, type TermCounts, type TermIndex } from './term-index.ts';
 
 /** All that a method may know: every statement with its terms, and the training citations. */
 export interface Space extends Library {
+  counts: Views<TermCounts>;
   views: Views<TermIndex>;
   graph: Graph;
+  /** `references` as a graph. */
+  referenceGraph: Graph;
+  outline: Outline;
 }
 
-export interface Conjecture {
-  text: string;
-  vectors: Views<SparseVector>;
-  /** Its position in the library, or −1. Its own citations, to and from, are never evidence. */
-  self: number;
-}
-
-function countViews(statements: readonly Statement[]): Views<TermCounts> {
-  const terms = statementTerms(statements);
+export function countViews({
+  statements,
+  macros,
+}: Pick<Library, 'statements' | 'macros'>): Views<TermCounts> {
+  const terms = statementTerms(statements, macros);
   return eachView((view) => countTerms(terms.map((statement) => statement[view])));
 }
 
-export function spaceOf(library: Library, counts: Views<TermCounts>): Space {
-  const views = eachView((view) => indexTerms(counts[view]));
-  return { ...library, views, graph: graphOf(library.citations) };
+type Terms = Pick<Space, 'counts' | 'views'>;
+
+/** A view is indexed when it is first searched, so an update, which searches none, is quick. */
+function indexed(counts: Views<TermCounts>, known?: number): Terms {
+  const done: Partial<Views<TermIndex>> = {};
+  const getters = eachView((view) => ({
+    get: () => (done[view] ??= indexTerms(counts[view], known)),
+  }));
+  return { counts, views: Object.defineProperties({}, getters) as Views<TermIndex> };
+}
+
+function withTerms(library: Library, terms: Terms): Space {
+  const { statements, citations, references = statements.map(() => []) } = library;
+  const graphs = { graph: graphOf(citations), referenceGraph: graphOf(references) };
+  return { ...library, ...graphs, ...terms, outline: outlineOf(statements) };
+}
+
+/** With `known`, only the first so many statements decide the terms' weights. */
+export function spaceOf(library: Library, counts: Views<TermCounts>, known?: number): Space {
+  return withTerms(library, indexed(counts, known));
 }
 
 /** Reading a library's formulas takes seconds, and every method and setting needs the same terms. */
-const viewsOf = new WeakMap<readonly Statement[], Views<TermIndex>>();
+const termsOf = new WeakMap<readonly Statement[], { macros?: string; terms: Terms }>();
 
 export function librarySpace(library: Library): Space {
-  const { statements } = library;
-  const views = viewsOf.get(statements) ?? spaceOf(library, countViews(statements)).views;
-  viewsOf.set(statements, views);
-  return { ...library, views, graph: graphOf(library.citations) };
+  const { statements, macros } = library;
+  let known = termsOf.get(statements);
+  if (!known || known.macros !== macros) {
+    known = { macros, terms: indexed(countViews(library)) };
+    termsOf.set(statements, known);
+  }
+  return withTerms(library, known.terms);
 }
 
-/** A conjecture's words are looked for among the names that other statements define. */
-export function knownConjecture({ statements, views }: Space, self: number): Conjecture {
-  const words = [...vectorOf(views.words, self).ids].map((id) => views.words.terms[id]!);
-  const vectors = eachView((view) => vectorOf(views[view], self));
-  const names = vectorise(views.names, words);
-  return { text: statements[self]!.text, vectors: { ...vectors, names }, self };
-}
-
-export function newConjecture({ views }: Space, text: string): Conjecture {
-  const terms = statementTerms([{ text }])[0]!;
-  const sought = { ...terms, names: [...new Set(terms.words)] };
-  return { text, vectors: eachView((view) => vectorise(views[view], sought[view])), self: -1 };
+/** The library as it was when it had only its first `size` statements. The terms keep their weights. */
+export function spaceBefore(space: Space, size: number): Space {
+  return {
+    ...space,
+    statements: space.statements.slice(0, size),
+    citations: space.citations.slice(0, size),
+    views: eachView((view) => ({ ...space.views[view], size })),
+    graph: amongFirst(space.graph, size),
+    referenceGraph: amongFirst(space.referenceGraph, size),
+  };
 }

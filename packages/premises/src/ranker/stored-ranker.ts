@@ -2,13 +2,9 @@
 // answers whatever signals are added, and whatever their order and weights become.
 import { InputError } from '@mathlens/core/errors';
 import type { Tree } from './boosting.ts';
-import { allColumns, fullName, type Column } from './columns.ts';
+import { allColumns, fullName } from './columns.ts';
+import type { Ranker } from './ranker.ts';
 import { version1Weights } from './version-1.ts';
-
-interface Ranker {
-  columns: readonly Column[];
-  trees: Tree[];
-}
 
 /** A node has the name of the column that it splits on, or `blend`. A leaf has null. */
 type StoredTree = Omit<Tree, 'column'> & { column: (string | null)[] };

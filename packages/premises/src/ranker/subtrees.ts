@@ -48,6 +48,8 @@ function simplify(expression: Expression | null, names: string[]): Node | undefi
     case 'number':
     case 'symbol':
       names[expression.token] = expression.name;
+      // However a name such as Hom is spelt, it is one symbol.
+      for (const token of expression.rest ?? []) names[token] = '';
       return variableName.test(expression.name)
         ? variable(expression.name)
         : node(expression.name, []);
@@ -116,7 +118,7 @@ function collect(tree: Node, subtrees: string[]): void {
  * `a + b = b + a` matches `x + y = y + x` but not `x + y = x + y`.
  */
 export function formulaTerms(latex: string): FormulaTerms {
-  const meaningful = (symbol: string): boolean => !grouping.test(symbol);
+  const meaningful = (symbol: string): boolean => symbol !== '' && !grouping.test(symbol);
   try {
     const { tokens, root } = parse(latex, { macros: proofWikiMacros });
     const names = tokens.map(({ text }) => unsized(text));

@@ -13,9 +13,14 @@ export interface SparseVector {
 }
 
 export interface TermIndex extends TermCounts {
+  /** Only this many statements, from the first, are searched. */
   size: number;
+  /** This many, from the first, decide the terms' weights. */
+  known: number;
   idOf: Map<string, number>;
   idf: Float32Array;
+  /** The idf of a term that one statement holds. */
+  rarest: number;
   /** TF-IDF weights of unit length for each statement, beside `ids`. */
   weights: Float32Array;
   /** The transpose: for each term, the statements that hold it. */
@@ -56,12 +61,29 @@ export function countTerms(documents: readonly (readonly string[])[]): TermCount
   };
 }
 
+/** A library has hundreds of thousands of terms, so their map is made once for each list. */
+const knownIds = new WeakMap<string[], Map<string, number>>();
+
+function termIds(terms: string[]): Map<string, number> {
+  if (!knownIds.has(terms)) {
+    const idOf = new Map<string, number>();
+    for (let id = 0; id < terms.length; id++) idOf.set(terms[id]!, id);
+    knownIds.set(terms, idOf);
+  }
+  return knownIds.get(terms)!;
+}
+
 const dampedCounts = Float32Array.from({ length: 256 }, (_, count) => 1 + Math.log(count));
 
-/** Weights are scikit-learn's with `sublinear_tf`: (1 + ln count) × (1 + ln((1 + N) / (1 + df))). */
-export function indexTerms(counted: TermCounts): TermIndex {
+/**
+ * Weights are scikit-learn's with `sublinear_tf`: (1 + ln count) × (1 + ln((1 + N) / (1 + df))).
+ * With `known`, only the first so many statements count in N, df and the mean length, so that no
+ * statement's weights depend on one after those.
+ */
+export function indexTerms(counted: TermCounts, known?: number): TermIndex {
   const { terms, starts, ids, counts } = counted;
   const size = starts.length - 1;
+  const total = known ?? size;
   const postings = {
     starts: new Int32Array(terms.length + 1),
     statements: new Int32Array(ids.length),
@@ -69,11 +91,11 @@ export function indexTerms(counted: TermCounts): TermIndex {
     counts: new Uint8Array(ids.length),
   };
   for (let at = 0; at < ids.length; at++) postings.starts[ids[at]! + 1]!++;
+  const holders = postings.starts.slice(1);
+  for (let at = starts[total]!; at < ids.length; at++) holders[ids[at]!]!--;
   const idf = new Float32Array(terms.length);
-  const idOf = new Map<string, number>();
   for (let id = 0; id < terms.length; id++) {
-    idOf.set(terms[id]!, id);
-    idf[id] = 1 + Math.log((1 + size) / (1 + postings.starts[id + 1]!));
+    idf[id] = 1 + Math.log((1 + total) / (1 + Math.max(1, holders[id]!)));
     postings.starts[id + 1]! += postings.starts[id]!;
   }
   const weights = new Float32Array(ids.length);
@@ -95,9 +117,24 @@ export function indexTerms(counted: TermCounts): TermIndex {
       postings.counts[slot] = counts[at]!;
     }
   }
-  const meanLength = lengths.reduce((sum, length) => sum + length, 0) / size || 1;
+  const meanLength =
+    lengths.subarray(0, total).reduce((sum, length) => sum + length, 0) / total || 1;
   const relativeLengths = lengths.map((length) => length / meanLength);
-  return { ...counted, size, idOf, idf, weights, postings, relativeLengths };
+  const rarest = 1 + Math.log((1 + total) / 2);
+  const idOf = termIds(terms);
+  return { ...counted, size, known: total, idOf, idf, rarest, weights, postings, relativeLengths };
+}
+
+/** Where a term's postings end, among the statements that are searched. */
+export function postingsEnd({ size, starts, postings }: TermIndex, id: number): number {
+  let [low, high] = [postings.starts[id]!, postings.starts[id + 1]!];
+  if (size === starts.length - 1) return high;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (postings.statements[middle]! < size) low = middle + 1;
+    else high = middle;
+  }
+  return high;
 }
 
 export function vectorOf(index: TermIndex, statement: number): SparseVector {
@@ -110,13 +147,12 @@ export function vectorOf(index: TermIndex, statement: number): SparseVector {
  * if the text were in the library: training saw only such texts.
  */
 export function vectorise(index: TermIndex, terms: readonly string[]): SparseVector {
-  const rarest = 1 + Math.log((1 + index.size) / 2);
   const ids: number[] = [];
   const weights: number[] = [];
   let squares = 0;
   for (const [term, count] of tally(terms)) {
     const id = index.idOf.get(term);
-    const weight = dampedCounts[count]! * (id === undefined ? rarest : index.idf[id]!);
+    const weight = dampedCounts[count]! * (id === undefined ? index.rarest : index.idf[id]!);
     squares += weight * weight;
     if (id === undefined) continue;
     ids.push(id);
@@ -132,7 +168,7 @@ export function cosines(index: TermIndex, query: SparseVector): Float32Array {
   const scores = new Float32Array(index.size);
   for (let i = 0; i < query.ids.length; i++) {
     const weight = query.weights[i]!;
-    const end = starts[query.ids[i]! + 1]!;
+    const end = postingsEnd(index, query.ids[i]!);
     for (let at = starts[query.ids[i]!]!; at < end; at++) {
       scores[statements[at]!]! += weight * weights[at]!;
     }
@@ -145,7 +181,7 @@ export function coverage(index: TermIndex, query: SparseVector): Float32Array {
   const { starts, statements, weights } = index.postings;
   const scores = new Float32Array(index.size);
   for (const id of query.ids) {
-    const end = starts[id + 1]!;
+    const end = postingsEnd(index, id);
     for (let at = starts[id]!; at < end; at++) {
       scores[statements[at]!]! += weights[at]! * weights[at]!;
     }
@@ -160,7 +196,7 @@ export function bm25(index: TermIndex, query: SparseVector): Float32Array {
   const { relativeLengths } = index;
   const scores = new Float32Array(index.size);
   for (const id of query.ids) {
-    const [start, end] = [starts[id]!, starts[id + 1]!];
+    const [start, end] = [starts[id]!, postingsEnd(index, id)];
     const idf = Math.log(1 + (index.size - (end - start) + 0.5) / (end - start + 0.5));
     for (let at = start; at < end; at++) {
       const statement = statements[at]!;

@@ -1,6 +1,8 @@
 // Reads a statement as bags of terms, one for each view of it.
 import { stemmer } from 'stemmer';
+import { memoised } from './memoised.ts';
 import { formulaTerms, type FormulaTerms } from './subtrees.ts';
+import { withMacrosExpanded } from '../library/macros.ts';
 import type { Statement } from '../library/task.ts';
 import { piecesOf, wordsOf } from '../library/tokens.ts';
 
@@ -20,7 +22,8 @@ const stopWords = new Set(
 );
 
 /** How wikis, Markdown and LaTeX mark the term that a definition introduces. */
-const emphasis = /'''(.+?)'''|\*\*(.+?)\*\*|\\(?:emph|textbf|textit)\{([^{}]+)\}/g;
+const emphasis =
+  /'''(.+?)'''|\*\*(.+?)\*\*|(?:\\(?:emph|textbf|textit)\{|\{\\(?:it|em|bf)\b)([^{}]+)\}/g;
 const hypothesis = /^\W*(?:let|suppose|assume|consider|given|if)\b/i;
 const conclusion = /\b(?:Then|then(?= ))\b/;
 
@@ -28,15 +31,6 @@ function withBigrams(items: string[]): string[] {
   const terms = [...items];
   for (let at = 1; at < items.length; at++) terms.push(`${items[at - 1]} ${items[at]}`);
   return terms;
-}
-
-/** A library repeats its words and its short formulas thousands of times. */
-function memoised<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
-  };
 }
 
 interface Readers {
@@ -48,6 +42,14 @@ function stemsOf(prose: string, stem: Readers['stem']): string[] {
   return wordsOf(prose)
     .filter((word) => !stopWords.has(word))
     .map(stem);
+}
+
+type Named = Pick<Statement, 'text'> & Partial<Statement>;
+
+/** Authors name a theorem by its label more often than by a title. A row's id may be just a number. */
+export function namesOf({ id = '', title = '', kind }: Named): string {
+  if (kind === undefined || title === id) return title;
+  return `${title} ${id.replace(/(?<=[a-z])(?=[A-Z])|_/g, ' ')}`;
 }
 
 function readStatement(
@@ -99,7 +101,11 @@ function readStatement(
  * and their bigrams; `claim` is the part of `text` after the hypotheses; `subtrees`
  * has operator subtrees; `names` has the stems of the title and of the terms that it defines.
  */
-export function statementTerms(statements: readonly Omit<Statement, 'id'>[]): Views<string[]>[] {
+export function statementTerms(statements: readonly Named[], macros?: string): Views<string[]>[] {
+  // A library repeats its words and its short formulas thousands of times.
   const read = { stem: memoised(stemmer), formula: memoised(formulaTerms) };
-  return statements.map((statement) => readStatement(statement, read));
+  const expand = withMacrosExpanded(macros);
+  return statements.map((statement) =>
+    readStatement({ text: expand(statement.text), title: expand(namesOf(statement)) }, read),
+  );
 }

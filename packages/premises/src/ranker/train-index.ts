@@ -1,12 +1,30 @@
+import type { EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
-import type { Library } from '../library/task.ts';
-import { allColumns } from './columns.ts';
+import type { ModelSource } from '@mathlens/encoder/model';
+import { conjecturesOf, type Library } from '../library/task.ts';
 import type { PremiseIndex } from './index-file.ts';
-import { fitRanking, rankingExamples } from './ranker.ts';
+import { trainRanker } from './ranker.ts';
+import { embedStatements, recordOf } from './sentence-encoder.ts';
 import { librarySpace } from './space.ts';
 
-export function trainIndex(library: Library, progress?: Progress): PremiseIndex {
+function indexOf(library: Library, progress?: Progress): PremiseIndex {
   const space = librarySpace(library);
-  const trees = fitRanking(rankingExamples(space, progress), progress);
-  return { statements: library.statements, space, columns: allColumns, trees };
+  const trainedOn = conjecturesOf(library.citations).length;
+  return { statements: library.statements, space, ...trainRanker(space, progress), trainedOn };
+}
+
+export function trainIndex(library: Library, progress?: Progress): PremiseIndex {
+  // Without their encoder, a new conjecture could not be set against a library's embeddings.
+  return indexOf({ ...library, embeddings: undefined }, progress);
+}
+
+/** An index that also ranks by a sentence encoder, and needs that model for each new statement. */
+export async function trainIndexWithEncoder(
+  library: Library,
+  encoder: ModelSource,
+  options: EngineOptions & { progress?: Progress } = {},
+): Promise<PremiseIndex> {
+  const { embeddings, info } = await embedStatements(library, encoder, options);
+  const index = indexOf({ ...library, embeddings }, options.progress);
+  return { ...index, encoder: recordOf(encoder, info) };
 }

@@ -3,7 +3,14 @@ import { f1Note, libraryNote, pairsNote, rankingMetricsNote, rankingNote } from 
 import { examplesHtml } from './premise-examples.ts';
 import { mathShareCurves, trainingCurves, transferMatrices } from './premise-plots.ts';
 import type { PremiseResults } from '../results/premise-results.ts';
-import { f1Table, pairTable, rankingTable, settingLabel, transferTable } from './premise-tables.ts';
+import {
+  f1Table,
+  hasPairs,
+  pairTable,
+  rankingTable,
+  settingLabel,
+  transferTable,
+} from './premise-tables.ts';
 import { tableHtml } from '../html/table-html.ts';
 
 function ranking(results: PremiseResults): Html | undefined {
@@ -32,7 +39,15 @@ function transfer(results: PremiseResults): Html | undefined {
 }
 
 export function premisesHtml(results: PremiseResults): Html {
-  const { settings, models } = results;
+  if (!hasPairs(results)) {
+    return html`<p>
+        A model ranks the library's statements by how likely the proof of a conjecture is to use
+        them. Intervals come from resampling the conjectures.
+      </p>
+      ${ranking(results)} ${examplesHtml(results)}`;
+  }
+  const { settings } = results;
+  const models = results.models.filter(({ pairs }) => pairs.length > 0);
   // The setting that the plots show.
   const first = (models.find(({ training }) => training) ?? models[0]!).pairs[0]!.setting;
   const each = settings.map((setting) =>

@@ -1,10 +1,19 @@
 import type { Estimate } from '@mathlens/premises';
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
-import { publishedF1, publishedTransfer } from './published.ts';
+import { publishedF1, publishedStacks, publishedTransfer } from './published.ts';
 import { count, figure, highest, type Table } from '../html/table.ts';
 
 export const isPublished = ({ library }: PremiseResults): boolean =>
   library.dataset === 'ps-proofwiki';
+
+/** Whether the figures are those of NaturalProofs' benchmark, all of it. */
+export const isNaturalProofs = ({ library }: PremiseResults): boolean =>
+  library.dataset === 'stacks' &&
+  library.preset === 'naturalproofs' &&
+  library.statements === 15_134;
+
+export const hasPairs = ({ models }: PremiseResults): boolean =>
+  models.some(({ pairs }) => pairs.length > 0);
 
 const interval = ({ value, low, high }: Estimate): string =>
   `${figure(value)} (${figure(low)}–${figure(high)})`;
@@ -67,15 +76,23 @@ export function pairTable({ models }: PremiseResults, setting: string): Table {
   };
 }
 
-export function rankingTable({ models }: PremiseResults, premises: 'all' | 'neverCited'): Table {
+export function rankingTable(results: PremiseResults, premises: 'all' | 'neverCited'): Table {
+  const pools = results.library.preset === 'naturalproofs';
+  const rows = results.models.flatMap(({ name, training, pairs, ranking }) => {
+    const found = ranking?.test[premises];
+    if (!found) return [];
+    // Only a neural model's ranking depends on the negatives that it was trained with.
+    const label = training ? `${name} (${pairs[0]!.setting})` : name;
+    const pooled = pools ? [found.pooledRecallAt10!] : [];
+    return [[label, ...[found.map, found.recallAt10, found.mrr, ...pooled].map(interval)]];
+  });
+  if (rows.length > 0 && premises === 'all' && isNaturalProofs(results)) {
+    const { map, pooledRecallAt10 } = publishedStacks;
+    rows.push(['BERT, as published', figure(map), '', '', figure(pooledRecallAt10)]);
+  }
   return {
-    header: ['Model', 'MAP', 'Recall@10', 'MRR'],
-    rows: models.flatMap(({ name, training, pairs, ranking }) => {
-      const found = ranking?.test[premises];
-      // Only a neural model's ranking depends on the negatives that it was trained with.
-      const label = training ? `${name} (${pairs[0]!.setting})` : name;
-      return found ? [[label, ...[found.map, found.recallAt10, found.mrr].map(interval)]] : [];
-    }),
+    header: ['Model', 'MAP', 'Recall@10', 'MRR', ...(pools ? ['Pooled Recall@10'] : [])],
+    rows,
   };
 }
 
@@ -141,7 +158,7 @@ export function premiseRecords({ models }: PremiseResults): Record<string, objec
         (['all', 'neverCited'] as const).flatMap((kind) => {
           const found = ranking?.[split]?.[kind];
           if (!found) return [];
-          const { conjectures, map, recallAt10, mrr } = found;
+          const { conjectures, map, recallAt10, mrr, pooledRecallAt10: pooled } = found;
           const premises = kind === 'all' ? 'all' : 'never cited';
           return [
             {
@@ -150,6 +167,7 @@ export function premiseRecords({ models }: PremiseResults): Record<string, objec
               premises,
               conjectures,
               ...columns({ map, recall_at_10: recallAt10, mrr }),
+              ...(pooled && columns({ pooled_recall_at_10: pooled })),
             },
           ];
         }),

@@ -1,4 +1,4 @@
-// The test F1 that Ferreira and Freitas (2021) give for PS-ProofWiki, in their Tables 2, 3, 5 and 6.
+// Published figures, to set ours beside.
 import type { Topic } from '@mathlens/premises';
 
 function bySetting(random: number[], similar: number[] = []): Record<string, number | undefined> {
@@ -10,6 +10,7 @@ function bySetting(random: number[], similar: number[] = []): Record<string, num
   );
 }
 
+/** The test F1 that Ferreira and Freitas (2021) give for PS-ProofWiki, in their Tables 2, 3, 5 and 6. */
 export const publishedF1 = {
   STAR: bySetting([0.882, 0.829, 0.765, 0.684], [0.793, 0.707, 0.626, 0.528]),
   'Single attention': bySetting([0.631, 0.514, 0.461, 0.406], [0.538, 0.54, 0.379, 0.286]),
@@ -30,3 +31,6 @@ export const publishedTransfer: Record<string, Record<Topic, Record<Topic, numbe
     'Set Theory': { 'Abstract Algebra': 0.625, Topology: 0.578, 'Set Theory': 0.613 },
   },
 };
+
+/** The jointly trained BERT of Welleck et al. (2021) on Stacks, quoted at second hand. It uses no order. */
+export const publishedStacks = { map: 0.283, pooledRecallAt10: 0.391 };

@@ -19,6 +19,11 @@ export interface LibraryInfo {
   licence?: string;
   credit?: string;
   modelWritten?: boolean;
+  ordered?: boolean;
+  /** The benchmark by whose rules it was read and split. */
+  preset?: 'naturalproofs';
+  /** How many things of each kind its sources had that it does without. */
+  passedOver?: Record<string, number>;
   /** The definitions of the macros that its statements use, as LaTeX. */
   macros?: string;
 }
@@ -33,7 +38,7 @@ export interface Transfer {
 }
 
 export interface PremiseEvaluation {
-  /** The checkpoint that a pair classifier started from. */
+  /** The checkpoint that a pair classifier started from, or the ranker's sentence encoder. */
   encoder?: ModelInfo;
   pairs: ({ setting: string; curve?: EpochRecord[] } & PairEvaluation)[];
   ranking?: { dev?: RankingEvaluation; test: RankingEvaluation };
@@ -47,6 +52,8 @@ export interface PremiseModelResult extends PremiseEvaluation {
   /** Such as `star` or `ranker`. */
   model: string;
   training?: TrainingSettings | SiameseSettings;
+  /** Set if the model was not told the library's order. */
+  order?: false;
 }
 
 export interface PremiseResults {

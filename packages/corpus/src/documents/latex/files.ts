@@ -1,10 +1,9 @@
 // The files of a LaTeX project, each read once, and places in them.
-import { isUtf8 } from 'node:buffer';
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { openingError } from '../bytes.ts';
-import { withLineFeeds } from '../line-ends.ts';
+import { readText } from '../text.ts';
 
 export interface SourceFile {
   /** As the user named it, or as reached from there. */
@@ -39,13 +38,6 @@ export interface Problem extends Place {
 export const isRoot = ({ text }: SourceFile): boolean =>
   /^[^%\n]*?\\(?:document(?:class|style)\b|begin\s*\{document\})/m.test(text);
 
-/** Valid UTF-8 needs no guess at its encoding, which would triple the time that this takes. */
-async function decoded(bytes: Buffer, name: string): Promise<string> {
-  if (isUtf8(bytes) && !bytes.includes(0)) return withLineFeeds(bytes.toString());
-  const { readText } = await import('../text.ts');
-  return readText({ name, bytes: Readable.from([bytes]) });
-}
-
 function isFile(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
@@ -64,10 +56,7 @@ export function filesOnDisk(...known: SourceFile[]): OpenFile {
     const key = resolve(path);
     try {
       if (!opened.has(key))
-        opened.set(
-          key,
-          isFile(path) ? { path, text: await decoded(readFileSync(path), path) } : undefined,
-        );
+        opened.set(key, isFile(path) ? { path, text: await readText(path) } : undefined);
     } catch (error) {
       throw openingError(path, error);
     }
@@ -84,7 +73,10 @@ export function filesAmong(
   return async (path) => {
     const key = resolve(path);
     const bytes = contents.get(key);
-    if (bytes && !opened.has(key)) opened.set(key, { path, text: await decoded(bytes, path) });
+    if (bytes && !opened.has(key)) {
+      const text = await readText({ name: path, bytes: Readable.from([bytes]) });
+      opened.set(key, { path, text });
+    }
     return opened.get(key);
   };
 }

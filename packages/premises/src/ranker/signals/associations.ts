@@ -1,4 +1,5 @@
 import { defineSignal, relative, type Query } from '../signal.ts';
+import { postingsEnd } from '../term-index.ts';
 
 /** A term that more statements hold says little about any premise, and is slow to follow. */
 const commonest = 1200;
@@ -39,7 +40,7 @@ function associationsOf({ space, graph, conjecture: { vectors, self } }: Query):
   for (let i = 0; i < vectors.text.ids.length; i++) {
     const id = vectors.text.ids[i]!;
     const weight = vectors.text.weights[i]!;
-    const [start, end] = [starts[id]!, starts[id + 1]!];
+    const [start, end] = [starts[id]!, postingsEnd(space.views.text, id)];
     // A conjecture from the library is one of its terms' holders, and a new one is not.
     const others = end - start - (self < 0 ? 0 : 1);
     if (others > commonest || others === 0) continue;
@@ -53,7 +54,8 @@ function associationsOf({ space, graph, conjecture: { vectors, self } }: Query):
       const premises = space.citations[holder]!;
       for (let k = 0; k < premises.length; k++) {
         const premise = premises[k]!;
-        if (premise !== self && together[premise]!++ === 0) touched[count++] = premise;
+        if (premise === self || premise >= size) continue;
+        if (together[premise]!++ === 0) touched[count++] = premise;
       }
     }
     const wordWeight = terms[id]!.startsWith('$') ? 0 : weight;
@@ -101,6 +103,7 @@ export const associations = defineSignal({
     reached: 0,
     relativeReached: 0,
   },
+  orderedWeights: { relativePassedOn: 0.2 },
   prepare(query) {
     const found = associationsOf(query);
     return {

@@ -6,6 +6,7 @@ const logs = Float32Array.from({ length: 4096 }, (_, count) => Math.log1p(count)
 /** How often the statement is cited, and how much it cites. */
 export const counts = defineSignal({
   columns: { logTimesCited: 1, premiseCount: 0 },
+  orderedWeights: { logTimesCited: 0.35 },
   prepare({ graph: { timesCited, premiseCounts } }) {
     const logTimesCited = new Float32Array(timesCited.length);
     for (let at = 0; at < timesCited.length; at++)

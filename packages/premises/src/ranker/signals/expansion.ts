@@ -22,6 +22,7 @@ export const expansion = defineSignal({
     meanPremiseTopic: 0,
     bestCiterTopic: 0,
   },
+  orderedWeights: { residual: 1.8, relativeTopic: 0.2 },
   prepare(query) {
     const { graph } = query;
     const { weights, ridge } = textVotes(query);

@@ -12,6 +12,7 @@ export const subtrees = defineSignal({
     cubedVotes: 0,
     relativeCubedVotes: 0,
   },
+  orderedWeights: { relativeCosine: 0.1, relativeRidgeVotes: 0.3 },
   prepare(query) {
     const cosine = similarity.subtrees(query);
     const { ridge, cubed } = neighbourVotes(query, 'subtrees', 30);

@@ -20,6 +20,7 @@ export const text = defineSignal({
     conjectureTerms: 0,
     conjectureWords: 0,
   },
+  orderedWeights: { relativeCosine: 1.1, relativeClaimCosine: 0.7, relativeBm25: 1.4, coverage: 0 },
   prepare(query) {
     const { views } = query.space;
     const { vectors } = query.conjecture;

@@ -25,6 +25,7 @@ export const votes = defineSignal({
     cubedPerCiter: 0,
     neighbourFit: 0,
   },
+  orderedWeights: { relativeWordRidge: 0.8, relativeClaimRidge: 0.5, relativeBestCiterCosine: 0 },
   prepare(query) {
     const { graph } = query;
     const text = textVotes(query);

@@ -1,0 +1,90 @@
+// Fits the trees, to rank a library or to classify pairs.
+import type { Progress } from '@mathlens/core/progress';
+import { rankingMetrics } from '../evaluation/metrics.ts';
+import { boost, type BoostingSettings, type Table, type Tree } from './boosting.ts';
+import type { RankingExamples } from './examples.ts';
+import { logisticLoss, rankingLoss } from './losses.ts';
+import { scoreTable } from './scoring.ts';
+
+/** Fewer examples get fewer and smaller trees, so a library with few citations stays near the blend. */
+function rankingSettings(questions: number): BoostingSettings {
+  const root = Math.sqrt(questions);
+  return {
+    trees: Math.min(450, Math.floor(8 * root)),
+    depth: questions < 1500 ? 3 : 5,
+    rate: 0.07,
+    ridge: Math.min(50, Math.max(10, 0.6 * root)),
+    columnShare: 0.15,
+  };
+}
+
+/** The MAP of the trees on the premises that nothing else cites, and that of BM25. */
+function uncitedMaps(examples: RankingExamples, trees: readonly Tree[]): [number, number] {
+  const { table, offsets, groupEnds, uncited } = examples;
+  let [ours, bm25] = [0, 0];
+  for (const { group, rows, bm25Ranks } of uncited) {
+    const [first, end] = [groupEnds[group - 1] ?? 0, groupEnds[group]!];
+    const values = table.values.subarray(first * table.width, end * table.width);
+    const scores = scoreTable(trees, { width: table.width, values });
+    const ranks = rows.map((row) =>
+      scores.reduce(
+        (rank, score, at) =>
+          rank + (score > scores[row - first]! ? Math.exp(offsets[first + at]!) : 0),
+        1,
+      ),
+    );
+    ours += rankingMetrics(bm25Ranks.map((_, at) => ranks[at] ?? Infinity)).map;
+    bm25 += rankingMetrics(bm25Ranks).map;
+  }
+  return [ours, bm25];
+}
+
+/**
+ * Trees learn to distrust a statement that nothing cites, and all recent ones are such. Where that
+ * makes them lose to BM25 on those premises, the premises weigh more. This costs the others a little.
+ */
+function uncitedWeight(examples: RankingExamples, trees: readonly Tree[]): number {
+  const [ours, bm25] = uncitedMaps(examples, trees);
+  return ours >= bm25 ? 1 : Math.min(4, (bm25 / ours) ** 2);
+}
+
+/** Trees that put a conjecture's premises first. */
+export function fitRanking(examples: RankingExamples, progress?: Progress): Tree[] {
+  const { table, labels, offsets, groupEnds, uncited } = examples;
+  const settings = rankingSettings(groupEnds.length);
+  const start = scoreTable([], table).map((blend, row) => blend + offsets[row]!);
+  const weights = Float32Array.from(labels);
+  const loss = rankingLoss(weights, groupEnds);
+  const trees: Tree[] = [];
+  for (const tree of boost({ table, labels, start, loss }, settings)) {
+    trees.push(tree);
+    // This early, the trees have yet to learn their examples by heart.
+    if (trees.length === Math.ceil(settings.trees / 10)) {
+      const weight = uncitedWeight(examples, trees);
+      for (const row of uncited.flatMap(({ rows }) => rows)) weights[row] = weight;
+    }
+    progress?.('Fitting trees', trees.length, settings.trees);
+  }
+  return trees;
+}
+
+/** Trees that tell premises from one setting's negatives, on one scale for all conjectures. */
+export function fitPairs(
+  table: Table,
+  labels: Uint8Array,
+  conjectures: number,
+  progress?: Progress,
+): Tree[] {
+  const blends = scoreTable([], table);
+  // A constant shift changes no answer, because the threshold is chosen afterwards.
+  const middle = blends.reduce((sum, blend) => sum + blend, 0) / blends.length;
+  const start = blends.map((blend) => blend - middle);
+  const count = Math.min(240, Math.floor(3.2 * Math.sqrt(conjectures)));
+  const settings = { trees: count, depth: 5, rate: 0.08, ridge: 20, columnShare: 0.3 };
+  const trees: Tree[] = [];
+  for (const tree of boost({ table, labels, start, loss: logisticLoss(labels) }, settings)) {
+    trees.push(tree);
+    progress?.('Fitting trees', trees.length, count);
+  }
+  return trees;
+}

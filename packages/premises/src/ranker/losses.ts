@@ -1,0 +1,55 @@
+// The losses that the trees are boosted on.
+import type { Loss } from './boosting.ts';
+
+export function logisticLoss(labels: Uint8Array): Loss {
+  return (scores, gradients, hessians) => {
+    for (let row = 0; row < labels.length; row++) {
+      const chance = 1 / (1 + Math.exp(-scores[row]!));
+      gradients[row] = chance - labels[row]!;
+      hessians[row] = chance * (1 - chance);
+    }
+  };
+}
+
+/** A premise far down the list is often one that no evidence would find, so it counts for less. */
+export const attention = (chance: number): number => 1.5 * (chance + 0.01) ** 0.25;
+
+/**
+ * Cross-entropy of each premise in a softmax with its group's negatives, so that premises do not
+ * compete with each other. A row of weight 0 is a negative. Each premise's term is also weighted by
+ * its `attention`, which is taken as a constant.
+ */
+export function rankingLoss(weights: Float32Array, groupEnds: readonly number[]): Loss {
+  return (scores, gradients, hessians) => {
+    let start = 0;
+    for (const end of groupEnds) {
+      let [negativeOdds, premises] = [0, 0];
+      for (let row = start; row < end; row++) {
+        // Each row's odds wait here until its gradient is known.
+        gradients[row] = Math.exp(scores[row]!);
+        if (weights[row]) premises++;
+        else negativeOdds += gradients[row]!;
+      }
+      // This lies between weighing all conjectures alike and weighing all citations alike.
+      const share = premises ** -0.6;
+      let [pull, squaredPull] = [0, 0];
+      for (let row = start; row < end; row++) {
+        if (!weights[row]) continue;
+        const total = gradients[row]! + negativeOdds;
+        const chance = gradients[row]! / total;
+        const weight = share * weights[row]! * attention(chance);
+        pull += weight / total;
+        squaredPull += weight / (total * total);
+        gradients[row] = weight * (chance - 1);
+        hessians[row] = weight * chance * (1 - chance);
+      }
+      for (let row = start; row < end; row++) {
+        if (weights[row]) continue;
+        const odds = gradients[row]!;
+        gradients[row] = odds * pull;
+        hessians[row] = odds * (pull - odds * squaredPull);
+      }
+      start = end;
+    }
+  };
+}

@@ -1,0 +1,36 @@
+import { damped, sumOverCiters, sumOverPremises, without } from '../graph.ts';
+import { defineSignal, relative } from '../signal.ts';
+
+/** The conjecture's own text refers to the statement, or to something connected with it. */
+export const references = defineSignal({
+  columns: {
+    referredTo: 1,
+    count: 0,
+    refersToSame: 0.7,
+    citedByThoseReferring: 0,
+    relativeCitedByThoseReferring: 0,
+    citesReferred: 0,
+    citedByReferred: 0,
+    referredByReferred: 0,
+    timesReferredTo: 0,
+  },
+  suits: ({ referenceGraph }) => referenceGraph.from.length > 0,
+  prepare({ space, conjecture, graph }) {
+    const referring = without(space.referenceGraph, conjecture.self);
+    const referredTo = new Float32Array(space.statements.length);
+    for (const at of conjecture.references) referredTo[at] = 1;
+    const refersToSame = sumOverPremises(referring, damped(referredTo, referring.timesCited));
+    const citedByThoseReferring = sumOverCiters(graph, refersToSame);
+    return {
+      referredTo,
+      count: conjecture.references.length,
+      refersToSame,
+      citedByThoseReferring,
+      relativeCitedByThoseReferring: relative(citedByThoseReferring, 0.5),
+      citesReferred: sumOverPremises(graph, referredTo),
+      citedByReferred: sumOverCiters(graph, referredTo),
+      referredByReferred: sumOverCiters(referring, referredTo),
+      timesReferredTo: referring.timesCited,
+    };
+  },
+});

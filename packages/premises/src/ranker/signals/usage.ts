@@ -1,0 +1,110 @@
+import { citersOf, sumOverCiters } from '../graph.ts';
+import { memoised } from '../memoised.ts';
+import { denseZeros, nearestConjectures } from '../neighbours.ts';
+import { withoutSelf } from '../shared-work.ts';
+import { defineSignal, mean, type Query } from '../signal.ts';
+import { cosines, type TermIndex } from '../term-index.ts';
+import { highest } from '../top.ts';
+import { unigramsOf, unigramVector } from '../unigrams.ts';
+
+/** What a statement and those that cite it are about, taken together. */
+interface Profile {
+  /** The cosine of their centroid with the conjecture. */
+  cosine: number;
+  /** Their mean cosine with each other, which is low for a statement that is used everywhere. */
+  cohesion: number;
+  /** The mean weight of their heaviest term that the conjecture lacks. */
+  lacking: number;
+  /** The share of the statement's own squared weight that lies on terms which the conjecture lacks. */
+  foreign: number;
+}
+
+const mostCiters = 20;
+
+function profiler(
+  { graph }: Query,
+  index: TermIndex,
+  held: Uint8Array,
+  similarity: Float32Array,
+): (statement: number) => Profile {
+  const { starts, ids, weights } = index;
+  const citers = citersOf(graph);
+  const sums = denseZeros(index);
+  return memoised((statement: number): Profile => {
+    const members = [statement, ...citers(statement).subarray(-mostCiters)];
+    let [dot, squares, lacking, foreign] = [0, 0, 0, 0];
+    for (const member of members) {
+      dot += similarity[member]!;
+      for (let at = starts[member]!; at < starts[member + 1]!; at++)
+        sums[ids[at]!]! += weights[at]!;
+    }
+    for (const member of members) {
+      for (let at = starts[member]!; at < starts[member + 1]!; at++) {
+        const [id, sum] = [ids[at]!, sums[ids[at]!]!];
+        sums[id] = 0;
+        squares += sum * sum;
+        if (held[id]) continue;
+        if (sum > lacking) lacking = sum;
+        if (member === statement) foreign += weights[at]! * weights[at]!;
+      }
+    }
+    const count = members.length;
+    const cohesion = count > 1 ? (squares - count) / (count * (count - 1)) : -1;
+    return { cosine: dot / Math.sqrt(squares + 1e-6), cohesion, lacking: lacking / count, foreign };
+  });
+}
+
+/** Of the votes of the conjecture's neighbours, the share that goes to statements with a name. */
+function namedShare({ space, graph }: Query, cosine: Float32Array, neighbours: number[]): number {
+  const { starts } = space.views.names;
+  const best = highest(cosine);
+  const weights = new Float32Array(cosine.length);
+  for (const at of neighbours.slice(0, 60)) weights[at] = Math.exp(8 * (cosine[at]! - best));
+  let [named, all] = [0, 1e-9];
+  for (let edge = 0; edge < graph.from.length; edge++) {
+    const [vote, premise] = [weights[graph.from[edge]!]!, graph.to[edge]!];
+    all += vote;
+    if (starts[premise + 1]! > starts[premise]!) named += vote;
+  }
+  return named / all;
+}
+
+/** The conjecture has the subject on which the statement has been used, word order aside. */
+export const usage = defineSignal({
+  columns: {
+    cosine: 0,
+    meanCiterCosine: 0,
+    centroidCosine: 0,
+    cohesion: 0,
+    lacking: 0,
+    foreign: 0,
+    localShare: 0,
+    usualKind: 0,
+  },
+  prepare(query) {
+    const { space, graph, conjecture } = query;
+    const index = unigramsOf(space.views.text);
+    const vector = unigramVector(index, conjecture.vectors.text, Number(conjecture.self >= 0));
+    const cosine = withoutSelf(query, cosines(index, vector));
+    const held = new Uint8Array(index.terms.length);
+    for (const id of vector.ids) held[id] = 1;
+    const profile = profiler(query, index, held, cosine);
+    const neighbours = nearestConjectures(graph, cosine, 300);
+    const isNeighbour = new Float32Array(cosine.length);
+    for (const at of neighbours) isNeighbour[at] = 1;
+    const localCiters = sumOverCiters(graph, isNeighbour);
+    const named = namedShare(query, cosine, neighbours);
+    const names = space.views.names.starts;
+    return {
+      cosine,
+      meanCiterCosine: mean(sumOverCiters(graph, cosine), graph.timesCited),
+      centroidCosine: (at) => profile(at).cosine,
+      cohesion: (at) => profile(at).cohesion,
+      lacking: (at) => profile(at).lacking,
+      foreign: (at) => profile(at).foreign,
+      localShare: (at) => (localCiters[at]! + 0.3) / (graph.timesCited[at]! + 1),
+      // Where only definitions have names, this tells whether such conjectures cite definitions.
+      usualKind: (at) => (names[at + 1]! > names[at]! ? named : 1 - named),
+    };
+  },
+});

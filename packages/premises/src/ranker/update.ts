@@ -1,0 +1,124 @@
+// Brings an index up to date with its library. Only new texts are read, and the trees stay as they are.
+import { InputError } from '@mathlens/core/errors';
+import type { Progress } from '@mathlens/core/progress';
+import { macrosFiles } from '@mathlens/corpus/formats';
+import type { LibraryOptions } from '../library/library-options.ts';
+import { withMacrosExpanded } from '../library/macros.ts';
+import { conjecturesOf, type Embeddings, type Library, type Statement } from '../library/task.ts';
+import type { PremiseIndex } from './index-file.ts';
+import { recount, type Row } from './recount.ts';
+import { embedFurther } from './sentence-encoder.ts';
+import { countViews, spaceOf } from './space.ts';
+import { eachView, namesOf } from './terms.ts';
+
+export interface IndexUpdate {
+  index: PremiseIndex;
+  /** Ids. A statement has changed if its text, its title or its premises have. */
+  added: string[];
+  changed: string[];
+  removed: string[];
+  /** Says so when the library has far more citations than the ranker was fitted to. */
+  notice?: string;
+}
+
+/** All that a statement's terms and vector depend on. Macros are written out only if they have changed. */
+function keysOf({ statements, macros }: Library, otherMacros: string | undefined): string[] {
+  const expand = withMacrosExpanded(macros === otherMacros ? undefined : macros);
+  return statements.map(
+    (statement) => `${statement.title}\0${expand(namesOf(statement))}\0${expand(statement.text)}`,
+  );
+}
+
+async function updatedEmbeddings(
+  { encoder, space }: PremiseIndex,
+  fresh: Pick<Library, 'statements' | 'macros'>,
+  rows: readonly Row[],
+  progress?: Progress,
+): Promise<Embeddings | undefined> {
+  if (!encoder) return undefined;
+  const { width, vectors: old } = space.embeddings!;
+  const further = await embedFurther(encoder, fresh, progress);
+  const vectors = new Float32Array(rows.length * width);
+  rows.forEach(({ isFresh, row }, at) => {
+    vectors.set((isFresh ? further : old).subarray(row * width, (row + 1) * width), at * width);
+  });
+  return { width, vectors };
+}
+
+function changesOf(
+  old: Library,
+  library: Library,
+  hasSameText: (before: number, now: number) => boolean,
+): Pick<IndexUpdate, 'added' | 'changed' | 'removed'> {
+  const positions = new Map(old.statements.map(({ id }, at) => [id, at]));
+  const premisesOf = ({ statements, citations }: Library, at: number): string =>
+    JSON.stringify(citations[at]!.map((premise) => statements[premise]!.id).sort());
+  const [added, changed]: [string[], string[]] = [[], []];
+  library.statements.forEach(({ id }, now) => {
+    const before = positions.get(id);
+    positions.delete(id);
+    if (before === undefined) added.push(id);
+    else if (!hasSameText(before, now) || premisesOf(old, before) !== premisesOf(library, now))
+      changed.push(id);
+  });
+  return { added, changed, removed: [...positions.keys()] };
+}
+
+function growthNotice({ trainedOn, space }: PremiseIndex): string | undefined {
+  const conjectures = conjecturesOf(space.citations).length;
+  if (conjectures < 2 * trainedOn + 20) return undefined;
+  return `The ranker was fitted to ${trainedOn} statements with premises, and the library now has ${conjectures}. "mathlens premises train" would learn from them all.`;
+}
+
+/** The index of `library`, as it would be if its ranker had been trained there. */
+export async function updateIndex(
+  index: PremiseIndex,
+  library: Library,
+  progress?: Progress,
+): Promise<IndexUpdate> {
+  const { space: old } = index;
+  if (old.ordered && !library.ordered) {
+    throw new InputError(
+      'The index ranks by the order of its statements, and this library has none. Mark it as ordered, or make the index again with "mathlens premises train".',
+    );
+  }
+  const [oldKeys, keys] = [keysOf(old, library.macros), keysOf(library, old.macros)];
+  const oldRows = new Map(oldKeys.map((key, row) => [key, row]));
+  const statements: Statement[] = [];
+  const rows = keys.map((key, at): Row => {
+    const row = oldRows.get(key);
+    if (row !== undefined) return { isFresh: false, row };
+    return { isFresh: true, row: statements.push(library.statements[at]!) - 1 };
+  });
+  const fresh = { statements, macros: library.macros };
+  const freshCounts = countViews(fresh);
+  const counts = eachView((view) => recount(old.counts[view], freshCounts[view], rows));
+  const embeddings = await updatedEmbeddings(index, fresh, rows, progress);
+  const space = spaceOf({ ...library, embeddings }, counts);
+  const updated = { ...index, statements: library.statements, space };
+  const changes = changesOf(old, library, (before, now) => oldKeys[before] === keys[now]);
+  return { index: updated, ...changes, notice: growthNotice(updated) };
+}
+
+/** Reads the index's library again, as it was read before, and updates the index. */
+export async function refreshIndex(
+  index: PremiseIndex,
+  options: Pick<LibraryOptions, 'onFault' | 'onPassedOver'> & { progress?: Progress } = {},
+): Promise<IndexUpdate> {
+  const { origin } = index.space;
+  if (!origin) {
+    throw new InputError(
+      'The index does not say where its library lies. Name that once, with "mathlens premises update --library".',
+    );
+  }
+  const { onFault = () => {}, onPassedOver, progress } = options;
+  const { readLibrary } = await import('../library/library.ts');
+  const reading = { ...origin.settings, onPassedOver, ...(origin.lenient && { onFault }) };
+  return updateIndex(index, await readLibrary(origin.paths, reading), progress);
+}
+
+/** The files and folders whose changes `refreshIndex` would see. */
+export function watchedPaths({ space: { origin } }: PremiseIndex): string[] {
+  if (!origin) return [];
+  return [...new Set([...origin.paths, ...origin.files, ...macrosFiles(origin.settings.macros)])];
+}
