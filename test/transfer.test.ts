@@ -11,6 +11,7 @@ import { fromCSV } from 'arquero';
 import { afterAll, expect, test, vi } from 'vitest';
 import { createProgram } from '../packages/cli/src/program.ts';
 import { checkExperiment } from '../packages/experiment/src/schema/experiment.ts';
+import { findingsOf } from '../packages/report/src/findings.ts';
 import { fixture, scratchFolder } from './scratch.ts';
 import { sampleFormulas } from './workspace.ts';
 
@@ -129,6 +130,19 @@ test('the terminal, the page and transfer.csv show each set, and no path of the 
   });
   expect(read('results.json')).not.toContain(base);
   expect(checkExperiment(experiment).testSets[0].name).toBe('other.txt');
+});
+
+test('a finding says where DSpr gives another verdict than UUAS, and none from too few formulas', () => {
+  function claimWith(changes) {
+    const testSets = [{ ...onLong, models: [{ ...onLong.models[0], ...changes }] }];
+    const models = probing.models.slice(0, 1);
+    return findingsOf({ probing: { ...probing, models, testSets } }).at(-1)[0];
+  }
+  const uuas = { value: 0.02, low: 0.01, high: 0.03 };
+  expect(claimWith({ margin: { ...onLong.models[0].margin, uuas } })).toContain(
+    'beats the chain baseline in UUAS, and scores clearly below it in DSpr.',
+  );
+  expect(claimWith({ formulas: 2 })).toContain('too few formulas for a verdict');
 });
 
 const score = (...args) => mathlens('score', '--probe', out, '--model', 'tiny-bert', ...args);

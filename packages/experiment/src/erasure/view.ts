@@ -57,7 +57,7 @@ function rowOf(
     figure(effect.loss) + (deviation === null ? '' : ` ± ${figure(deviation)}`),
     condition === 'nothing' ? '' : withInterval(effect.loss - effects.nothing.loss, effect.rise),
     effect.draws ? withInterval(effects.probe.loss - effect.loss, effect.excess) : '',
-    ...(kind === 'all' ? [percent(variance), figure(retrained.uuas)] : ['', '']),
+    ...(kind === 'all' ? [figure(variance), figure(retrained.uuas)] : ['', '']),
   ];
 }
 
@@ -94,7 +94,15 @@ export function erasureTable(found: Erasure): Omit<StudyTable, 'csv'> {
     kinds.flatMap((kind) => conditions.map((condition) => cell(found, kind, condition)));
   return {
     caption: `Loss in nats on the ${predicts === 'next' ? 'next' : 'masked'} piece, on ${kinds[0]!.formulas.toLocaleString('en-US')} test formulas, with a subspace of rank ${rank} erased`,
-    header: ['Tokens', 'Erased', 'Loss', 'Rise', 'Probe’s excess', 'Variance', 'New probe’s UUAS'],
+    header: [
+      'Tokens',
+      'Erased',
+      'Loss',
+      'Rise',
+      'Probe’s excess',
+      'Variance lost',
+      'New probe’s UUAS',
+    ],
     labels: 2,
     rows: cells(rowOf),
     records: cells(recordOf),

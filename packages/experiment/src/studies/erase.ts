@@ -41,7 +41,7 @@ export const csv = 'erasure.csv';
 export const words: ExtraProbeStudy['words'] = () => ({
   label: 'erasure',
   explanation:
-    'Erasure removes a subspace from the states of a formula’s pieces, runs the remaining blocks, and measures the model’s own loss. Rise is the loss less that with nothing erased, and the probe’s excess is the loss without the probe’s subspace less that of the row, each with a 95% interval that is paired by formula. A random row gives the mean ± standard deviation of its draws. The fair control is the one of the same variance, which leaves what the probe reads.',
+    'Erasure removes a subspace from the states of a formula’s pieces, runs the remaining blocks, and measures the model’s own loss. Rise is the loss less that with nothing erased, and the probe’s excess is the loss without the probe’s subspace less that of the row, each with a 95% interval that is paired by formula. A random row gives the mean ± standard deviation of its draws. The fair control is the one of the same variance, which leaves what the probe reads where it can.',
 });
 
 export const show = ((found: Erasure | NoErasure, model) =>

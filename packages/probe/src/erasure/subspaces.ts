@@ -95,7 +95,7 @@ export function erasureSubspaces(
     read: inStates(basis, -0.5),
     write: inStates(basis, 0.5),
     variance: varianceOf(basis),
-    overlap: gram(own, basis).norm() ** 2 / rank,
+    overlap: Math.min(1, gram(own, basis).norm() ** 2 / rank),
   });
   const drawn = (control: string): Matrix[] =>
     Array.from({ length: draws }, (_, draw) =>

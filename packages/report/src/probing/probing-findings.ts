@@ -15,7 +15,7 @@ import { modelLabel } from './probing-tables.ts';
 import { controlTaskOf, isControlTask } from './selectivity.ts';
 import { bestStep } from './training-tables.ts';
 import { transferFindings } from './transfer-findings.ts';
-import { gap, isInformative, points, sideOf, type Side } from './verdicts.ts';
+import { gap, isInformative, points, sideOf, verbs, type Side } from './verdicts.ts';
 
 const sentences = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ');
 
@@ -120,11 +120,6 @@ function margins(result: ModelResult, results: ProbingResults): Finding {
     'cannot tell what the model has learnt from what a probe finds in any vectors.';
   const rivals = rivalsOf(result, results);
   if (rivals.length === 0) return ['This run has no controls.', `It ${uncontrolled}`];
-  const verbs = {
-    below: 'scores clearly below',
-    tied: 'cannot be told apart from',
-    above: 'beats',
-  };
   const clauses = Object.entries(verbs).flatMap(([side, verb]) => {
     const some = rivals.filter(({ margin }) => sideOf(margin, testSize(results)) === side);
     return some.length > 0 ? [`It ${verb} ${listed(some.map(({ rival }) => rival))}.`] : [];

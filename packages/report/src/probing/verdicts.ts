@@ -3,6 +3,12 @@ import { fewestFormulas, type Difference, type Interval } from '@mathlens/probe/
 
 export type Side = 'above' | 'below' | 'tied' | 'unknown';
 
+export const verbs = {
+  below: 'scores clearly below',
+  tied: 'cannot be told apart from',
+  above: 'beats',
+};
+
 export const points = (share: number): string => (100 * share).toFixed(1);
 
 /** The first release gave intervals from any number of formulas, so their number counts too. */
