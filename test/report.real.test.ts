@@ -1,48 +1,17 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { awkward, awkwardRun, awkwardTail } from './awkward-run.ts';
+import { onPath, phone, visit, widthOf } from './chromium.ts';
 import { scratchFolder } from './scratch.ts';
 import { mathlens } from './workspace.ts';
-
-const onPath = (...names) =>
-  names
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find((path) => existsSync(path));
 
 const folder = scratchFolder(afterAll);
 const out = await awkwardRun(folder);
 const report = pathToFileURL(join(out, 'report.html')).href;
-
-/** A page that fails its test on any error, dialog, or request that does not start with `home`. */
-async function visit({ skip }, address, options, home = address) {
-  const executablePath =
-    process.env.MATHLENS_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
-  if (!executablePath) skip('Chromium is not on the PATH, and MATHLENS_CHROMIUM is not set.');
-  const browser = await chromium.launch({ executablePath });
-  const page = await browser.newPage(options);
-  const faults = [];
-  page.on('console', (message) => faults.push(message.text()));
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on('dialog', (dialog) => (faults.push('A dialog opened.'), dialog.dismiss()));
-  page.on('request', (request) => {
-    if (![home, 'data:'].some((start) => request.url().startsWith(start)))
-      faults.push(request.url());
-  });
-  onTestFinished(async () => {
-    await browser.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(address);
-  return page;
-}
-
-const phone = { viewport: { width: 360, height: 740 } };
-const widthOf = (page) => page.locator('html').evaluate((root) => root.scrollWidth);
 
 test("the explorer's controls work by keyboard", async (context) => {
   const page = await visit(context, report);
@@ -150,6 +119,7 @@ test('serve draws a formula with its probe, and suggests premises', async (conte
 
   await page.getByLabel('Conjecture').fill('</textarea>A group $G$ of prime order is cyclic.');
   await page.getByRole('button', { name: 'Suggest premises' }).click();
+  await page.locator('#conjecture-answer[aria-busy=false]').waitFor();
   expect(await page.textContent('.premises li')).toContain(awkward);
   expect([await page.locator('.premises li').count(), await widthOf(page)]).toEqual([10, 360]);
 });

@@ -7,7 +7,7 @@ output. Its tools are suggest_premises, look_up_statement and parse_formula. Wit
 only the last.
 
 Example:
-  mathlens mcp --index book-index`;
+  mathlens mcp --index book-index --watch`;
 
 async function serveAgent(options: LibraryToolFlags): Promise<void> {
   const { serveMcp } = await import('@mathlens/report/mcp');

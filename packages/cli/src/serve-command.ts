@@ -18,6 +18,7 @@ Programs get JSON from /api/suggest, /api/statement, /api/parse and /api/status.
 
 Examples:
   mathlens serve --probe results --index my-index
+  mathlens serve --index book-index --watch
   curl 127.0.0.1:8357/api/suggest -d '{"text": "Every group of order 7 is abelian.", "top": 3}'`;
 
 function portNumber(text: string): number {

@@ -26,7 +26,7 @@ export const isFillerWord = (word: string): boolean =>
 
 /** Signs that every field uses. */
 export const commonSign =
-  /^(?:[=<>+\-/*]|:=|\\(?:in|notin|to|mapsto|le|ge|ne|subset|subseteq|supset|supseteq|times|cdot|circ|frac|mid|colon|forall|exists|implies|iff|land|lor|(?:long)?rightarrow|longmapsto|infty))$/;
+  /^(?:[=<>+\-/*]|:=|\\(?:in|notin|to|mapsto|le|ge|ne|subset|subseteq|supset|supseteq|times|cdot|circ|frac|mid|colon|forall|exists|implies|iff|land|lor|(?:long)?rightarrow|longmapsto|infty|bullet|prime|ast|star))$/;
 
 export const dots = /^\\(?:[lcvd]?dots[bcimo]?)$/;
 

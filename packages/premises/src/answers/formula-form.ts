@@ -5,6 +5,8 @@ export interface FormSymbol {
   /** Synonyms have one: `\le` for `\leq`, and `Hom` for `\mathrm{Hom}` or a macro of it. */
   name: string;
   variable?: true;
+  /** A word of the prose, before it was made singular. */
+  written?: string;
 }
 
 /** A subexpression: the symbols `from` to `to`, written in the source from `start` to `end`. */
@@ -51,6 +53,12 @@ function fused(command: string, inner: readonly FormSymbol[]): FormSymbol | unde
   return isVariable ? { name, variable: true } : { name };
 }
 
+/** Whether a symbol's tokens are the letters of its name, as in `\mathrm{Hom}`. */
+function isSpeltOut(name: string, spelt: number[], tokens: readonly Token[]): boolean {
+  const letters = spelt.map((at) => tokens[at]!).filter(({ kind }) => kind === 'letter');
+  return name === `\\${letters.map(({ text }) => text).join('')}`;
+}
+
 function formOfTree(latex: string, root: Expression, tokens: readonly Token[]): Form {
   const symbols: FormSymbol[] = [];
   let parts: FormPart[] = [];
@@ -58,71 +66,76 @@ function formOfTree(latex: string, root: Expression, tokens: readonly Token[]): 
     if (!invisible.test(name)) symbols.push(symbolNamed(name));
   };
 
+  function each(outer: FormPart, ...inner: (Expression | null)[]): void {
+    for (const one of inner) visit(one, outer);
+  }
+
+  function braced(outer: FormPart, inner: Expression): void {
+    symbols.push({ name: '{' });
+    visit(inner, outer);
+    symbols.push({ name: '}' });
+  }
+
   function visit(expression: Expression | null, outer: Pick<FormPart, 'start' | 'end'>): void {
     if (!expression) return;
     const part = { from: symbols.length, to: 0, start: expression.start, end: expression.end };
-    const each = (...inner: (Expression | null)[]): void =>
-      inner.forEach((one) => visit(one, part));
-    const braced = (inner: Expression): void => {
-      symbols.push({ name: '{' });
-      each(inner);
-      symbols.push({ name: '}' });
-    };
     switch (expression.type) {
       case 'number':
       case 'symbol': {
-        const isFunction = tokens[expression.token]!.kind === 'function';
-        write(isFunction ? expression.name.replace('\\', '') : expression.name);
+        const { name, token, rest } = expression;
+        const isName =
+          tokens[token]!.kind === 'function' || (rest && isSpeltOut(name, rest, tokens));
+        write(isName ? name.replace('\\', '') : name);
         break;
       }
       case 'group':
       case 'environment': {
         const [open, close] = layoutGroup.test(expression.brackets[0]) ? [] : expression.brackets;
         if (open) write(open);
-        each(expression.body);
+        each(part, expression.body);
         if (close) write(close);
         break;
       }
       case 'command':
       case 'text': {
         const { name, args } = expression;
-        if (layoutCommand.test(name)) each(...args);
+        if (layoutCommand.test(name)) each(part, ...args);
         else if (nameCommand.test(name) || fontCommand.test(name)) {
-          each(...args);
+          each(part, ...args);
           const symbol = fused(name, symbols.slice(part.from));
           if (!symbol) break;
           symbols.splice(part.from, Infinity, symbol);
           while (parts.length > 0 && parts.at(-1)!.from >= part.from) parts.pop();
         } else {
           write(name.replace(/^\\[dtc](?=frac|binom)/, '\\'));
-          args.forEach(braced);
+          for (const argument of args) braced(part, argument);
         }
         break;
       }
       case 'scripted':
-        each(expression.base);
+        each(part, expression.base);
         for (const script of expression.scripts.toSorted(subscriptsFirst)) {
           write(script.place.endsWith('sub') ? '_' : '^');
-          braced(script.value);
+          braced(part, script.value);
         }
         break;
       case 'chain':
         expression.operands.forEach((operand, at) =>
-          each(operand, expression.operators[at] ?? null),
+          each(part, operand, expression.operators[at] ?? null),
         );
         break;
       case 'binding':
-        each(expression.operator, ...expression.bound, expression.body);
+        each(part, expression.operator, ...expression.bound, expression.body);
         break;
       case 'product':
       case 'clauses':
-        each(...expression.items);
+        each(part, ...expression.items);
         break;
       case 'postfix':
-        each(expression.operand, expression.operator);
+        each(part, expression.operand, expression.operator);
         break;
       default:
-        each(expression.operator, expression.operand);
+        each(part, expression.operator, expression.operand);
     }
     part.to = symbols.length;
     if (part.to - part.from > 1) parts.push(part);
@@ -137,7 +150,7 @@ function formOfTree(latex: string, root: Expression, tokens: readonly Token[]): 
   return { latex, symbols, parts };
 }
 
-export function formOf(latex: string, macros: Macros): Form {
+function parsedForm(latex: string, macros: Macros): Form {
   try {
     const { root, tokens } = parse(latex, { macros });
     return formOfTree(latex, root, tokens);
@@ -146,6 +159,18 @@ export function formOf(latex: string, macros: Macros): Form {
     const written = latex.replace(/[.,;\s]+$/, '').match(/\\[a-zA-Z]+|\\?\S/gu) ?? [];
     return { latex, symbols: written.map(symbolNamed), parts: [] };
   }
+}
+
+/** A library writes its short formulas thousands of times. */
+const knownForms = new WeakMap<Macros, Map<string, Form>>();
+const mostForms = 50_000;
+
+export function formOf(latex: string, macros: Macros): Form {
+  const known = knownForms.get(macros) ?? new Map<string, Form>();
+  knownForms.set(macros, known);
+  if (known.size >= mostForms) known.clear();
+  if (!known.has(latex)) known.set(latex, parsedForm(latex, macros));
+  return known.get(latex)!;
 }
 
 export const spelling = (symbols: readonly FormSymbol[]): string =>

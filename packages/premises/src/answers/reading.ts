@@ -25,15 +25,19 @@ let latest: (LibraryMacros & { definitions: string }) | undefined;
 /** A library's macros, on top of ProofWiki's. */
 export function libraryMacros(definitions: string = ''): LibraryMacros {
   if (latest?.definitions !== definitions) {
-    const parsed = new Map([...proofWikiMacros, ...usableMacros(definitions)]);
-    latest = { definitions, all: readMacros(definitions, proofWikiMacros), parsed };
+    // In a document, \index is LaTeX's own command, and not the index of a subgroup.
+    const base = new Map(
+      [...proofWikiMacros].filter(([name]) => !definitions || name !== '\\index'),
+    );
+    const parsed = new Map([...base, ...usableMacros(definitions)]);
+    latest = { definitions, all: readMacros(definitions, base), parsed };
   }
   return latest;
 }
 
 /** What comes with a statement that is pasted from its source, and is not its text. */
 const apparatus =
-  /\\(?:label|lean|uses|proves|discussion|index)\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\(?:leanok|notready|mathlibok|nonumber|notag|qedhere)\b/g;
+  /\\(?:label|lean|uses|proves|discussion|index)\s*\{(?:[^{}]|\{[^{}]*\})*\}|\\(?:leanok|notready|mathlibok|nonumber|notag|qedhere)\b|^\s*%.*|(?<!\\)%$/gm;
 const wrapper =
   /^\s*\\begin\{(?!enumerate|itemize|description)(\w+\*?)\}(?:\[[^\]]*\])?([^]*)\\end\{\1\}\s*$/;
 
@@ -59,11 +63,12 @@ const mostKept = 4000;
 export function readingAt(space: Space, at: number): Reading {
   const known = readings.get(space) ?? new Map<number, Reading>();
   readings.set(space, known);
-  if (!known.has(at)) {
-    if (known.size >= mostKept) known.clear();
-    known.set(at, readingOf(space, space.statements[at]!.text));
-  }
-  return known.get(at)!;
+  const reading = known.get(at) ?? readingOf(space, space.statements[at]!.text);
+  // A map keeps its keys in the order of entry, so the first is the longest unused.
+  known.delete(at);
+  if (known.size >= mostKept) known.delete(known.keys().next().value!);
+  known.set(at, reading);
+  return reading;
 }
 
 /** For a function of a reading that is asked again and again. */

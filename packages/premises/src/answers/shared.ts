@@ -35,7 +35,7 @@ function weightOf(symbols: readonly FormSymbol[]): number {
     else if (isNamed(symbol)) weight += 2;
     else if (dots.test(name)) weight -= 2;
     else if (/^[01(]$/.test(name)) weight += 0.4;
-    else if (!/^[_^{}),:\]]$/.test(name)) weight += 1;
+    else if (!/^(?:[_^{}),:\]']|\\prime|\\bullet)$/.test(name)) weight += 1;
     seen.add(name);
   }
   return weight;

@@ -1,4 +1,5 @@
 // Finds a statement of the library by its id, and names it.
+import { normalize } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { closest, distance } from 'fastest-levenshtein';
 import type { Statement } from '../library/task.ts';
@@ -42,6 +43,14 @@ export const headingOf = ({ id, title }: StatementName): string =>
 /** Such as `chapter/entropy.tex:12`, as editors and terminals follow it. */
 export const placeOf = ({ file, line }: StatementName): string | undefined =>
   file && clipped(line ? `${file}:${line}` : file, 1000);
+
+/** The folder from which the statements' files are named, if the index knows where it was read. */
+export function libraryFolder({ statements, space: { origin } }: PremiseIndex): string | undefined {
+  const file = statements.find((one) => one.file && !one.file.startsWith('../'))?.file;
+  const ending = file && normalize(`/${file}`);
+  const paths = origin?.files.filter((path) => ending && path.endsWith(ending)) ?? [];
+  return paths.sort((a, b) => a.length - b.length)[0]?.slice(0, -ending!.length);
+}
 
 const positions = new WeakMap<readonly Statement[], Map<string, number>>();
 

@@ -1,18 +1,17 @@
 // Answers a query: the likeliest premises with their reasons, and what the asker should be told.
 import { InputError } from '@mathlens/core/errors';
-import { referencesIn } from '../library/labels.ts';
 import type { Statement } from '../library/task.ts';
 import { textFault } from '../library/text-faults.ts';
 import type { PremiseIndex } from '../ranker/index-file.ts';
 import { rank, rankByTerms, type Question, type Ranking } from '../ranker/ranking.ts';
 import { cosines } from '../ranker/term-index.ts';
 import { top } from '../ranker/top.ts';
-import { copiesOf } from './copies.ts';
+import { likesOf, type Likes } from './copies.ts';
+import { copyNotice, variantNotice, type Copy } from './notices.ts';
 import { readingAt, readingOf } from './reading.ts';
 import { reasonsOf, reasonText } from './reasons.ts';
-import { clipped, nameOf, placeOf, positionOf, shown } from './statements.ts';
-import type { StatementName } from './statements.ts';
-import { familiarity, isWeak } from './weak-match.ts';
+import { nameOf, positionOf, shown } from './statements.ts';
+import { isWeakMatch } from './weak-match.ts';
 import { rounded, whyEach, type Setting, type Why } from './why.ts';
 
 /** A new statement by its `text`, or one of the library by its `id` alone. */
@@ -34,11 +33,6 @@ export interface Suggestion extends Statement {
   reasons: string[];
 }
 
-export interface Copy extends StatementName {
-  /** Whether it has the very same text. */
-  exact: boolean;
-}
-
 export interface Answer {
   /** Best first. None, if the library has no term of the conjecture. */
   suggestions: Suggestion[];
@@ -46,7 +40,7 @@ export interface Answer {
   alreadyStated: Copy[];
   /** Whether the library has so little to do with the conjecture that the suggestions are guesses. */
   weakMatch: boolean;
-  /** The last two in words, and why there is no suggestion if there is none. */
+  /** One for each copy. Then any of: a near miss of a copy, a weak match, why nothing is suggested. */
   notices: string[];
 }
 
@@ -79,29 +73,14 @@ function questionOf(index: PremiseIndex, { text: written, before, id }: PremiseQ
 }
 
 /** A ranking, and what is needed to explain it. */
-interface Ranked extends Setting, Ranking {
-  copies: number[];
-}
+type Ranked = Setting & Ranking & Likes;
 
-function inSetting(index: PremiseIndex, question: Question, ranking: Ranking): Ranked {
-  const { space, statements } = index;
-  const isNew = 'text' in question;
-  const self = isNew ? -1 : question.self;
-  const place = isNew ? question.before : self;
-  const reading = isNew ? readingOf(space, question.text) : readingAt(space, self);
-  const similarity = cosines(space.views.text, ranking.conjecture.vectors.text);
-  return {
-    ...ranking,
-    space,
-    reading,
-    self,
-    end: (space.ordered ? place : undefined) ?? statements.length,
-    references: isNew
-      ? referencesIn(space, question.text, place)
-      : (space.references?.[self] ?? []),
-    similarity,
-    copies: copiesOf(space, ranking.conjecture, reading, similarity),
-  };
+function inSetting({ space }: PremiseIndex, { conjecture, scores }: Ranking): Ranked {
+  const { self, text, vectors } = conjecture;
+  const reading = self < 0 ? readingOf(space, text) : readingAt(space, self);
+  const similarity = cosines(space.views.text, vectors.text);
+  const likes = likesOf(space, conjecture, reading, similarity);
+  return { space, conjecture, scores, reading, similarity, ...likes };
 }
 
 /** A near copy with no place of its own stands for its original, as an exact one does. */
@@ -111,12 +90,12 @@ function originalOf(question: Question, { copies: [self] }: Ranked): Question | 
 }
 
 function suggestionsOf(ranked: Ranked, count: number): Suggestion[] {
-  const scores = ranked.scores.slice();
-  for (const copy of ranked.copies) scores[copy] = -Infinity;
+  const scores = ranked.scores.slice(0, ranked.conjecture.position);
+  for (const copy of ranked.copies) scores.fill(-Infinity, copy, copy + 1);
   const best = top(scores, Math.min(count, scores.length), -Infinity);
   const highest = scores[best[0] ?? 0]!;
   let total = 0;
-  for (const score of scores) total += Math.exp(score - highest);
+  for (let at = 0; at < scores.length; at++) total += Math.exp(scores[at]! - highest);
   return whyEach(ranked, best).map((why, at) => {
     const { id, ...rest } = shown(ranked.space.statements[best[at]!]!);
     const score = rounded(Math.exp(scores[best[at]!]! - highest) / total);
@@ -125,7 +104,8 @@ function suggestionsOf(ranked: Ranked, count: number): Suggestion[] {
 }
 
 /** With no text, the query names a statement, which only an earlier one can have stated already. */
-function statedAlready({ space, copies, self, end }: Ranked, text: string | undefined): Copy[] {
+function statedAlready({ space, conjecture, copies }: Ranked, text: string | undefined): Copy[] {
+  const { self, position: end } = conjecture;
   const own = (text?.normalize('NFC') ?? space.statements[self]!.text).trim();
   const found =
     text === undefined
@@ -136,28 +116,28 @@ function statedAlready({ space, copies, self, end }: Ranked, text: string | unde
     .map((statement) => ({ ...nameOf(statement), exact: statement.text.trim() === own }));
 }
 
-function copyNotice(copy: Copy): string {
-  const place = placeOf(copy);
-  const how = copy.exact ? '' : ', but for its wording or notation';
-  return `This is already stated as ${clipped(copy.id, 300)}${place ? ` (${place})` : ''}${how}.`;
-}
-
 function answerOf(ranked: Ranked, { text, top: count = 10 }: PremiseQuery): Answer {
-  const { space, reading, similarity, self, end, conjecture, references } = ranked;
+  const { space, conjecture, variant } = ranked;
+  const { self, position: end, references } = conjecture;
   const alreadyStated = statedAlready(ranked, text);
-  const notices = alreadyStated.map(copyNotice);
-  const isStrange = self < 0 && alreadyStated.length === 0 && references.length === 0;
-  if (isStrange && Object.values(conjecture.vectors).every(({ ids }) => !ids.length)) {
-    notices.push('No other statement shares a word or a symbol with the conjecture.');
+  const notices = alreadyStated.map((copy) =>
+    copyNotice(copy, copy.id === space.statements[self]?.id),
+  );
+  const isNew = self < 0 && alreadyStated.length === 0;
+  if (isNew && variant) notices.push(variantNotice(space.statements[variant.at]!, variant));
+  const isStranger = isNew && !variant && references.length === 0;
+  if (isStranger && Object.values(conjecture.vectors).every(({ ids }) => !ids.length)) {
+    notices.push(
+      'Warning: weak match. No other statement shares a word or a symbol with the conjecture.',
+    );
     return { suggestions: [], alreadyStated, weakMatch: true, notices };
   }
   const suggestions = suggestionsOf(ranked, count);
-  const weakMatch =
-    isStrange && suggestions.length > 0 && isWeak(familiarity(space, reading, similarity, end));
+  const weakMatch = isStranger && suggestions.length > 0 && isWeakMatch(ranked);
   if (weakMatch) {
     const where = end < space.statements.length ? 'before it' : 'in the library';
     notices.push(
-      `Weak match: little ${where} resembles the conjecture, so these are guesses, whatever their scores.`,
+      `Warning: weak match. Little ${where} resembles the conjecture, so these are guesses, whatever their scores.`,
     );
   }
   if (suggestions.length === 0 && count > 0)
@@ -168,12 +148,9 @@ function answerOf(ranked: Ranked, { text, top: count = 10 }: PremiseQuery): Answ
 /** The premises of a new statement or of one in the library. With order, only earlier ones. */
 export async function askPremises(index: PremiseIndex, query: PremiseQuery): Promise<Answer> {
   const question = questionOf(index, query);
-  const ranked = inSetting(index, question, await rank(index, question));
+  const ranked = inSetting(index, await rank(index, question));
   const original = originalOf(question, ranked);
-  return answerOf(
-    original ? inSetting(index, original, await rank(index, original)) : ranked,
-    query,
-  );
+  return answerOf(original ? inSetting(index, await rank(index, original)) : ranked, query);
 }
 
 /** The suggestions of `askPremises` for a new statement, without waiting for a sentence encoder. */
@@ -183,8 +160,7 @@ export function suggestPremises(
   count = 10,
 ): Suggestion[] {
   const query = { text: conjectureText, top: count };
-  const ask = (question: Question): Ranked =>
-    inSetting(index, question, rankByTerms(index, question));
+  const ask = (question: Question): Ranked => inSetting(index, rankByTerms(index, question));
   const question = questionOf(index, query);
   const ranked = ask(question);
   const original = originalOf(question, ranked);

@@ -1,5 +1,6 @@
 // The facts that speak for each suggestion. None of them involves a later statement.
 import type { Statement } from '../library/task.ts';
+import type { Conjecture } from '../ranker/conjecture.ts';
 import type { Space } from '../ranker/space.ts';
 import { libraryMacros, readingAt, type Reading } from './reading.ts';
 import { sharedFormula, sharedTerms, type SharedFormula } from './shared.ts';
@@ -28,12 +29,8 @@ export interface Why {
 /** A conjecture in its library. */
 export interface Setting {
   space: Space;
+  conjecture: Conjecture;
   reading: Reading;
-  /** Its position in the library, or −1. */
-  self: number;
-  /** Only the statements before this position may be named. */
-  end: number;
-  references: readonly number[];
   /** Its cosine with each statement. */
   similarity: Float32Array;
 }
@@ -42,21 +39,8 @@ export const nearby = 10;
 
 export const rounded = (value: number): number => Number(value.toPrecision(4));
 
-const sameSection = (a: Statement | undefined, b: Statement | undefined): boolean =>
-  Boolean(a?.section?.length) && a?.section?.join('\n') === b?.section?.join('\n');
-
-/** A statement in the conjecture's section. A new one between two sections has none for certain. */
-function sectionMate({
-  space: { statements, ordered },
-  self,
-  end,
-}: Setting): Statement | undefined {
-  if (self >= 0) return statements[self];
-  const [previous, next] = [statements[end - 1], statements[end]];
-  return ordered && (!next || sameSection(previous, next)) ? previous : undefined;
-}
-
-function citersOf({ space, self, end }: Setting, premises: number[]): Map<number, number[]> {
+function citersOf({ space, conjecture }: Setting, premises: number[]): Map<number, number[]> {
+  const { self, position: end } = conjecture;
   const citers = new Map(premises.map((premise): [number, number[]] => [premise, []]));
   const { from, to } = space.graph;
   for (let edge = 0; edge < from.length; edge++) {
@@ -77,10 +61,10 @@ function resemblance(space: Space, premise: number, better: number[]): Why['rese
 
 /** For each of `premises`, which come best first. */
 export function whyEach(setting: Setting, premises: number[]): Why[] {
-  const { space, reading, end, references, similarity } = setting;
-  const { statements, ordered } = space;
+  const { space, conjecture, reading, similarity } = setting;
+  const { statements, ordered, outline } = space;
+  const { position: end, references, section } = conjecture;
   const citers = citersOf(setting, premises);
-  const mate = sectionMate(setting);
   const macros = libraryMacros(space.macros).parsed;
   return premises.map((premise, rank) => {
     const [statement, theirs] = [statements[premise]!, readingAt(space, premise)];
@@ -100,7 +84,8 @@ export function whyEach(setting: Setting, premises: number[]): Why[] {
     if (formula) why.formula = formula;
     if (references.includes(premise)) why.referredTo = true;
     if (ordered) why.distance = end - premise;
-    if (sameSection(statement, mate)) why.section = statement.section!.at(-1);
+    const heading = statement.section?.at(-1);
+    if (ordered && heading && outline.sections.of[premise] === section) why.section = heading;
     const near = ordered ? citing.filter((citer) => citer >= end - nearby).reverse() : [];
     if (near.length > 0) why.citedNearby = near.slice(0, 3).map((at) => nameOf(statements[at]!));
     why.timesCited = citing.length;

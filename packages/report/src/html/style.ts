@@ -63,6 +63,8 @@ label.switch { padding: 0.5rem 0; font-size: 1rem; }
 .reasons { position: relative; overflow: auto hidden; padding: 0.1rem 0 0.1rem 0.6rem; border-left: 2px solid #ddd; }
 .fault { display: block; margin-top: 0.3rem; white-space: pre-wrap; }
 .fault mark { background: #ffc9a8; outline: 2px solid #a34700; }
+/* Room to scroll to an answer that is on its way. */
+#statement-answer[aria-busy=true] { min-height: 100vh; }
 [aria-busy=true] { opacity: 0.5; transition: opacity 0s 0.4s; }
 .katex { font-size: 1.1em; }
 .conjecture { background: #f5f5f5; padding: 0.5rem 0.75rem; margin: 0.5rem 0; max-width: 50rem; }

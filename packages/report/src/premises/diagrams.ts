@@ -12,7 +12,7 @@ interface Arrow {
 
 const arrowStart = /^\s*((?:@(?:[_^=23]?\{(?:[^{}]|\{[^{}]*\})*\}|<[^<>]*>|\/[^/]*\/|=)\s*)*)/;
 const direction = /^\s*\[([udlr]+)\]/;
-const labelStart = /^\s*([_^|])\s*(?:-|[<>]*\([\d.]+\)|[<>]+)?/;
+const labelStart = /^\s*([_^|])\s*(?:-|[<>]*\([\d.]+\)|[<>]+)?(?:\*\+*)?/;
 
 /** Reads what follows `\ar`, and returns the rest too. Undefined for an arrow of another kind. */
 function arrowIn(text: string): { arrow: Arrow; rest: string } | undefined {
@@ -46,6 +46,7 @@ function drawn({ down, right, style, left, other }: Arrow): string | undefined {
   const isLevel = down === 0;
   let glyph = glyphs[Math.sign(down) + 1]![Math.sign(right) + 1]!;
   if (shaft === '=' && (isLevel || right === 0)) glyph = isLevel ? '=\\!=' : '\\big\\Vert';
+  else if (shaft === '-' && isLevel) glyph = '\\text{---}';
   else if (shaft === '|->' && isLevel && right > 0) glyph = '\\longmapsto';
   else if (/^(?:--|\.\.?)>$/.test(shaft)) glyph = `\\color{#888}${glyph}`;
   else if (shaft !== '->') return undefined;

@@ -79,9 +79,13 @@ function ifEmpty(input: Expander): string {
   return isEmpty ? yes : no;
 }
 
+const operators = 'lcm sech csch arccot arcsec arccsc erf pr'.split(' ');
+
 const lacking: KatexMacros = {
   ...each('xspace protect qedhere nonumber notag displaybreak ignorespaces unskip leanok', ''),
-  ...each('label index vspace lean uses', dropping(1)),
+  ...each('allowdisplaybreaks linebreak nolinebreak hfill', ''),
+  ...each('label index vspace lean uses refstepcounter', dropping(1)),
+  ...Object.fromEntries(operators.map((name) => [`\\${name}`, `\\operatorname{${name}}`])),
   ...each('mbox textsc textsl intertext shortintertext', '\\text'),
   ...each('mathds mathbbm', '\\mathbb'),
   ...each('shoveleft shoveright lefteqn', '{#1}'),
@@ -100,6 +104,7 @@ const lacking: KatexMacros = {
   '\\if': computed(ifEmpty),
   '\\nicefrac': '{#1}/{#2}',
   '\\sfrac': '{#1}/{#2}',
+  '\\sslash': '\\mathbin{/\\!/}',
   '\\ocircle': '\\bigcirc',
 };
 

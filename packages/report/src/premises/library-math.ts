@@ -14,7 +14,8 @@ const environments: [RegExp, string][] = [
   [/\\(begin|end)\s*\{alignat\*?\}/g, '\\$1{alignedat}'],
   // An aligned environment takes one tag, where align takes one a row.
   [/\\tag\*?\s*\{((?:[^{}]|\{[^{}]*\})*)\}/g, '\\qquad\\text{($1)}'],
-  [/(?<=\\begin\s*\{array\}\s*\{[^{}]*)@\{[^{}]*\}/g, ''],
+  [/(?<=\\begin\s*\{array\}\s*\{[^{}]*)@\{(?:[^{}]|\{[^{}]*\})*\}/g, ''],
+  [/\\(?:begin|end)\s*\{xy\}/g, ''],
 ];
 
 const mostUnknown = 8;

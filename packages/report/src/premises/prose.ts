@@ -47,9 +47,9 @@ const switches = table({
   code: 'tt',
   span: 'rm sc sf upshape normalfont small',
 });
-const unseen = /^(?:label|index|lean|uses|proves|discussion|[hv]space|glossary)$/;
+const unseen = /^(?:label|index|lean|uses|proves|discussion|[hv]space|glossary|refstepcounter)$/;
 const characters = table({
-  '': 'xspace noindent leanok notready mathlibok qedhere protect relax ignorespaces unskip nopagebreak allowbreak - / @ !',
+  '': 'xspace noindent leanok notready mathlibok qedhere protect relax ignorespaces unskip nopagebreak allowbreak allowdisplaybreaks - / @ !',
   ' ': 'par quad qquad smallskip medskip bigskip hfill linebreak , ; :',
   '…': 'ldots dots',
   '§': 'S',

@@ -4,7 +4,7 @@ import { LatexError } from '@mathlens/latex';
 import { UnknownStatementError } from '@mathlens/premises/finder';
 import type { z } from 'zod';
 import { lookUp, parse, status, suggest, type Operation } from './operations.ts';
-import type { Tools } from './tools.ts';
+import type { CurrentTools } from './tools.ts';
 
 const routes = new Map<string, Operation>([
   ['/api/suggest', suggest],
@@ -49,7 +49,7 @@ export async function apiReply(
   path: string,
   query: URLSearchParams,
   body: string,
-  tools: Tools,
+  tools: CurrentTools,
 ): Promise<[status: number, value: object]> {
   const operation = routes.get(path);
   if (!operation) return [404, { error: `The API has ${[...routes.keys()].join(', ')}.` }];

@@ -4,7 +4,7 @@ import { LatexError } from '@mathlens/latex';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { lookUp, parse, suggest, type Operation } from './operations.ts';
-import type { Tools } from './tools.ts';
+import { currentTools, type Tools } from './tools.ts';
 
 export type { Tools };
 
@@ -12,7 +12,7 @@ export type { Tools };
 export function mcpServer(tools: Tools): McpServer {
   const server = new McpServer({ name: 'mathlens', version: '0.1.0' });
   const offered: Record<string, Operation> = {
-    ...(tools.index && { suggest_premises: suggest, look_up_statement: lookUp }),
+    ...((tools.index ?? tools.watched) && { suggest_premises: suggest, look_up_statement: lookUp }),
     parse_formula: parse,
   };
   for (const [name, { title, description, input, output, run }] of Object.entries(offered)) {
@@ -21,7 +21,7 @@ export function mcpServer(tools: Tools): McpServer {
     server.registerTool(name, about, async (given) => {
       try {
         // The schema leaves out what would only fill an agent's context.
-        const result = output.parse(await run(tools, given));
+        const result = output.parse(await run(await currentTools(tools), given));
         return {
           content: [{ type: 'text', text: JSON.stringify(result) }],
           structuredContent: result,

@@ -1,8 +1,8 @@
 // What a program may ask, over HTTP or MCP: each question with its schemas.
 import { operatorTree, toText } from '@mathlens/latex';
-import { askPremises, lookUpStatement } from '@mathlens/premises/finder';
+import { askPremises, libraryFolder, lookUpStatement } from '@mathlens/premises/finder';
 import { z } from 'zod';
-import { formulaMacros, indexOf, limits, type Tools } from './tools.ts';
+import { formulaMacros, indexOf, limits, staleNotice, type CurrentTools } from './tools.ts';
 
 export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   title: string;
@@ -10,7 +10,7 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject> {
   input: Input;
   /** What an agent gets. The JSON API may give more. */
   output: z.ZodObject;
-  run(tools: Tools, input: z.output<Input>): object | Promise<object>;
+  run(tools: CurrentTools, input: z.output<Input>): object | Promise<object>;
 }
 
 const operation = <Input extends z.ZodObject>(one: Operation<Input>): Operation<Input> => one;
@@ -18,7 +18,7 @@ const operation = <Input extends z.ZodObject>(one: Operation<Input>): Operation<
 const name = z.object({
   id: z.string(),
   title: z.string().optional(),
-  file: z.string().optional().describe("Relative to the library's folder"),
+  file: z.string().optional().describe('Relative to the folder that holds the library'),
   line: z.number().optional(),
 });
 
@@ -62,7 +62,11 @@ export const suggest = operation({
       .describe('The library has little to do with it, so the suggestions are guesses'),
     notices: z.array(z.string()),
   }),
-  run: (tools, query) => askPremises(indexOf(tools), query),
+  async run(tools, query) {
+    const answer = await askPremises(indexOf(tools), query);
+    const stale = staleNotice(tools);
+    return stale ? { ...answer, notices: [...answer.notices, stale] } : answer;
+  },
 });
 
 export const lookUp = operation({
@@ -110,10 +114,20 @@ export const status = operation({
   title: 'Describe the library',
   description: 'Says what the server has loaded.',
   input: z.strictObject({}),
-  output: z.object({ version: z.number(), statements: z.number(), ordered: z.boolean() }),
-  run: ({ index }) => ({
+  output: z.object({
+    version: z.number(),
+    statements: z.number(),
+    ordered: z.boolean(),
+    folder: z.string().optional(),
+    revision: z.number().optional(),
+    fault: z.string().optional(),
+  }),
+  run: ({ index, revision, fault }) => ({
     version: 1,
     statements: index?.statements.length ?? 0,
     ordered: index?.space.ordered ?? false,
+    folder: index && libraryFolder(index),
+    revision,
+    fault,
   }),
 });

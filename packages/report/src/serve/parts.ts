@@ -9,3 +9,6 @@ export const parts = {
 
 export type Part = keyof typeof parts;
 export type Field = (typeof parts)[Part][number];
+
+/** Where the script gets what the page says of a library that has changed. */
+export const libraryPath = '/answer/library';

@@ -1,11 +1,12 @@
+// The HTTP server: who may ask, and what each address answers with.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { errorCode, InputError } from '@mathlens/core/errors';
 import { apiReply } from './api.ts';
-import { parts, type Part } from './parts.ts';
-import { partHtml, servedPage } from './serve-page.ts';
-import type { Tools } from './tools.ts';
+import { libraryPath, parts, type Part } from './parts.ts';
+import { libraryHtml, partHtml, servedPage } from './serve-page.ts';
+import { currentTools, type Tools } from './tools.ts';
 
 export type { Tools };
 
@@ -29,6 +30,8 @@ const json = (status: number, value: object): Reply => ({
   type: 'application/json',
   body: `${JSON.stringify(value)}\n`,
 });
+
+const markup = (body: string): Reply => ({ status: 200, type: 'text/html', body });
 
 const isForApi = ({ url = '' }: IncomingMessage): boolean => /^\/api(?:[/?]|$)/.test(url);
 
@@ -65,7 +68,7 @@ async function replyTo(request: IncomingMessage, tools: Tools): Promise<Reply> {
     const allow = methods.join(', ');
     return { ...refusal(request, 405, `This address answers only ${allow}.`), allow };
   }
-  if (path !== '/' && !part && !isForApi(request))
+  if (path !== '/' && path !== libraryPath && !part && !isForApi(request))
     return refusal(request, 404, 'The page is at /, and the JSON API under /api/.');
   if (isForeign(request) && url !== '/') {
     const message = 'Another site may not put questions to mathlens. Paste the address to open it.';
@@ -74,11 +77,11 @@ async function replyTo(request: IncomingMessage, tools: Tools): Promise<Reply> {
   const body = await bodyOf(request);
   if (body === undefined)
     return refusal(request, 413, `The request is over ${mostRequestBytes / 1024} KiB. Shorten it.`);
-  if (isForApi(request)) return json(...(await apiReply(path, query, body, tools)));
-  const markup = part
-    ? (await partHtml(part, new URLSearchParams(body), tools)).markup
-    : await servedPage(query, tools);
-  return { status: 200, type: 'text/html', body: markup };
+  const current = await currentTools(tools);
+  if (isForApi(request)) return json(...(await apiReply(path, query, body, current)));
+  if (part) return markup((await partHtml(part, new URLSearchParams(body), current)).markup);
+  if (path === libraryPath) return markup(libraryHtml(current).markup);
+  return markup(await servedPage(query, current));
 }
 
 /** Serves the page and the JSON API on the loopback address. With port 0, any free port is taken. */

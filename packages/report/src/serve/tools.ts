@@ -1,7 +1,13 @@
 // What the page, the JSON API and the MCP server answer with.
 import { InputError } from '@mathlens/core/errors';
 import type { Macros, OperatorTree } from '@mathlens/latex';
-import { libraryMacros, type LibraryMacros, type PremiseIndex } from '@mathlens/premises/finder';
+import { libraryMacros } from '@mathlens/premises/finder';
+import type {
+  IndexState,
+  LibraryMacros,
+  PremiseIndex,
+  WatchedIndex,
+} from '@mathlens/premises/finder';
 
 /** With none of these, formulas are still parsed. */
 export interface Tools {
@@ -11,8 +17,21 @@ export interface Tools {
     read(tree: OperatorTree): Promise<{ heads: number[]; distances: number[] }>;
   };
   index?: PremiseIndex;
+  /** In place of `index`: one that follows its library's files. */
+  watched?: WatchedIndex;
   macros?: Macros;
 }
+
+/** The tools as they are for one answer. */
+export type CurrentTools = Omit<Tools, 'watched'> & Partial<IndexState>;
+
+export const currentTools = async ({ watched, ...tools }: Tools): Promise<CurrentTools> => ({
+  ...tools,
+  ...(await watched?.current()),
+});
+
+export const staleNotice = ({ fault }: CurrentTools): string | undefined =>
+  fault && `The latest edits do not count yet, because the library cannot be read. ${fault}`;
 
 export function indexOf({ index }: Tools): PremiseIndex {
   if (index) return index;

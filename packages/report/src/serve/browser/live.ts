@@ -1,4 +1,5 @@
 // The served page's script. It answers as one types, and keeps the address and the history in step.
+import { followLibrary } from './follow-library.ts';
 import { parts, type Field, type Part } from '../parts.ts';
 
 type Input = HTMLInputElement | HTMLTextAreaElement;
@@ -84,8 +85,8 @@ function record(): void {
 
 function update(): void {
   clearTimeout(timer);
-  record();
   for (const part of shownParts) void ask(part);
+  record();
 }
 
 function commit(): void {
@@ -139,5 +140,16 @@ addEventListener('popstate', () => {
   }
 });
 
-// Keys may have come before this script did.
+followLibrary(() => {
+  answers.clear();
+  asked.clear();
+  for (const part of shownParts) void ask(part);
+});
+
+// The attribute autofocus waits for the first paint, and keys before that would be lost.
+const isFresh = inputs.every(({ name, value }) => name === 'formula' || !value);
+if (isFresh && document.activeElement === document.body) inputs[0]!.focus();
+
+// Keys may have come before this script did. If none has, the next ones go to the end.
 if (inputs.some(({ value, defaultValue }) => value !== defaultValue)) update();
+else for (const input of inputs) input.setSelectionRange(input.value.length, input.value.length);
