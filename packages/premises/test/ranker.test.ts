@@ -101,8 +101,10 @@ it('a stored index gives the same suggestions, and refuses damage and later vers
   const stored = readFileSync(path, 'utf8');
   await writeIndex(folder, trainIndex(await readLibrary([sampleLibraryPath])));
   expect(readFileSync(path, 'utf8') === stored).toBe(true);
+  writeFileSync(path, `\uFEFF${JSON.stringify(JSON.parse(stored), null, 2)}`);
+  expect((await readIndex(folder)).statements).toEqual(index.statements);
   writeFileSync(path, stored.replace('Subset', 'Sunset'));
   await expect(readIndex(folder)).rejects.toThrow('damaged');
-  writeFileSync(path, stored.replace('"version": 3', '"version": 4'));
+  writeFileSync(path, stored.replace('"version":3', '"version":4'));
   await expect(readIndex(folder)).rejects.toThrow('Upgrade mathlens');
 });

@@ -116,7 +116,7 @@ it('an index of version 1 is written again as version 3, with names in its trees
   const [index, folder] = [await premises.readIndex(version1), scratchFolder()];
   await premises.writeIndex(folder, index);
   expect([version1, folder].map((one) => storedIn(one).version)).toEqual([1, 3]);
-  const { columns, trees } = JSON.parse(storedIn(folder).content);
+  const { columns, trees } = storedIn(folder).content;
   const allowed = [...columns.map(({ name }) => name), 'blend', null];
   expect(allowed).toEqual(expect.arrayContaining(trees.flatMap(({ column }) => column)));
   const again = await premises.readIndex(folder);
@@ -141,7 +141,7 @@ it('an added signal is trained on, stored and ablated, and refused where it is m
   const [changed, folder] = [await withTable({ ...signals, age }), scratchFolder()];
   const index = changed.trainIndex(library);
   await changed.writeIndex(folder, index);
-  const { trees } = JSON.parse(storedIn(folder).content);
+  const { trees } = storedIn(folder).content;
   expect(trees.flatMap(({ column }) => column)).toContain('age.earliness');
   expect(answers(changed, await changed.readIndex(folder))).toEqual(answers(changed, index));
   await expect(premises.readIndex(folder)).rejects.toThrow(

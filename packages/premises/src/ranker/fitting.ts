@@ -45,7 +45,7 @@ function uncitedMaps(examples: RankingExamples, trees: readonly Tree[]): [number
  */
 function uncitedWeight(examples: RankingExamples, trees: readonly Tree[]): number {
   const [ours, bm25] = uncitedMaps(examples, trees);
-  return ours >= bm25 ? 1 : Math.min(4, (bm25 / ours) ** 2);
+  return ours >= bm25 ? 1 : Math.min(3, (bm25 / ours) ** 1.25);
 }
 
 /** Trees that put a conjecture's premises first. */

@@ -1,12 +1,26 @@
 // The citation graph, and sums and walks along its edges.
 import type { Citations } from '../library/task.ts';
 
-/** Citation `e` leads from the conjecture `from[e]` to its premise `to[e]`. */
+/** For each statement, its neighbours in ascending order, from `starts[s]` up to `starts[s + 1]`. */
+interface Adjacency {
+  starts: Int32Array;
+  neighbours: Int32Array;
+}
+
+/** Citation `e` leads from the conjecture `from[e]` to its premise `to[e]`. They are sorted by `from`. */
 export interface Graph {
   from: Int32Array;
   to: Int32Array;
   timesCited: Float32Array;
   premiseCounts: Float32Array;
+  premises: Adjacency;
+  citers: Adjacency;
+}
+
+function startsOf(degrees: Float32Array): Int32Array {
+  const starts = new Int32Array(degrees.length + 1);
+  for (let at = 0; at < degrees.length; at++) starts[at + 1] = starts[at]! + degrees[at]!;
+  return starts;
 }
 
 function withDegrees(from: Int32Array, to: Int32Array, size: number): Graph {
@@ -16,12 +30,25 @@ function withDegrees(from: Int32Array, to: Int32Array, size: number): Graph {
     premiseCounts[from[edge]!]!++;
     timesCited[to[edge]!]!++;
   }
-  return { from, to, timesCited, premiseCounts };
+  const citers = { starts: startsOf(timesCited), neighbours: new Int32Array(from.length) };
+  const free = citers.starts.slice();
+  for (let edge = 0; edge < from.length; edge++)
+    citers.neighbours[free[to[edge]!]!++] = from[edge]!;
+  const premises = { starts: startsOf(premiseCounts), neighbours: to };
+  return { from, to, timesCited, premiseCounts, premises, citers };
 }
 
 export function graphOf(citations: Citations): Graph {
-  const from = citations.flatMap((premises, conjecture) => premises.map(() => conjecture));
-  return withDegrees(Int32Array.from(from), Int32Array.from(citations.flat()), citations.length);
+  const edges = citations.reduce((sum, premises) => sum + premises.length, 0);
+  const [from, to] = [new Int32Array(edges), new Int32Array(edges)];
+  let edge = 0;
+  citations.forEach((premises, conjecture) => {
+    for (const premise of premises) {
+      from[edge] = conjecture;
+      to[edge++] = premise;
+    }
+  });
+  return withDegrees(from, to, citations.length);
 }
 
 /** The citations among the first `size` statements, but for those of and to the statement `left`. */
@@ -46,31 +73,55 @@ export function without(graph: Graph, statement: number): Graph {
 /** The graph of the first `size` statements. */
 export const amongFirst = (graph: Graph, size: number): Graph => subgraph(graph, size, -1);
 
-/** Returns a function that lists the statements which cite one, ascending. */
-export function citersOf({ from, to, timesCited }: Graph): (statement: number) => Int32Array {
-  const ends = new Int32Array(timesCited.length + 1);
-  for (let at = 1; at < timesCited.length; at++) ends[at + 1] = ends[at]! + timesCited[at - 1]!;
-  const citers = new Int32Array(from.length);
-  for (let edge = 0; edge < from.length; edge++) citers[ends[to[edge]! + 1]!++] = from[edge]!;
-  return (statement) => citers.subarray(ends[statement], ends[statement + 1]);
+export function citersOf({ citers: { starts, neighbours } }: Graph, statement: number): Int32Array {
+  return neighbours.subarray(starts[statement], starts[statement + 1]);
 }
 
-function sumAlong(from: Int32Array, to: Int32Array, values: Float32Array): Float32Array {
+/** Each statement adds its value to the sums of its neighbours. Most values are 0, and cost little. */
+function spreadTo({ starts, neighbours }: Adjacency, values: Float32Array): Float32Array {
   const sums = new Float32Array(values.length);
-  for (let edge = 0; edge < from.length; edge++) sums[to[edge]!]! += values[from[edge]!]!;
+  for (let statement = 0; statement < values.length; statement++) {
+    const value = values[statement]!;
+    if (value === 0) continue;
+    for (let at = starts[statement]!, end = starts[statement + 1]!; at < end; at++)
+      sums[neighbours[at]!]! += value;
+  }
   return sums;
 }
 
 /** For each statement, the sum of `values` over the statements that cite it. */
-export function sumOverCiters({ from, to }: Graph, values: Float32Array): Float32Array {
-  return sumAlong(from, to, values);
+export function sumOverCiters({ premises }: Graph, values: Float32Array): Float32Array {
+  return spreadTo(premises, values);
 }
 
 /** For each statement, the sum of `values` over its premises. */
-export function sumOverPremises({ from, to }: Graph, values: Float32Array): Float32Array {
-  return sumAlong(to, from, values);
+export function sumOverPremises({ citers }: Graph, values: Float32Array): Float32Array {
+  return spreadTo(citers, values);
 }
 
+/** Returns a function that gives the mean of `values` over a statement's citers, or −1 if it has none. */
+export function meanOverCiters(graph: Graph, values: Float32Array): (statement: number) => number {
+  const { starts, neighbours } = graph.citers;
+  return (statement) => {
+    let sum = 0;
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++)
+      sum = Math.fround(sum + values[neighbours[at]!]!);
+    return graph.timesCited[statement] ? sum / graph.timesCited[statement] : -1;
+  };
+}
+
+/** Returns a function that gives the highest of `values` over a statement's citers, and at least 0. */
+export function bestCiter({ citers }: Graph, values: Float32Array): (statement: number) => number {
+  const { starts, neighbours } = citers;
+  return (statement) => {
+    let best = 0;
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++)
+      if (values[neighbours[at]!]! > best) best = values[neighbours[at]!]!;
+    return best;
+  };
+}
+
+/** `bestCiter` for every statement at once. */
 export function maxOverCiters({ from, to }: Graph, values: Float32Array): Float32Array {
   const maxima = new Float32Array(values.length);
   for (let edge = 0; edge < from.length; edge++) {

@@ -2,11 +2,10 @@
 import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
-import { sha256 } from '@mathlens/core/files';
 import { checkOverwrite, type OverwriteOptions } from '@mathlens/core/overwriting';
-import { checkFormat, readJson, writeStored } from '@mathlens/core/stored';
 import { withPathsMapped } from '../library/origin.ts';
 import { conjecturesOf, type Library, type Statement } from '../library/task.ts';
+import { readChecked, writeChecked } from './checked-json.ts';
 import type { Ranker } from './ranker.ts';
 import { withFoldersMapped, type EncoderRecord } from './sentence-encoder.ts';
 import { spaceOf, type Space } from './space.ts';
@@ -27,7 +26,11 @@ export interface PremiseIndex extends Ranker {
 const format = { format: 'mathlens-premise-index', version: 3 };
 
 /** Arrays are little-endian bytes in base64. */
-type StoredCounts = Record<Exclude<keyof TermCounts, 'terms'>, string> & { terms: string[] };
+type StoredCounts = Record<Exclude<keyof TermCounts, 'terms'>, string> & {
+  terms: string[];
+  /** Set if the ids have two bytes each, and not four. */
+  shortIds?: true;
+};
 
 /** Paths are relative to the index's folder, so that a project can be moved or cloned with it. */
 interface StoredLibrary extends Omit<Library, 'embeddings'> {
@@ -37,7 +40,7 @@ interface StoredLibrary extends Omit<Library, 'embeddings'> {
   trainedOn?: number;
 }
 
-function encode(array: Int32Array | Uint8Array | Float32Array): string {
+function encode(array: ArrayBufferView): string {
   return Buffer.from(array.buffer, array.byteOffset, array.byteLength).toString('base64');
 }
 
@@ -62,27 +65,27 @@ export async function writeIndex(
   const fromHere = (path: string): string => `./${relative(folder, path).replaceAll(sep, '/')}`;
   const views = eachView((view) => {
     const { terms, starts, ids, counts } = space.counts[view];
-    return { terms, starts: encode(starts), ids: encode(ids), counts: encode(counts) };
+    const shortIds = terms.length <= 2 ** 16 || undefined;
+    const stored = encode(shortIds ? new Uint16Array(ids) : ids);
+    return { terms, starts: encode(starts), ids: stored, shortIds, counts: encode(counts) };
   });
-  const content = JSON.stringify({
+  await writeChecked(join(folder, 'index.json'), format, {
     ...{ statements, citations, ordered, references, macros, views, trainedOn },
     origin: origin && withPathsMapped(origin, fromHere),
     embeddings: embeddings && { ...embeddings, vectors: encode(embeddings.vectors) },
     encoder: encoder && withFoldersMapped(encoder, fromHere),
     ...storeRanker(index),
   } satisfies StoredLibrary & StoredRanker);
-  // The content is a string so that its checksum covers the very bytes that are parsed.
-  await writeStored(join(folder, 'index.json'), format, { sha256: sha256(content), content });
 }
 
 function restoreSpace(stored: StoredLibrary, located: (path: string) => string): Space {
   const { statements, citations, ordered, references, macros, views, embeddings, origin } = stored;
   const counts = eachView((view): TermCounts => {
-    const { terms, starts, ids, counts } = views[view];
+    const { terms, starts, ids, shortIds, counts } = views[view];
     return {
       terms,
       starts: new Int32Array(decode(starts)),
-      ids: new Int32Array(decode(ids)),
+      ids: shortIds ? new Int32Array(new Uint16Array(decode(ids))) : new Int32Array(decode(ids)),
       counts: new Uint8Array(decode(counts)),
     };
   });
@@ -101,16 +104,11 @@ export async function readIndex(folder: string): Promise<PremiseIndex> {
   const path = join(folder, 'index.json');
   const mend = 'Make one with "mathlens premises train", and name the folder that it wrote.';
   if (!existsSync(path)) throw new InputError(`${folder} holds no premise index. ${mend}`);
-  const stored = (await readJson(path)) as Partial<
-    Record<'version' | 'sha256' | 'content', unknown>
-  >;
-  checkFormat(path, stored, format, { oldest: 1 });
-  if (typeof stored.content !== 'string' || sha256(stored.content) !== stored.sha256) {
-    throw new InputError(`${path} is damaged or was edited. ${mend}`);
-  }
-  const content = JSON.parse(stored.content);
-  const ranker: StoredRanker = Number(stored.version) === 1 ? fromVersion1(content.trees) : content;
-  const { statements, citations, encoder, trainedOn } = content as StoredLibrary;
+  const { version, content: checked } = await readChecked(path, format);
+  if (!checked) throw new InputError(`${path} is damaged or was edited. ${mend}`);
+  const content = checked as StoredLibrary & StoredRanker;
+  const ranker = version === 1 ? fromVersion1((checked as Ranker).trees) : content;
+  const { statements, citations, encoder, trainedOn } = content;
   const located = (name: string): string => resolve(folder, name);
   return {
     statements,

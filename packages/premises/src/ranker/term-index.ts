@@ -42,23 +42,23 @@ function tally(terms: readonly string[]): Map<string, number> {
 
 export function countTerms(documents: readonly (readonly string[])[]): TermCounts {
   const idOf = new Map<string, number>();
+  const room = documents.reduce((sum, terms) => sum + terms.length, 0);
   const starts = new Int32Array(documents.length + 1);
-  const ids: number[] = [];
-  const counts: number[] = [];
+  const ids = new Int32Array(room);
+  const counts = new Uint8Array(room);
+  // Where each term was last written. A place from the present statement's start on is its own.
+  const places = new Int32Array(room).fill(-1);
+  let end = 0;
   documents.forEach((terms, statement) => {
-    for (const [term, count] of tally(terms)) {
-      if (!idOf.has(term)) idOf.set(term, idOf.size);
-      ids.push(idOf.get(term)!);
-      counts.push(count);
+    for (const term of terms) {
+      let id = idOf.get(term);
+      if (id === undefined) idOf.set(term, (id = idOf.size));
+      if (places[id]! < starts[statement]!) ids[(places[id] = end++)] = id;
+      if (counts[places[id]!]! < 255) counts[places[id]!]!++;
     }
-    starts[statement + 1] = ids.length;
+    starts[statement + 1] = end;
   });
-  return {
-    terms: [...idOf.keys()],
-    starts,
-    ids: Int32Array.from(ids),
-    counts: Uint8Array.from(counts),
-  };
+  return { terms: [...idOf.keys()], starts, ids: ids.slice(0, end), counts: counts.slice(0, end) };
 }
 
 /** A library has hundreds of thousands of terms, so their map is made once for each list. */

@@ -20,7 +20,12 @@ export function top(scores: Float32Array, count: number, floor = 0): number[] {
   for (let at = 0; at < scores.length; at++) {
     if (scores[at]! >= bar && scores[at]! > floor) kept.push(at);
   }
-  return kept.sort(byScore).slice(0, count);
+  // A typed array sorts far faster than a comparison can, so it finds the lowest score that is kept.
+  const values = new Float32Array(kept.length);
+  for (let at = 0; at < kept.length; at++) values[at] = scores[kept[at]!]!;
+  const lowest = values.sort()[kept.length - count] ?? -Infinity;
+  const best = kept.filter((at) => scores[at]! >= lowest);
+  return best.sort(byScore).slice(0, count);
 }
 
 /** The largest score, or 0. */

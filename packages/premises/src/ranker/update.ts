@@ -51,15 +51,18 @@ function changesOf(
   hasSameText: (before: number, now: number) => boolean,
 ): Pick<IndexUpdate, 'added' | 'changed' | 'removed'> {
   const positions = new Map(old.statements.map(({ id }, at) => [id, at]));
-  const premisesOf = ({ statements, citations }: Library, at: number): string =>
-    JSON.stringify(citations[at]!.map((premise) => statements[premise]!.id).sort());
+  const hasSamePremises = (before: number, now: number): boolean => {
+    const [were, are] = [old.citations[before]!, library.citations[now]!];
+    const wasCited = (premise: number): boolean =>
+      were.some((at) => old.statements[at]!.id === library.statements[premise]!.id);
+    return were.length === are.length && are.every(wasCited);
+  };
   const [added, changed]: [string[], string[]] = [[], []];
   library.statements.forEach(({ id }, now) => {
     const before = positions.get(id);
     positions.delete(id);
     if (before === undefined) added.push(id);
-    else if (!hasSameText(before, now) || premisesOf(old, before) !== premisesOf(library, now))
-      changed.push(id);
+    else if (!hasSameText(before, now) || !hasSamePremises(before, now)) changed.push(id);
   });
   return { added, changed, removed: [...positions.keys()] };
 }

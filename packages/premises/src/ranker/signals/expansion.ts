@@ -1,4 +1,4 @@
-import { maxOverCiters, sumOverCiters, sumOverPremises } from '../graph.ts';
+import { bestCiter, meanOverCiters, sumOverPremises } from '../graph.ts';
 import {
   centroidSimilarity,
   leadingNeighbours,
@@ -44,9 +44,9 @@ export const expansion = defineSignal({
       analogy,
       topic,
       relativeTopic: relative(topic),
-      meanCiterTopic: mean(sumOverCiters(graph, topic), graph.timesCited),
+      meanCiterTopic: meanOverCiters(graph, topic),
       meanPremiseTopic: mean(sumOverPremises(graph, topic), graph.premiseCounts),
-      bestCiterTopic: maxOverCiters(graph, topic),
+      bestCiterTopic: bestCiter(graph, topic),
     };
   },
 });

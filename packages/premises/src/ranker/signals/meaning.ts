@@ -1,7 +1,7 @@
-import { maxOverCiters, sumOverCiters } from '../graph.ts';
+import { bestCiter, meanOverCiters, sumOverCiters } from '../graph.ts';
 import { nearestConjectures } from '../neighbours.ts';
 import { likelyPremises, withoutSelf } from '../shared-work.ts';
-import { defineSignal, mean, relative } from '../signal.ts';
+import { defineSignal, relative } from '../signal.ts';
 import type { Embeddings } from '../../library/task.ts';
 import { highest, top } from '../top.ts';
 
@@ -50,15 +50,15 @@ export const meaning = defineSignal({
     const weights = new Float32Array(cosine.length);
     for (const at of nearestConjectures(graph, cosine, 40))
       weights[at] = Math.exp(15 * (cosine[at]! - best));
-    const bestCiter = maxOverCiters(graph, cosine);
+    const closestCiter = bestCiter(graph, cosine);
     const likely = centroid(embeddings, likelyPremises(query));
     return {
       cosine,
       behindBest: (at) => cosine[at]! - best,
       rank: (at) => ranks.get(at) ?? 50,
       relativeVotes: relative(sumOverCiters(graph, weights)),
-      bestCiterBehindBest: (at) => bestCiter[at]! - best,
-      meanCiterCosine: mean(sumOverCiters(graph, cosine), graph.timesCited),
+      bestCiterBehindBest: (at) => closestCiter(at) - best,
+      meanCiterCosine: meanOverCiters(graph, cosine),
       likeLikely: (at) => dot(embeddings, at, likely),
     };
   },

@@ -1,4 +1,4 @@
-import { maxOverCiters, sumOverCiters, sumOverPremises } from '../graph.ts';
+import { bestCiter, sumOverCiters, sumOverPremises } from '../graph.ts';
 import type { Runs } from '../outline.ts';
 import { similarity, textVotes } from '../shared-work.ts';
 import { defineSignal, relative, type Query } from '../signal.ts';
@@ -81,14 +81,15 @@ export const nearby = defineSignal({
     );
     const { ridge } = textVotes(query);
     const nearness = byDistance(query, 600, (distance) => 1 / Math.abs(distance));
-    const squares = cosine.map((value) => value * value);
+    const squares = new Float32Array(cosine.length);
+    for (let at = 0; at < cosine.length; at++) squares[at] = cosine[at]! * cosine[at]!;
     return {
       justBefore: cited(12, (distance) => (distance > 0 ? fading(distance, 3) : 0)),
       justAfter: cited(12, (distance) => (distance < 0 ? fading(distance, 3) : 0)),
       around,
       relativeAround: relative(around, 0.5),
       widely,
-      nearestCiter: maxOverCiters(graph, nearness),
+      nearestCiter: bestCiter(graph, nearness),
       similarAround,
       relativeSimilarAround: relative(similarAround, 0.01),
       citesSame: sumOverPremises(graph, similarAround),

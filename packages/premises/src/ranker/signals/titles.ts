@@ -1,4 +1,4 @@
-import { sumOverCiters } from '../graph.ts';
+import { meanOverCiters, sumOverCiters } from '../graph.ts';
 import { similarity, withoutSelf } from '../shared-work.ts';
 import { defineSignal, mean, relative, type Values } from '../signal.ts';
 import { cosines, coverage } from '../term-index.ts';
@@ -45,7 +45,7 @@ export const titles = defineSignal({
       cosine,
       relativeCosine: relative(cosine),
       coverage: coverage(space.views.names, title.vector),
-      meanCiterCosine: mean(sumOverCiters(graph, cosine), graph.timesCited),
+      meanCiterCosine: meanOverCiters(graph, cosine),
       sameFamily,
       familyCiters,
       familyShare: mean(familyCiters, graph.timesCited),

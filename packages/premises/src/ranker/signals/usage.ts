@@ -1,8 +1,8 @@
-import { citersOf, sumOverCiters } from '../graph.ts';
+import { citersOf, meanOverCiters, sumOverCiters } from '../graph.ts';
 import { memoised } from '../memoised.ts';
 import { denseZeros, nearestConjectures } from '../neighbours.ts';
 import { withoutSelf } from '../shared-work.ts';
-import { defineSignal, mean, type Query } from '../signal.ts';
+import { defineSignal, type Query } from '../signal.ts';
 import { cosines, type TermIndex } from '../term-index.ts';
 import { highest } from '../top.ts';
 import { unigramsOf, unigramVector } from '../unigrams.ts';
@@ -28,10 +28,9 @@ function profiler(
   similarity: Float32Array,
 ): (statement: number) => Profile {
   const { starts, ids, weights } = index;
-  const citers = citersOf(graph);
   const sums = denseZeros(index);
   return memoised((statement: number): Profile => {
-    const members = [statement, ...citers(statement).subarray(-mostCiters)];
+    const members = [statement, ...citersOf(graph, statement).subarray(-mostCiters)];
     let [dot, squares, lacking, foreign] = [0, 0, 0, 0];
     for (const member of members) {
       dot += similarity[member]!;
@@ -58,13 +57,14 @@ function profiler(
 function namedShare({ space, graph }: Query, cosine: Float32Array, neighbours: number[]): number {
   const { starts } = space.views.names;
   const best = highest(cosine);
-  const weights = new Float32Array(cosine.length);
-  for (const at of neighbours.slice(0, 60)) weights[at] = Math.exp(8 * (cosine[at]! - best));
+  const { starts: first, neighbours: premises } = graph.premises;
   let [named, all] = [0, 1e-9];
-  for (let edge = 0; edge < graph.from.length; edge++) {
-    const [vote, premise] = [weights[graph.from[edge]!]!, graph.to[edge]!];
-    all += vote;
-    if (starts[premise + 1]! > starts[premise]!) named += vote;
+  for (const at of neighbours.slice(0, 60)) {
+    const vote = Math.exp(8 * (cosine[at]! - best));
+    for (const premise of premises.subarray(first[at], first[at + 1])) {
+      all += vote;
+      if (starts[premise + 1]! > starts[premise]!) named += vote;
+    }
   }
   return named / all;
 }
@@ -97,7 +97,7 @@ export const usage = defineSignal({
     const names = space.views.names.starts;
     return {
       cosine,
-      meanCiterCosine: mean(sumOverCiters(graph, cosine), graph.timesCited),
+      meanCiterCosine: meanOverCiters(graph, cosine),
       centroidCosine: (at) => profile(at).cosine,
       cohesion: (at) => profile(at).cohesion,
       lacking: (at) => profile(at).lacking,

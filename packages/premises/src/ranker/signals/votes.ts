@@ -1,4 +1,4 @@
-import { maxOverCiters, sumOverCiters } from '../graph.ts';
+import { bestCiter, maxOverCiters, meanOverCiters } from '../graph.ts';
 import { neighbourFit, neighbourVotes, similarity, textVotes } from '../shared-work.ts';
 import { defineSignal, mean, relative } from '../signal.ts';
 
@@ -48,9 +48,9 @@ export const votes = defineSignal({
       relativeClaimCubed: relative(claim.cubed),
       bestCiterCosine,
       relativeBestCiterCosine: relative(bestCiterCosine),
-      bestCiterWordCosine: maxOverCiters(graph, wordCosine),
-      meanCiterCosine: mean(sumOverCiters(graph, cosine), graph.timesCited),
-      meanCiterWordCosine: mean(sumOverCiters(graph, wordCosine), graph.timesCited),
+      bestCiterWordCosine: bestCiter(graph, wordCosine),
+      meanCiterCosine: meanOverCiters(graph, cosine),
+      meanCiterWordCosine: meanOverCiters(graph, wordCosine),
       cubedPerCiter: mean(text.cubed, graph.timesCited),
       neighbourFit: neighbourFit(query),
     };
