@@ -32,9 +32,9 @@ function scoreTable(methods: MethodEvaluation[], premises: 'all' | 'neverCited')
 
 function verdict({ method, rankerMargin }: MethodEvaluation): string {
   const { low, high } = rankerMargin!.recallAt10;
-  if (low > 0) return `That is more than with ${labels[method]}.`;
-  if (high < 0) return `That is less than with ${labels[method]}.`;
-  return `These questions cannot tell that from the share with ${labels[method]}.`;
+  if (low > 0) return `It finds more of them than ${labels[method]}.`;
+  if (high < 0) return `It finds fewer of them than ${labels[method]}.`;
+  return `These questions do not show whether it finds more of them than ${labels[method]}.`;
 }
 
 function protocol({ split, statements, heldOut, trainedOn, questions }: LibraryEvaluation): string {
