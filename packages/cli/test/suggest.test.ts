@@ -1,29 +1,16 @@
 import { join } from 'node:path';
-import { Readable } from 'node:stream';
 import { writeIndex } from '@mathlens/premises/finder';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { scratchFolder } from '../../../test/scratch.ts';
 import { groupsIndex, statements } from '../../premises/test/groups.ts';
-import { createProgram } from '../src/program.ts';
+import { premises } from './in-process.ts';
 
 const folder = scratchFolder(afterAll);
 await writeIndex(join(folder, 'index'), await groupsIndex(folder));
 afterEach(() => vi.restoreAllMocks());
 
-async function suggest(args, input = '') {
-  const printed = { stdout: '', stderr: '' };
-  vi.spyOn(process, 'stdin', 'get').mockReturnValue(Readable.from([Buffer.from(input)]));
-  vi.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((printed.stdout += text)));
-  vi.spyOn(console, 'error').mockImplementation((text) => (printed.stderr += text));
-  const line = ['premises', 'suggest', '--index', join(folder, 'index'), ...args];
-  const failure = await createProgram()
-    .parseAsync(line, { from: 'user' })
-    .then(
-      () => undefined,
-      ({ message }) => message,
-    );
-  return { ...printed, failure };
-}
+const suggest = (args, input) =>
+  premises(['suggest', '--index', join(folder, 'index'), ...args], input);
 
 test.each([[['--for', 'def:subgroup']], [['--before', 'def:subgroup', 'A group has a unit.']]])(
   '%j gets what stands before',
