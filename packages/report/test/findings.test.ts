@@ -77,7 +77,8 @@ test('a probe gets a warning if its best epoch is the last that maxEpochs allows
   const [{ layers, controls }] = probing.models;
   for (const { runs } of [layers[0], ...controls.untrainedLayers]) runs[0].bestEpoch = 30;
   expect(probingNotices(probing)).toEqual([expect.stringMatching(/limit of 40.*one \(layer 1\)/)]);
-  expect(probingNotices({ ...probing, probe: { maxEpochs: 100 } })).toEqual([]);
+  const probe = { ...probing.probe, maxEpochs: 100 };
+  expect(probingNotices({ ...probing, probe })).toEqual([]);
 });
 
 const estimate = (value) => ({ value, low: value - 0.01, high: value + 0.01 });
