@@ -296,6 +296,18 @@ describe('premises', () => {
     expect(Object.entries(links).filter(([, premises]) => premises)).toEqual([['d', 'a']]);
   });
 
+  it.each([
+    ['', 'e'],
+    ['We now prove the theorem.', 'd'],
+  ])(
+    'of an observation or of the theorem before it, with "%s" before the proof',
+    async (gap, id) => {
+      const observation = raw`\begin{observation}\label{e}Y\end{observation}`;
+      const { links } = await read(`${known}${theorem}${observation}\n${gap}\n${proof(uses)}`);
+      expect(Object.entries(links).filter(([, premises]) => premises)).toEqual([[id, 'a']]);
+    },
+  );
+
   it('of a restatable lemma, and of a claim within a proof', async () => {
     const claim = raw`\begin{claim}\label{e}Y\end{claim}` + proof(raw`\ref{b}`);
     const restatable = raw`\begin{restatable}{lemma}{key}\label{d}X\end{restatable}`;

@@ -65,6 +65,9 @@ export function suggestedKind(environment: string): string | undefined {
 /** Whether a statement of this kind is normally followed by a proof. An unknown kind may be. */
 export const awaitsProof = (kind: string): boolean => !Object.hasOwn(otherKinds, kind);
 
+/** These are often quoted with no proof, but one that comes right after them is theirs. */
+export const mayBeProved = (kind: string): boolean => kind === 'fact' || kind === 'observation';
+
 /** The first kind that words such as "Proof of the main theorem" name. */
 export function kindNamedIn(words: string): string | undefined {
   return words

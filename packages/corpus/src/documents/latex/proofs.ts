@@ -1,5 +1,5 @@
 // Decides which statement each proof belongs to.
-import { awaitsProof, kindNamedIn } from './kinds.ts';
+import { awaitsProof, kindNamedIn, mayBeProved } from './kinds.ts';
 import type { Block, Outline } from './outline.ts';
 import { provesOf, referencesOf, type Reference } from './references.ts';
 
@@ -58,12 +58,13 @@ function described(
 }
 
 /** The statement that a proof belongs to by its place. */
-function preceding(proof: Block, earlier: Earlier): Block | undefined {
+function preceding(text: string, proof: Block, earlier: Earlier): Block | undefined {
   const { statements, proved } = earlier;
   if (proof.parent?.kind) return proof.parent;
   const last = statements.findLast(({ parent }) => parent === proof.parent);
   const meant = described(proof, earlier, last);
   if (meant !== undefined || !last) return meant ?? undefined;
+  if (mayBeProved(last.kind!) && !text.slice(last.end, proof.start).trim()) return last;
   const isWaiting = !proved.has(last) && awaitsProof(last.kind!);
   if (last.section !== proof.section) {
     const carriesOn = proof.heading || /proof/i.test(proof.section.at(-1)!);
@@ -109,7 +110,7 @@ export function ownersOf(
     let proves = isBlueprint ? provesOf(ownContent(text, block), block.contentStart) : [];
     if (!proves.length && heading) proves = provedIn(heading, start);
     const isNamed = proves.some(({ label }) => labelled.has(label));
-    const follows = isNamed ? undefined : restated || preceding(block, earlier);
+    const follows = isNamed ? undefined : restated || preceding(text, block, earlier);
     const hasOwner = restated || (follows?.section === section && !earlier.proved.has(follows));
     if (!proves.length && !hasOwner && !parent && /^(?:the )?proofs? of/i.test(section.at(-1)!))
       proves = provedIn(section.at(-1)!, start);
