@@ -66,6 +66,11 @@ it('says when the library has outgrown the ranker, and refuses one that has lost
   );
 });
 
+it('says that a ranker which was fitted without an order does not learn one by an update', async () => {
+  const { index } = await project((library) => premises.trainIndex({ ...library, ordered: false }));
+  expect((await refreshIndex(index)).notice).toContain('fitted to a library with no order');
+});
+
 it('an index of version 1 is updated once its library is named', async () => {
   const index = await readIndex(join(fixture('releases'), '5d8d6a4', 'index'));
   await expect(refreshIndex(index)).rejects.toThrow('update --library');

@@ -17,7 +17,7 @@ export interface IndexUpdate {
   added: string[];
   changed: string[];
   removed: string[];
-  /** Says so when the library has far more citations than the ranker was fitted to. */
+  /** Says so when the library has an order, or far more citations, that the ranker was not fitted to. */
   notice?: string;
 }
 
@@ -67,7 +67,9 @@ function changesOf(
   return { added, changed, removed: [...positions.keys()] };
 }
 
-function growthNotice({ trainedOn, space }: PremiseIndex): string | undefined {
+function refittingNotice({ trainedOn, space, columns }: PremiseIndex): string | undefined {
+  if (space.ordered && !columns.some(({ signal }) => signal === 'order'))
+    return 'The ranker was fitted to a library with no order. It suggests only earlier statements, and "mathlens premises train" would also learn from how near they stand.';
   const conjectures = conjecturesOf(space.citations).length;
   if (conjectures < 2 * trainedOn + 20) return undefined;
   return `The ranker was fitted to ${trainedOn} statements with premises, and the library now has ${conjectures}. "mathlens premises train" would learn from them all.`;
@@ -100,7 +102,7 @@ export async function updateIndex(
   const space = spaceOf({ ...library, embeddings }, counts);
   const updated = { ...index, statements: library.statements, space };
   const changes = changesOf(old, library, (before, now) => oldKeys[before] === keys[now]);
-  return { index: updated, ...changes, notice: growthNotice(updated) };
+  return { index: updated, ...changes, notice: refittingNotice(updated) };
 }
 
 /** Reads the index's library again, as it was read before, and updates the index. */
