@@ -72,6 +72,20 @@ test('a formula with no tokens in the metadata has no rows', async () => {
   ]);
 });
 
+test('a formula whose bare word the file has letter by letter is marked, and has no rows', async () => {
+  const now = [formula('cos x', ['cos', 'x']), formula('-y')];
+  const tokens = JSON.stringify([[...'cosx'], [...'-y']]);
+  const file = await openActivations(
+    await written({ 'layer.1': [6, 1] }, { metadata: { tokens } }),
+  );
+  expect(locateFormulas(file, now)).toEqual([
+    { ...now[0], rows: [0, 0], hasOtherTokens: true },
+    { ...now[1], rows: [4, 6] },
+  ]);
+  const unlisted = await openActivations(await written({ 'layer.1': [6, 1] }));
+  expect(() => locateFormulas(unlisted, now)).toThrow(/earlier version.* cos as one token/);
+});
+
 test('the layers are those of the file', async () => {
   const file = await openActivations(made('deflated.npz'));
   expect(chosenLayers(await file.info(), 'all')).toEqual([2, 10]);

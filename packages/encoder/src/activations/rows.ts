@@ -12,35 +12,47 @@ export interface ListedFormula {
 /** A formula with its rows. The range is empty if the file has no vectors for it. */
 export interface LocatedFormula extends ListedFormula {
   rows: RowRange;
+  /** The file cuts its words into other tokens, so its rows are of no use. */
+  hasOtherTokens?: true;
 }
 
 const figure = (count: number): string => count.toLocaleString('en-US');
 const tokenKey = (tokens: readonly string[]): string => tokens.join('\n');
 const mend = '"mathlens tokens" prints the formulas and tokens that need rows, in their order.';
+const drift =
+  'If an earlier version of mathlens listed them, make the file again: this one may find other formulas, and reads a bare word such as cos as one token.';
 
-/** How many rows each of `all` has, once the file has proved to be for those formulas. */
-function rowCounts(file: ActivationFile, all: readonly ListedFormula[], corpus: string): number[] {
+/** Earlier versions gave a bare word such as `cos` a token for each letter. */
+const spelt = (tokens: readonly string[]): string[] =>
+  tokens.flatMap((token) => (/^[A-Za-z.]+$/.test(token) ? [...token] : token));
+
+/** The tokens that have rows, for each of `all`, once the file has proved to be for those formulas. */
+function rowTokens(
+  file: ActivationFile,
+  all: readonly ListedFormula[],
+  corpus: string,
+): (readonly string[])[] {
   const { path, rows } = file;
   const recorded = file.tokens();
   if (recorded && recorded.length !== all.length)
     throw new InputError(
-      `The metadata of ${path} lists ${figure(recorded.length)} formulas, and ${corpus} has ${figure(all.length)} that parse. ${mend}`,
+      `The metadata of ${path} lists ${figure(recorded.length)} formulas, and ${corpus} has ${figure(all.length)} that parse. ${mend} ${drift}`,
     );
   for (const [at, tokens] of recorded?.entries() ?? []) {
     const expected = all[at]!.tokens;
-    if (tokens.length === 0 || tokenKey(tokens) === tokenKey(expected)) continue;
+    if (tokens.length === 0 || tokenKey(spelt(tokens)) === tokenKey(spelt(expected))) continue;
     throw new InputError(
       `Formula ${figure(at + 1)} is "${tokens.join(' ')}" (${tokens.length} tokens) in the metadata of ${path}, and "${expected.join(' ')}" (${expected.length}) in ${corpus}. ${mend}`,
     );
   }
-  const counts = all.map(({ tokens }, at) => (recorded?.[at] ?? tokens).length);
-  const total = counts.reduce((a, b) => a + b, 0);
-  if (total === rows) return counts;
+  const held = recorded ?? all.map(({ tokens }) => tokens);
+  const total = held.reduce((sum, { length }) => sum + length, 0);
+  if (total === rows) return held;
   const counted = recorded
     ? `its metadata lists ${figure(total)} tokens`
     : `the ${figure(all.length)} formulas of ${corpus} have ${figure(total)} tokens`;
   throw new InputError(
-    `Each layer of ${path} has ${figure(rows)} rows, and ${counted}. A row is one token, not one of a model's pieces. ${mend}`,
+    `Each layer of ${path} has ${figure(rows)} rows, and ${counted}. A row is one token, not one of a model's pieces. ${mend}${recorded ? '' : ` ${drift}`}`,
   );
 }
 
@@ -55,13 +67,18 @@ export function locateFormulas(
   wanted: readonly ListedFormula[] = all,
   corpus: string = 'the corpus',
 ): LocatedFormula[] {
-  const counts = rowCounts(file, all, corpus);
+  const held = rowTokens(file, all, corpus);
   const spellings = new Map(wanted.map(({ tokens }) => [tokenKey(tokens), [] as LocatedFormula[]]));
   let end = 0;
   for (const [at, formula] of all.entries()) {
     const start = end;
-    end += counts[at]!;
-    spellings.get(tokenKey(formula.tokens))?.push({ ...formula, rows: [start, end] });
+    end += held[at]!.length;
+    const key = tokenKey(formula.tokens);
+    const fits = end === start || tokenKey(held[at]!) === key;
+    const found: Omit<LocatedFormula, keyof ListedFormula> = fits
+      ? { rows: [start, end] }
+      : { rows: [start, start], hasOtherTokens: true };
+    spellings.get(key)?.push({ ...formula, ...found });
   }
   return wanted.map(({ latex, tokens }) => {
     const same = spellings.get(tokenKey(tokens))!;

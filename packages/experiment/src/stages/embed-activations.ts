@@ -17,5 +17,11 @@ export async function lookUpSample(
   const { corpus, formulas } = await files.listing.read();
   const { train, dev, test } = await files.trees.read();
   const located = locateFormulas(file, formulas, [...train, ...dev, ...test], corpus);
+  const misfits = located.filter(({ hasOtherTokens }) => hasOtherTokens);
+  if (misfits.length > 0) {
+    console.error(
+      `Warning: ${misfits.length} of the sample's formulas, such as ${misfits[0]!.latex}, are left out. ${file.path} cuts their words into other tokens, as earlier versions of mathlens did. Make it again to include them.`,
+    );
+  }
   return storeActivations(file, located, { layers, progress: context.progress });
 }
