@@ -1,6 +1,6 @@
 import type { Pruning, StoreItem } from '@mathlens/experiment';
 import { Option, type Command } from 'commander';
-import { wholeNumber } from './model-options.ts';
+import { checkRuntime, wholeNumber } from './model-options.ts';
 import { printLine, stderrProgress } from './printing.ts';
 
 function sizeOf(items: readonly StoreItem[]): string {
@@ -54,6 +54,7 @@ export function addCacheCommand(program: Command): void {
   const cache = program
     .command('cache')
     .description('List, verify or prune the store of embeddings, probes and downloads')
+    .hook('preAction', checkRuntime)
     .addHelpText('after', example('list'));
   cache
     .command('list', { isDefault: true })

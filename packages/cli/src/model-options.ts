@@ -48,12 +48,17 @@ export function withEngineOptions(command: Command): Command {
     .option('--threads <n>', 'threads to compute on (default: all cores)', wholeNumber);
 }
 
+/**
+ * Says in one line why ONNX Runtime does not load, if it does not. In a checkout the tokenizers'
+ * library imports it too, and Node reports that failure with a stack trace even where it is caught.
+ */
+export async function checkRuntime(): Promise<void> {
+  await (await import('@mathlens/compute/onnx-runtime')).loadRuntime();
+}
+
 /** With `several`, `--model` and `--revision` may be repeated, and each gives a list. */
 export function withModelOptions(command: Command, { several = false } = {}): Command {
-  // In a checkout, the tokenizers' library loads ONNX Runtime too, and fails with a stack trace.
-  command.hook('preAction', async () => {
-    await (await import('@mathlens/compute/onnx-runtime')).loadRuntime();
-  });
+  command.hook('preAction', checkRuntime);
   const repeatable = (flags: string, help: string, more: string): Option =>
     several ? new Option(flags, `${help}; ${more}`).argParser(collect) : new Option(flags, help);
   command
@@ -125,6 +130,9 @@ export async function sourceOf({
 /** The flags that choose among the probes of `--probe`. */
 export function withProbeChoice(command: Command, seedByDefault = 'the first'): Command {
   return command
+    .hook('preAction', async () => {
+      if (command.opts().probe !== undefined) await checkRuntime();
+    })
     .option('--model <name or folder>', "which of the results' models, or where it has moved")
     .option('--tokenizer <folder>', 'where a tokenizer that it borrowed has moved')
     .option('--step <n>', 'of a training run; by default the last', wholeNumber)

@@ -10,12 +10,13 @@ async function start(
   { without = [], dryRun }: { without?: string[]; dryRun?: boolean },
 ): Promise<void> {
   const name = given && basename(given);
-  const { checkStudiesIn, describeCost, fetchModels, leaveOut } =
+  const { checkRuntimeFor, checkStudiesIn, describeCost, fetchModels, leaveOut } =
     await import('@mathlens/experiment/preparation');
   const { runThroughNx } = await import('@mathlens/nx-plugin/run-nx');
   const folder = folderOf(name ?? 'starter');
   await leaveOut(folder, without);
   if (dryRun) return printLine(await describeCost(folder));
+  await checkRuntimeFor(folder);
   const obstacle = name ? undefined : await fetchModels(folder, stderrProgress());
   const fallback = obstacle !== undefined;
   const notice = `The starter's model could not be fetched from the hub: ${obstacle}\nThe offline experiment runs in its place, with an untrained encoder as a control.`;

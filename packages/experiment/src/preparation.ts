@@ -1,5 +1,6 @@
 // What comes before a run: downloads, the choice of models and the estimate.
 import { basename } from 'node:path';
+import { loadRuntime } from '@mathlens/compute/onnx-runtime';
 import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { openCheckpoint } from '@mathlens/encoder/model';
@@ -37,6 +38,12 @@ export async function leaveOut(folder: string, names: readonly string[]): Promis
     throw new InputError(`${basename(folder)} probes no model ${unknown}. Its models: ${known}.`);
   }
   if (names.length > 0) process.env.MATHLENS_WITHOUT = names.map(slugOf).join(',');
+}
+
+/** Fails before any download if an experiment probes with ONNX Runtime, and that does not load here. */
+export async function checkRuntimeFor(folder: string): Promise<void> {
+  const { data, engine } = await readExperimentIn(folder);
+  if (data && engine !== 'tfjs-gpu') await loadRuntime();
 }
 
 /** Warns of the models on which a study cannot run, and fails if it can run on none. */

@@ -38,6 +38,8 @@ async function open(
   source: ModelSource,
   options: EngineOptions & { few?: boolean; progress?: Progress },
 ): Promise<{ encoder: SentenceEncoder; info: ModelInfo }> {
+  // First, because the tokenizers' library may import it too, and would fail with a stack trace.
+  await (await import('@mathlens/compute/onnx-runtime')).loadRuntime();
   const { openCheckpoint } = await import('@mathlens/encoder/model');
   const { openSentenceEncoder } = await import('@mathlens/encoder/sentences');
   const checkpoint = await openCheckpoint(source, options.progress);
