@@ -8,6 +8,7 @@ premises:
   pairs: false
   models:
     - ranker
+    - { model: ranker, name: ranker with MiniLM, encoder: sentence-transformers/all-MiniLM-L6-v2 }
     # The published figures use no order.
     - { model: ranker, name: ranker without order, order: false }
     - preceding

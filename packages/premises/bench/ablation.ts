@@ -2,8 +2,8 @@
 // node --import tsx packages/premises/bench/ablation.ts [signals] [citations]
 import { ablateRanker } from '../src/evaluation/ablation.ts';
 import { evaluateRanking, rankWith, readPsProofWiki } from '../src/index.ts';
-import { trainRanking } from '../src/evaluation/methods.ts';
-import { signalNames } from '../src/ranker/columns.ts';
+import { trainingSpace, trainRanking } from '../src/evaluation/methods.ts';
+import { columnsFor } from '../src/ranker/columns.ts';
 import { citationsOf, conjecturesOf } from '../src/library/task.ts';
 
 const figure = (value: number): string => value.toFixed(3);
@@ -18,19 +18,12 @@ function header(...cells: string[]): void {
 const task = await readPsProofWiki({ negatives: 'random', count: 1 });
 
 function ablation(): void {
-  const added = signalNames.map((_, i) => signalNames.slice(0, i + 1));
-  // Leaving out the last signal is the same as adding all but the last.
-  const removed = signalNames
-    .slice(0, -1)
-    .map((name) => signalNames.filter((other) => other !== name));
-  const results = ablateRanker(task, [...added, ...removed]).map(({ all }) => all);
-  header('Signal', 'With those above: MAP', 'Recall@10', 'All but this: MAP', 'Recall@10');
-  signalNames.forEach((name, i) => {
-    const both = [results[i]!, results[added.length + i] ?? results[i - 1]!];
-    row(
-      name,
-      ...both.flatMap(({ map, recallAt10 }) => [figure(map.value), figure(recallAt10.value)]),
-    );
+  const used = [...new Set(columnsFor(trainingSpace(task)).map(({ signal }) => signal))];
+  const choices = [used, ...used.map((name) => used.filter((other) => other !== name))];
+  header('Without', 'MAP', 'Recall@10', 'Never cited: MAP');
+  ablateRanker(task, choices).forEach(({ all, neverCited }, i) => {
+    const figures = [all.map, all.recallAt10, neverCited!.map].map(({ value }) => figure(value));
+    row(used[i - 1] ?? 'Nothing', ...figures);
   });
 }
 
