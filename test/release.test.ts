@@ -90,7 +90,10 @@ describe.each(readdirSync(fixture('releases')))('of the release %s', (commit) =>
     const [before, after] = await Promise.all(
       [at('run'), out].map((folder) => readResults(join(folder, 'results.json'))),
     );
-    // A ranker that is trained anew learns from today's trees. A stored one is checked below.
+    // A ranker that is trained anew has today's signals, and may only gain. A stored one is checked below.
+    const mapOf = ({ premises }) =>
+      premises.models.find(({ model }) => model === 'ranker').ranking.test.all.map.value;
+    expect(mapOf(after)).toBeGreaterThanOrEqual(mapOf(before));
     for (const { premises } of [before, after])
       premises.models = premises.models.filter(({ model }) => model !== 'ranker');
     const { changes, failed } = compareResults(before, after, { tolerance: 0.005 });

@@ -3,7 +3,14 @@ import { writeFileSync } from 'node:fs';
 import { afterAll, describe, expect, it } from 'vitest';
 import { scratchFolder } from '../../../test/scratch.ts';
 import { holdOutLatest } from '../src/evaluation/hold-out.ts';
-import { drawPairs, evaluateLibrary, leafTask, readLibrary, trainIndex } from '../src/index.ts';
+import {
+  drawPairs,
+  evaluateLibrary,
+  leafTask,
+  rankPremises,
+  readLibrary,
+  trainIndex,
+} from '../src/index.ts';
 import { baselineScores } from '../src/ranker/baselines.ts';
 import { columnsFor } from '../src/ranker/columns.ts';
 import { evidenceFor } from '../src/ranker/evidence.ts';
@@ -38,6 +45,12 @@ describe('an ordered library', () => {
     const negatives = drawPairs(book, kind, 3).filter(({ label }) => !label);
     expect(negatives.filter(({ conjecture, premise }) => premise >= conjecture)).toEqual([]);
     expect(negatives.filter(({ conjecture }) => conjecture === 25)).toHaveLength(6);
+  });
+
+  it('gets no credit for a premise that stands later', () => {
+    const test = [0, 2].map((premise) => ({ conjecture: 1, premise, label: 1 }));
+    const { test: ranked } = rankPremises('preceding', { ...book, train: [], dev: [], test });
+    expect(ranked[0].ranks).toEqual([1, size - 1]);
   });
 
   it("is split by NaturalProofs' rule: test has what nothing cites", () => {

@@ -1,5 +1,6 @@
 // The flags that add a sentence encoder to the ranker.
 import type { EngineOptions } from '@mathlens/compute/engines';
+import { InputError } from '@mathlens/core/errors';
 import type { ModelSource } from '@mathlens/encoder/model';
 import { defaultSentenceEncoder } from '@mathlens/premises/names';
 import { Option, type Command } from 'commander';
@@ -15,7 +16,12 @@ export function withEncoderOptions(command: Command): Command {
   return withEngineOptions(command.addOption(option));
 }
 
-export async function encoderOf({ encoder }: EncoderFlags): Promise<ModelSource | undefined> {
+export async function encoderOf({
+  encoder,
+  engine,
+}: EncoderFlags): Promise<ModelSource | undefined> {
+  if (engine && encoder === undefined)
+    throw new InputError('--engine chooses what runs the sentence encoder. Give --encoder too.');
   if (encoder === undefined) return undefined;
   return (await import('@mathlens/encoder/model')).modelSource(encoder);
 }

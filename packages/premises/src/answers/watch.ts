@@ -27,7 +27,7 @@ export interface WatchOptions {
 
 /** Milliseconds between two looks at the files while nobody asks. */
 const pause = 500;
-const libraryFile = /\.(?:tex|ltx|latex|csv|tsv|json|jsonl|ndjson)(?:\.gz)?$/i;
+const libraryFile = /\.(?:tex|ltx|latex|csv|tsv|json|jsonl|ndjson|xlsx)(?:\.gz)?$/i;
 
 /** Undefined for a folder, whose own time changes with every file that LaTeX writes there. */
 function stampOf(path: string): string | undefined {

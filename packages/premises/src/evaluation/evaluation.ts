@@ -116,7 +116,10 @@ export function rankWith(
   return conjecturesOf(gold).map((conjecture, done, all) => {
     const premises = gold[conjecture]!;
     const scores = scoresFor(conjecture);
-    const ranks = ranksOf(scores, conjecture, premises);
+    // With an order, a later premise is never suggested, however few statements stand before.
+    const ranks = ranksOf(scores, conjecture, premises).map((rank, at) =>
+      task.ordered && premises[at]! > conjecture ? task.statements.length - 1 : rank,
+    );
     progress?.(`Ranking for ${split}`, done + 1, all.length);
     return { conjecture, premises, ranks, first: firstPlaces(scores, conjecture) };
   });
