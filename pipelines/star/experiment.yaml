@@ -7,6 +7,10 @@ premises:
   settings: [random-1, random-2, random-5, random-10, similar-1, similar-2, similar-5, similar-10]
   models:
     - { model: ranker, topics: true }
+    - model: ranker
+      name: ranker with MiniLM
+      encoder: sentence-transformers/all-MiniLM-L6-v2
+      settings: [random-1]
     - { model: star, topics: true }
     - { model: single-attention, topics: true, ranking: false }
     - { model: mathsum, settings: [random-1], ranking: false }
