@@ -1,7 +1,8 @@
 // Where a library was read from, and how.
 import { resolve } from 'node:path';
 import { macrosFiles } from '@mathlens/corpus/formats';
-import type { LibraryOptions, LibraryOrigin } from './library-options.ts';
+import type { LibraryOptions } from './library-options.ts';
+import type { LibraryOrigin } from './settings.ts';
 
 export function withPathsMapped(
   origin: LibraryOrigin,

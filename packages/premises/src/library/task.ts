@@ -1,5 +1,5 @@
 // The types of a library and of its labelled pairs, and conversions between them.
-import type { LibraryOrigin } from './library-options.ts';
+import type { LibraryOrigin } from './settings.ts';
 
 /** A theorem, definition or axiom: prose with LaTeX between dollars. */
 export interface Statement {

@@ -5,7 +5,7 @@ import { parts, type Field, type Part } from '../parts.ts';
 type Input = HTMLInputElement | HTMLTextAreaElement;
 
 const form = document.querySelector('form')!;
-const inputs = [...form.querySelectorAll<Input>('input, textarea')];
+const inputs = Array.from(form.querySelectorAll<Input>('input, textarea'));
 const areaOf = (part: Part): HTMLElement => document.getElementById(`${part}-answer`)!;
 const shownParts = (Object.keys(parts) as Part[]).filter(areaOf);
 
