@@ -46,7 +46,11 @@ function counted(label: string, ids: readonly string[]): string {
 }
 
 async function update(flags: UpdateFlags): Promise<void> {
-  const { readIndex, updateIndex, writeIndex } = await import('@mathlens/premises/finder');
+  const [{ readIndex, updateIndex, writeIndex }] = await Promise.all([
+    import('@mathlens/premises/finder'),
+    // Loaded side by side, which is quicker than one after the other.
+    import('@mathlens/premises/data'),
+  ]);
   const old = await readIndex(flags.index);
   const library = await libraryOf(libraryFlags(old, flags));
   const { index, added, changed, removed, notice } = await updateIndex(

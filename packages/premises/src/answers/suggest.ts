@@ -53,6 +53,18 @@ function checkedText(written: string): string {
   return text;
 }
 
+/** Each statement's length, so that a search for a text need not touch the others. */
+const textLengths = new WeakMap<readonly Statement[], Int32Array>();
+
+function positionOfText({ statements }: PremiseIndex, text: string): number {
+  const lengths =
+    textLengths.get(statements) ?? Int32Array.from(statements, (one) => one.text.trim().length);
+  textLengths.set(statements, lengths);
+  let at = lengths.indexOf(text.length);
+  while (at >= 0 && statements[at]!.text.trim() !== text) at = lengths.indexOf(text.length, at + 1);
+  return at;
+}
+
 /** Unless it is given a place, the text of a statement in the library stands for that statement. */
 function questionOf(index: PremiseIndex, { text: written, before, id }: PremiseQuery): Question {
   if (written === undefined) {
@@ -63,7 +75,7 @@ function questionOf(index: PremiseIndex, { text: written, before, id }: PremiseQ
   }
   const text = checkedText(written);
   if (before === undefined) {
-    const self = index.statements.findIndex((statement) => statement.text.trim() === text);
+    const self = positionOfText(index, text);
     return self < 0 ? { text } : { self };
   }
   if (index.space.ordered) return { text, before: positionOf(index, before) };

@@ -25,19 +25,35 @@ export function countViews({
 
 type Terms = Pick<Space, 'counts' | 'views'>;
 
-/** A view is indexed when it is first searched, so an update, which searches none, is quick. */
+/** Each part of a space is made when it is first used, so an update, which uses none, is quick. */
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
 function indexed(counts: Views<TermCounts>, known?: number): Terms {
-  const done: Partial<Views<TermIndex>> = {};
-  const getters = eachView((view) => ({
-    get: () => (done[view] ??= indexTerms(counts[view], known)),
-  }));
+  const getters = eachView((view) => ({ get: once(() => indexTerms(counts[view], known)) }));
   return { counts, views: Object.defineProperties({}, getters) as Views<TermIndex> };
 }
 
 function withTerms(library: Library, terms: Terms): Space {
-  const { statements, citations, references = statements.map(() => []) } = library;
-  const graphs = { graph: graphOf(citations), referenceGraph: graphOf(references) };
-  return { ...library, ...graphs, ...terms, outline: outlineOf(statements) };
+  const { statements, citations, references } = library;
+  const graph = once(() => graphOf(citations));
+  const referenceGraph = once(() => graphOf(references ?? statements.map(() => [])));
+  const outline = once(() => outlineOf(statements));
+  return {
+    ...library,
+    ...terms,
+    get graph() {
+      return graph();
+    },
+    get referenceGraph() {
+      return referenceGraph();
+    },
+    get outline() {
+      return outline();
+    },
+  };
 }
 
 /** With `known`, only the first so many statements decide the terms' weights. */

@@ -9,11 +9,11 @@ import type { PremiseIndex } from './index-file.ts';
 import { recount, type Row } from './recount.ts';
 import { embedFurther } from './sentence-encoder.ts';
 import { countViews, spaceOf } from './space.ts';
-import { eachView, namesOf } from './terms.ts';
+import { eachView } from './terms.ts';
 
 export interface IndexUpdate {
   index: PremiseIndex;
-  /** Ids. A statement has changed if its text, its title or its premises have. */
+  /** Ids. A statement has changed if its text, title, kind or premises have. */
   added: string[];
   changed: string[];
   removed: string[];
@@ -21,12 +21,20 @@ export interface IndexUpdate {
   notice?: string;
 }
 
-/** All that a statement's terms and vector depend on. Macros are written out only if they have changed. */
-function keysOf({ statements, macros }: Library, otherMacros: string | undefined): string[] {
-  const expand = withMacrosExpanded(macros === otherMacros ? undefined : macros);
-  return statements.map(
-    (statement) => `${statement.title}\0${expand(namesOf(statement))}\0${expand(statement.text)}`,
-  );
+/** A statement's text as it is read. Macros are written out only if they have changed. */
+function textsOf({ statements, macros }: Library, otherMacros: string | undefined): Statement[] {
+  if (macros === otherMacros) return [...statements];
+  const expand = withMacrosExpanded(macros);
+  return statements.map(({ title, ...statement }) => ({
+    ...statement,
+    text: expand(statement.text),
+    title: title && expand(title),
+  }));
+}
+
+/** Whether two statements of one id have the same terms and the same vector. */
+function readAlike(one: Statement, other: Statement): boolean {
+  return one.text === other.text && one.title === other.title && one.kind === other.kind;
 }
 
 async function updatedEmbeddings(
@@ -48,7 +56,7 @@ async function updatedEmbeddings(
 function changesOf(
   old: Library,
   library: Library,
-  hasSameText: (before: number, now: number) => boolean,
+  hasSameText: (now: number) => boolean,
 ): Pick<IndexUpdate, 'added' | 'changed' | 'removed'> {
   const positions = new Map(old.statements.map(({ id }, at) => [id, at]));
   const hasSamePremises = (before: number, now: number): boolean => {
@@ -62,7 +70,7 @@ function changesOf(
     const before = positions.get(id);
     positions.delete(id);
     if (before === undefined) added.push(id);
-    else if (!hasSameText(before, now) || !hasSamePremises(before, now)) changed.push(id);
+    else if (!hasSameText(now) || !hasSamePremises(before, now)) changed.push(id);
   });
   return { added, changed, removed: [...positions.keys()] };
 }
@@ -87,12 +95,12 @@ export async function updateIndex(
       'The index ranks by the order of its statements, and this library has none. Mark it as ordered, or make the index again with "mathlens premises train".',
     );
   }
-  const [oldKeys, keys] = [keysOf(old, library.macros), keysOf(library, old.macros)];
-  const oldRows = new Map(oldKeys.map((key, row) => [key, row]));
+  const [oldTexts, texts] = [textsOf(old, library.macros), textsOf(library, old.macros)];
+  const oldRows = new Map(old.statements.map(({ id }, row) => [id, row]));
   const statements: Statement[] = [];
-  const rows = keys.map((key, at): Row => {
-    const row = oldRows.get(key);
-    if (row !== undefined) return { isFresh: false, row };
+  const rows = texts.map((statement, at): Row => {
+    const row = oldRows.get(statement.id);
+    if (row !== undefined && readAlike(oldTexts[row]!, statement)) return { isFresh: false, row };
     return { isFresh: true, row: statements.push(library.statements[at]!) - 1 };
   });
   const fresh = { statements, macros: library.macros };
@@ -101,7 +109,7 @@ export async function updateIndex(
   const embeddings = await updatedEmbeddings(index, fresh, rows, progress);
   const space = spaceOf({ ...library, embeddings }, counts);
   const updated = { ...index, statements: library.statements, space };
-  const changes = changesOf(old, library, (before, now) => oldKeys[before] === keys[now]);
+  const changes = changesOf(old, library, (now) => !rows[now]!.isFresh);
   return { index: updated, ...changes, notice: refittingNotice(updated) };
 }
 
