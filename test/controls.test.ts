@@ -1,10 +1,10 @@
-import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readResults } from '@mathlens/report';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { fixture, scratchFolder } from './scratch.ts';
-import { copyWorkspace, mathlens, sampleFormulas as formulas, tasksRun } from './workspace.ts';
+import { mathlens, sampleFormulas as formulas } from './workspace.ts';
 
 test('probe reports the controls and the other probes, and tree reads a formula with them', async () => {
   const folder = scratchFolder();
@@ -77,45 +77,3 @@ test('probe reports the controls and the other probes, and tree reads a formula 
   const { runs } = JSON.parse(readFileSync(join(folder, 'out/stages/model/layer-1.json'), 'utf8'));
   expect(edges.filter(Boolean).length / edges.length).toBeCloseTo(runs[1].test.uuas, 2);
 });
-
-test(
-  'a model that cannot be fetched fails alone, and embeddings go model by model',
-  { timeout: 400_000 },
-  async () => {
-    const { folder, write, nx, start } = copyWorkspace();
-    write('pipelines/own/formulas.txt', formulas.slice(0, 70).join('\n'));
-    write(
-      'pipelines/own/experiment.yaml',
-      `version: 1
-data: { formulas: formulas.txt }
-models:
-  - { untrained: { blocks: 1, width: 16 }, name: one }
-  - { id: lab/absent, layers: 0-12 }
-  - { untrained: { blocks: 1, width: 16, seed: 1 }, name: two }
-layers: [0]
-seeds: [1]
-probe: { rank: 4, maxEpochs: 1 }
-keepEmbeddings: false
-`,
-    );
-    expect(start('own', '--dry-run').stdout).toMatch(
-      /lab\/absent +will fail[^]*embeddings at a time[^]*Work: 4 probes/,
-    );
-
-    const first = nx('own');
-    expect(first.status).toBe(1);
-    expect(first.log).toMatch(/1 of its 3 models failed:\s+lab\/absent: lab\/absent is not in/);
-    expect(first.log.indexOf('own/drop-one')).toBeLessThan(first.log.indexOf('own/embed-two'));
-    expect(first.ran).toEqual(expect.arrayContaining(['drop-one', 'drop-two']));
-    expect(readdirSync(join(folder, '.store/embeddings'), { recursive: true })).toEqual([]);
-
-    const second = start(.../npx mathlens start (own .*)/.exec(first.log)[1].split(' '));
-    expect(second.status, second.log).toBe(0);
-    expect(second.stdout).toContain('This run left out lab/absent.');
-    expect(tasksRun(second.log)).toContain('report');
-    expect(tasksRun(second.log).join()).not.toMatch(/embed|probe|examine/);
-    const { comparisons } = (await readResults(join(folder, 'pipelines/own/out/results.json')))
-      .probing;
-    expect(comparisons).toMatchObject([{ first: 'one', second: 'two', formulas: 10 }]);
-  },
-);

@@ -91,7 +91,11 @@ describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
       'latex/src/parse/factors.ts',
       [parsing, baseline],
     ],
-    ['a reader of weights, no probe of the same vectors', 'encoder/src/weights/pickle.ts', [embed]],
+    [
+      'a reader of weights, no probe of the same vectors',
+      'encoder/src/weights/pickle.ts',
+      [embed, 'aggregate'],
+    ],
   ])('after an edit to %s', async ([, path, tasks]) => {
     edit(path);
     await expectRun(tasks);
