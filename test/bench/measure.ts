@@ -2,6 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
+import { markdownTable } from '../records/views.ts';
+import { keepMeasurement, keepTable } from './recording.ts';
 
 /** What a contestant prints as its last line. Each runs in a process of its own. */
 export interface Measurement {
@@ -28,8 +30,9 @@ function measure(command: string, args: string[], env: object = {}): Measurement
   });
   if (status !== 0) throw error ?? new Error(`${args.join(' ')} failed.`);
   const line = stdout.trim().split('\n').at(-1)!;
-  console.error(`${args.slice(-2).join(' ')}: ${line}`);
-  return JSON.parse(line) as Measurement;
+  const job = args.slice(-2).join(' ');
+  console.error(`${job}: ${line}`);
+  return keepMeasurement(job, JSON.parse(line) as Measurement);
 }
 
 export function script(file: string, args: string[], env?: object): Measurement {
@@ -59,7 +62,9 @@ export function inTurns<Name extends string>(
   contestants: Record<Name, () => Measurement>,
 ): Record<Name, Measurement> {
   const entries = Object.entries<() => Measurement>(contestants);
-  const runs = Array.from({ length: rounds }, () => entries.map(([, run]) => run()));
+  const runs = Array.from({ length: rounds }, () =>
+    entries.map(([name, run]) => keepMeasurement(name, run())),
+  );
   const medians = entries.map(([name], at) => {
     const figures = Object.keys(runs[0]![at]!).map((figure) => [
       figure,
@@ -71,10 +76,8 @@ export function inTurns<Name extends string>(
 }
 
 export function printTable(title: string, header: string[], rows: (string | number)[][]): void {
-  const lines = [header, header.map(() => '---'), ...rows].map(
-    (cells) => `| ${cells.join(' | ')} |`,
-  );
-  console.log(`\n${title}\n\n${lines.join('\n')}`);
+  keepTable({ title, header, rows });
+  console.log(`\n${title}\n\n${markdownTable({ header, rows })}`);
 }
 
 export const times = (slower: number, faster: number): string => `${(slower / faster).toFixed(1)}×`;

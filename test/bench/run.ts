@@ -1,25 +1,30 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [cached] [--rounds N] [--layers 1,6,12] [--against CHECKOUT]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [cached] [--rounds N] [--layers 1,6,12] [--against CHECKOUT] [--record]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { checkout, currentSource } from '../records/provenance.ts';
+import { writeRecord } from '../records/record.ts';
 import { benchCached } from './cached.ts';
 import { drawTrees } from './data.ts';
 import { benchEmbedding, benchProducts } from './embedding.ts';
 import { benchLarge } from './large.ts';
 import { threads, type Bench } from './measure.ts';
 import { benchProbes } from './probing.ts';
+import { recorded } from './recording.ts';
 import { benchReport } from './report.ts';
 import { benchScale } from './scale.ts';
 import { benchStar } from './star.ts';
 
-const { values, positionals } = parseArgs({
+const { values, positionals, tokens } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
     layers: { type: 'string', default: '1,6,12' },
     against: { type: 'string' },
+    record: { type: 'boolean' },
   },
   allowPositionals: true,
+  tokens: true,
 });
 const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   products: benchProducts,
@@ -38,6 +43,21 @@ const rounds = Number(values.rounds);
 if (!Number.isInteger(rounds) || rounds < 1)
   throw new Error('--rounds takes a whole number above 0.');
 
+const source = values.record ? currentSource() : undefined;
+const flags = tokens.flatMap((token) =>
+  token.kind === 'option' && token.name !== 'record'
+    ? [token.rawName, token.value ?? []].flat()
+    : [],
+);
+
+async function runPart(name: string, bench: Bench): Promise<void> {
+  const part = (): void | Promise<void> => parts[name]!(bench);
+  if (!source) return part();
+  const command = ['npm run bench --', name, ...flags].join(' ');
+  await writeRecord(checkout, `bench/${name}`, await recorded(part, { command, source, rounds }));
+  console.error(`Recorded in records/bench/${name}.json. "npm run docs" puts it into the docs.`);
+}
+
 const folder = mkdtempSync(join(tmpdir(), 'mathlens-bench-'));
 try {
   console.log(
@@ -46,7 +66,7 @@ try {
   const chosen = positionals.length ? positionals : Object.keys(parts);
   if (chosen.some((name) => !['large', 'report', 'cached'].includes(name)))
     await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
-  for (const name of chosen) await parts[name]!({ folder, rounds });
+  for (const name of chosen) await runPart(name, { folder, rounds });
 } finally {
   rmSync(folder, { recursive: true });
 }
