@@ -3,7 +3,16 @@ import { InputError } from '@mathlens/core/errors';
 import type { Command, Option } from 'commander';
 
 /** The flags that say how a model is opened and run. */
-const modelFlags = ['revision', 'base', 'tokenizer', 'lowercase', 'markers', 'input', 'pooling'];
+const modelFlags = [
+  'revision',
+  'base',
+  'tokenizer',
+  'lowercase',
+  'markers',
+  'input',
+  'pooling',
+  'arithmetic',
+];
 
 const optionOf = (command: Command, flag: string): Option =>
   command.options.find(({ long }) => long === flag)!;

@@ -1,4 +1,9 @@
-import { engineNames, type EngineOptions } from '@mathlens/compute/engines';
+import {
+  arithmetics,
+  engineNames,
+  type Arithmetic,
+  type EngineOptions,
+} from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import { formulaFormats, type FormulaFormat } from '@mathlens/corpus/formats';
 import type { ModelSource, Pooling } from '@mathlens/encoder';
@@ -16,6 +21,7 @@ export interface ModelOptions extends EngineOptions {
   markers?: string[];
   input?: 'spaced' | 'written' | 'repeated';
   pooling?: Pooling;
+  arithmetic?: Arithmetic;
   layers?: 'all' | number[];
   formulas: string[];
   as?: FormulaFormat;
@@ -38,6 +44,11 @@ export function numberList(text: string): number[] {
       throw new InvalidArgumentError('Give a list such as 0,4-8.');
     return Array.from({ length }, (_, index) => Number(first) + index);
   });
+}
+
+export function arithmeticOption(byDefault = 'float32'): Option {
+  const help = `how the model's dense layers multiply: int8 is faster, and less exact (default: ${byDefault})`;
+  return new Option('--arithmetic <kind>', help).choices(arithmetics);
 }
 
 export function withEngineOptions(command: Command): Command {
@@ -97,6 +108,7 @@ export function withModelOptions(command: Command, { several = false } = {}): Co
         "a token's vector is the mean of its pieces, or the last (default: mean)",
       ).choices(['mean', 'last']),
     )
+    .addOption(arithmeticOption())
     .option('--layers <list>', '0 is the embedding output (default: all)', (text) =>
       text === 'all' ? text : numberList(text),
     );
@@ -137,5 +149,6 @@ export function withProbeChoice(command: Command, seedByDefault = 'the first'): 
     .option('--tokenizer <folder>', 'where a tokenizer that it borrowed has moved')
     .option('--step <n>', 'of a training run; by default the last', wholeNumber)
     .option('--layer <n>', 'by default the best on dev', wholeNumber)
-    .option('--seed <n>', `by default ${seedByDefault}`, wholeNumber);
+    .option('--seed <n>', `by default ${seedByDefault}`, wholeNumber)
+    .addOption(arithmeticOption('as the probe was trained'));
 }

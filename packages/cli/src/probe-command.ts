@@ -62,6 +62,7 @@ async function probe(options: ProbeOptions): Promise<void> {
       version: 1,
       title: 'Structural probes',
       engine: options.engine,
+      arithmetic: options.arithmetic,
       data: {
         formulas,
         as: options.as,

@@ -32,6 +32,8 @@ async function probeOf(options: Options): Promise<Tools['probe']> {
       (key) => key in options,
     );
     if (stray) throw new InputError(`--${stray} chooses a probe. Name its results with --probe.`);
+    if (options.arithmetic)
+      throw new InputError('--arithmetic goes with --probe. An index keeps the one that made it.');
     return undefined;
   }
   const { tokenTree } = await import('@mathlens/corpus');

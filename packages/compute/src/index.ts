@@ -17,6 +17,7 @@ export {
 } from './layers.ts';
 export {
   engineNames,
+  type Arithmetic,
   type EngineName,
   type EngineOptions,
   type Numbers,

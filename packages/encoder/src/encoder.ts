@@ -3,6 +3,7 @@ import { engineVersion, graphDigest, type Progress } from '@mathlens/compute';
 import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
 import { tokenCount, type Pieces } from './tokenizer/alignment.ts';
+import { checkEngine } from './arithmetic.ts';
 import { layoutFor, packBatches } from './batches.ts';
 import type { Formula } from './formula.ts';
 import { keyDefinition, type Precision } from './graphs.ts';
@@ -46,11 +47,12 @@ export async function visitParts(
   { precision, progress, engine, threads, weightsGB }: EmbedOptions & { precision: Precision },
   visit: (part: Part) => Promise<void>,
 ): Promise<void> {
-  const { name, config } = checkpoint;
+  const { name, config, arithmetic } = checkpoint;
+  checkEngine(checkpoint, { engine });
   const layout = layoutFor(aligned);
   const sharedPieces = aligned.some((pieces) => 'runs' in pieces);
   const variant = { layout, precision, sharedPieces };
-  const graph = graphDigest(keyDefinition(config, variant));
+  const graph = graphDigest(keyDefinition(config, { ...variant, arithmetic }));
   const { revision } = await checkpoint.info();
   const identity = [
     revision,

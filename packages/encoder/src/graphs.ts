@@ -1,8 +1,9 @@
 // The graphs from a batch to token vectors: those that run, and the one that the store's keys hash.
-import type { Definition } from '@mathlens/compute';
+import type { Arithmetic, Definition } from '@mathlens/compute';
 import * as tf from '@tensorflow/tfjs';
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
+import { int8Weights } from './arithmetic.ts';
 import type { BatchLayout, PackedRows } from './batches.ts';
 import { forward } from './forward.ts';
 import { tokenVectors } from './pooling.ts';
@@ -18,6 +19,8 @@ export interface GraphVariant {
   precision: Precision;
   /** Whether tokens may share pieces, as in a written formula. */
   sharedPieces: boolean;
+  /** By default `float32`. */
+  arithmetic?: Arithmetic;
 }
 
 /** A part of a forward pass, and those of its layers whose token vectors are wanted. */
@@ -85,6 +88,7 @@ export function keyDefinition(config: EncoderConfig, variant: GraphVariant): Def
   const whole = { to: config.blocks, layers };
   return {
     inputs: inputsOf(config, variant, whole),
+    int8Weights: variant.arithmetic === 'int8' ? int8Weights(config, whole) : undefined,
     halfOutputs: variant.precision === 'float16' ? layers.map(String) : [],
     compute(inputs) {
       const { vectors } = passOver(config, variant.layout, whole, inputs);
@@ -109,6 +113,7 @@ export function stretchDefinition(
   return {
     inputs: inputsOf(config, variant, stretch),
     constants: Object.fromEntries(weights),
+    int8Weights: variant.arithmetic === 'int8' ? int8Weights(config, stretch) : undefined,
     halfOutputs: half ? layers.map((layer) => `vectors.${layer}`) : [],
     compute(inputs) {
       const { vectors, states } = passOver(config, variant.layout, stretch, inputs);

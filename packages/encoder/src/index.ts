@@ -1,3 +1,4 @@
+export type { Arithmetic } from '@mathlens/compute/engines';
 export { storeActivations } from './activations/store-activations.ts';
 export type { Reading } from './compat.ts';
 export { embed, type EmbedOptions, type Precision, type Vectors } from './encoder.ts';

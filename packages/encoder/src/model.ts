@@ -1,6 +1,7 @@
 // Opens a model from the hub, a folder or a seed. Planning imports this, so it loads no tfjs.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import type { Arithmetic } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import { sha256 } from '@mathlens/core/files';
 import type { Progress } from '@mathlens/core/progress';
@@ -14,6 +15,7 @@ import {
   untrainedWeights,
   type UntrainedSettings,
 } from './architectures/untrained-bert.ts';
+import { checkArithmetic } from './arithmetic.ts';
 import type { Pooling } from './formula.ts';
 import { locationName, openFiles, type Location, type ModelFiles } from './hub/model-files.ts';
 import { randomRevision, randomWeights } from './weights/random-weights.ts';
@@ -56,6 +58,8 @@ export interface ModelSettings {
   repeated?: boolean;
   /** By default `mean`. */
   pooling?: Pooling;
+  /** By default `float32`. With `int8` the dense layers are faster, and less exact. */
+  arithmetic?: Arithmetic;
   /** A seed. The model keeps its shape and tokenizer, and gets the weights of one never trained. */
   randomWeights?: number;
 }
@@ -73,6 +77,8 @@ export interface ModelInfo {
   architecture: string;
   blocks: number;
   width: number;
+  /** Only when it is not `float32`. */
+  arithmetic?: 'int8';
   /** Only when it is another model's. */
   tokenizer?: { name: string; revision: string };
   /** Only for a file of activations: the layers that it holds. `blocks` is then the last of them. */
@@ -85,6 +91,8 @@ export interface ModelInfo {
 export interface Checkpoint {
   name: string;
   config: EncoderConfig;
+  /** By default `float32`. */
+  arithmetic?: Arithmetic;
   info(): Promise<ModelInfo>;
   tokenizerFiles(): Promise<TokenizerFiles>;
   /** All of them, or at least those selected. */
@@ -261,6 +269,8 @@ export async function openCheckpoint(
 ): Promise<Checkpoint> {
   const { network, vocabulary, lent } = await openParts(source, progress);
   const [name, { config, origin }] = [modelName(source), network];
+  checkArithmetic(name, config, source.arithmetic);
+  const int8 = source.arithmetic === 'int8' && { arithmetic: source.arithmetic };
   async function describe(): Promise<ModelInfo> {
     const { architecture, blocks, width } = config;
     const id = 'id' in source && { id: source.id };
@@ -269,7 +279,8 @@ export async function openCheckpoint(
     };
     const revision = await network.revision();
     const adapted = network.adapter && { adapter: await network.adapter() };
-    return { name, ...id, origin, revision, architecture, blocks, width, ...borrowed, ...adapted };
+    const shape = { architecture, blocks, width };
+    return { name, ...id, origin, revision, ...shape, ...int8, ...borrowed, ...adapted };
   }
   async function tokenizerFiles(): Promise<TokenizerFiles> {
     const files = vocabulary
@@ -283,6 +294,7 @@ export async function openCheckpoint(
   return {
     name,
     config,
+    ...int8,
     info: () => (info ??= describe()),
     tokenizerFiles,
     weights: network.weights,
@@ -305,7 +317,8 @@ export async function checkpointFingerprint(source: ModelSource): Promise<string
   const inFolder = network.config.causal && 'folder' in (source.tokenizer ?? source);
   const start = inFolder ? (await readTokenizerFiles(vocabulary!)).startPiece : undefined;
   const { lowercase, markers, repeated = false, pooling = 'mean' } = source;
-  return sha256(JSON.stringify([revisions, lowercase, markers, repeated, pooling, start]));
+  const int8 = source.arithmetic === 'int8' ? [source.arithmetic] : [];
+  return sha256(JSON.stringify([revisions, lowercase, markers, repeated, pooling, start, ...int8]));
 }
 
 /** The layers to work on: all of them, or those asked for once they are known to exist. */

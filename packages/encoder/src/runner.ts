@@ -5,6 +5,7 @@ import { InputError } from '@mathlens/core/errors';
 import { fromHalf } from '@mathlens/core/safetensors';
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
+import { checkEngine } from './arithmetic.ts';
 import type { Batch, BatchLayout } from './batches.ts';
 import { stretchDefinition, type GraphVariant, type Stretch } from './graphs.ts';
 import type { Checkpoint } from './model.ts';
@@ -105,14 +106,23 @@ async function loadStretch(
   stretch: Stretch & { continued: boolean },
   options: EngineOptions,
 ): Promise<Program> {
-  const { config } = checkpoint;
+  const { config, arithmetic } = checkpoint;
   const { from, to, pieces } = stretch;
   const selection = { from, to, pieces };
   const weights = narrowed(await checkpoint.weights(selection), config, selection);
-  return compile(stretchDefinition(config, variant, stretch, weights), options);
+  // Rounding to bytes would hide a weight that is no number.
+  if (arithmetic === 'int8')
+    for (const values of weights.values()) assertNumbers(sumOf(values), checkpoint.name);
+  return compile(stretchDefinition(config, { ...variant, arithmetic }, stretch, weights), options);
 }
 
-function assertNumbers([sum]: Numbers, model: string): void {
+function sumOf(values: Float32Array): [number] {
+  let sum = 0;
+  for (let at = 0; at < values.length; at++) sum += values[at]!;
+  return [sum];
+}
+
+function assertNumbers([sum]: Numbers | [number], model: string): void {
   if (!Number.isFinite(sum))
     throw new InputError(`${model} gives vectors that are not numbers. Its weights are damaged.`);
 }
@@ -163,6 +173,7 @@ export function openRunner(
 ): Runner {
   const { name, config } = checkpoint;
   const { width } = config;
+  checkEngine(checkpoint, options);
   const budget = budgetBytes(options);
   const half = variant.precision === 'float16';
   /** The graph of a model that fits the budget stays loaded from job to job. */

@@ -5,6 +5,7 @@ import { checkApart } from '@mathlens/corpus/folders';
 import { openActivations } from '@mathlens/encoder/activations';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { checkExperiment } from './schema/experiment.ts';
+import { withInput } from './formula-input.ts';
 import { namedModels } from './plan/models.ts';
 import { planExperiment } from './plan/plan.ts';
 import { runWork } from './run.ts';
@@ -24,7 +25,8 @@ export async function runExperiment(
   // A wrong model should not wait for its turn behind a large corpus.
   for (const model of namedModels(experiment, base)) {
     const source = locatedModel(model.source, base);
-    await ('activations' in source ? openActivations(source.activations) : openCheckpoint(source));
+    if ('activations' in source) await openActivations(source.activations);
+    else await openCheckpoint(withInput(source, experiment));
   }
   await checkStudies(experiment, base);
   const tasks = await planExperiment(experiment, base);

@@ -1,15 +1,19 @@
 import type { TokenTree } from '@mathlens/corpus';
-import type { Formula, ModelSource, Pooling } from '@mathlens/encoder';
+import type { Arithmetic, Formula, ModelSource, Pooling } from '@mathlens/encoder';
 
-/** The model, set to read formulas as the keys `input` and `pooling` say. Defaults add nothing. */
+/**
+ * The model, set to run as the keys `input`, `pooling` and `arithmetic` say. Its own arithmetic comes
+ * first. Defaults add nothing.
+ */
 export function withInput(
-  source: ModelSource,
-  { input, pooling }: { input?: string; pooling?: Pooling },
+  { arithmetic: own, ...source }: ModelSource,
+  { input, pooling, arithmetic }: { input?: string; pooling?: Pooling; arithmetic?: Arithmetic },
 ): ModelSource {
   return {
     ...source,
     ...(input === 'repeated' && { repeated: true }),
     ...(pooling === 'last' && { pooling }),
+    ...((own ?? arithmetic) === 'int8' && { arithmetic: 'int8' }),
   };
 }
 

@@ -1,6 +1,7 @@
 // Finds the model that a saved probe was trained on, and makes sure that it has not changed.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
+import type { Arithmetic } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import {
@@ -20,6 +21,8 @@ export interface ModelChoice {
   model?: string;
   /** The folder where the tokenizer that it borrowed now lies. */
   tokenizer?: string;
+  /** By default the one that the probe was trained with. */
+  arithmetic?: Arithmetic;
 }
 
 /** A probe lies at probes/SLUG/layer-N/ in the folder of results. */
@@ -148,7 +151,8 @@ export async function openProbedModel(
     : undefined;
   const trained = stored?.randomWeights === undefined ? undefined : await trainedModelOf(file);
   const located = withLender(locate(file, info, stored, choice), info, choice);
-  const source = pinnedSource(located, trained ?? info);
+  const arithmetic = choice.arithmetic ?? info.arithmetic;
+  const source = { ...pinnedSource(located, trained ?? info), arithmetic };
   if (trained)
     await openUnchanged(file, { ...source, randomWeights: undefined }, trained, progress);
   let checked = fileStamps(source);

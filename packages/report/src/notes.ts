@@ -1,7 +1,7 @@
 // The notices and captions that the page and the terminal share.
 import { fewestFormulas } from '@mathlens/probe/scores';
 import { cutShortPremiseModels, cutShortProbes } from './cut-short.ts';
-import { counted } from './probing/captions.ts';
+import { arithmeticNotes, counted } from './probing/captions.ts';
 import type { PremiseResults } from './results/premise-results.ts';
 import { isNaturalProofs, isPublished, settingLabel } from './premises/premise-tables.ts';
 import { unreadCount, type ModelResult, type ProbingResults } from './results/results.ts';
@@ -66,6 +66,7 @@ export function probingNotices(results: ProbingResults): string[] {
     ...(corpus.modelWritten ? [written] : []),
     ...(models.some(({ model }) => model.origin === 'untrained') ? [control] : []),
     ...(input === 'repeated' || pooling === 'last' ? [inputNote(results)] : []),
+    ...arithmeticNotes(results).map((note) => `${note} Scores in float32 may differ slightly.`),
     ...(without.length > 0 ? [`This run left out ${without.join(', ')}.`] : []),
     ...notices,
     ...smallTestNotice(results),

@@ -63,7 +63,7 @@ function probingUsed(results: ProbingResults): Html[] {
           html`${modelLabel(model)}: ${shapeOf(model)} of width ${model.width},
             ${model.origin === 'hub' && !model.adapter ? 'revision' : 'content hash'}
             <code>${model.revision.slice(0, 12)}</code
-            >${model.adapter && `, a LoRA adapter merged into ${model.adapter.base.name}`}${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}`,
+            >${model.adapter && `, a LoRA adapter merged into ${model.adapter.base.name}`}${model.tokenizer && `, with the tokenizer of ${model.tokenizer.name}`}${model.arithmetic && `, in ${model.arithmetic}`}`,
       ),
     ),
     entry('Probe', [
@@ -74,7 +74,7 @@ function probingUsed(results: ProbingResults): Html[] {
 
 function trainingOf({ name, model, training, encoder, order }: PremiseModelResult): string {
   const start = encoder
-    ? ` ${training ? 'from' : 'with'} ${encoder.name} at ${encoder.revision.slice(0, 12)}`
+    ? ` ${training ? 'from' : 'with'} ${encoder.name} at ${encoder.revision.slice(0, 12)}${encoder.arithmetic ? ` in ${encoder.arithmetic}` : ''}`
     : '';
   const settings = Object.entries(training ?? {}).map(([key, value]) => `, ${key} ${value}`);
   return `${name === model ? name : `${name}: ${model}`}${start}${settings.join('')}${order === false ? ', without order' : ''}`;

@@ -1,5 +1,11 @@
 import { availableParallelism } from 'node:os';
-import { engineNames, type EngineOptions, type Numbers, type Program } from './engines.ts';
+import {
+  engineNames,
+  int8Obstacle,
+  type EngineOptions,
+  type Numbers,
+  type Program,
+} from './engines.ts';
 import { InputError } from '@mathlens/core/errors';
 import { onnxProgram } from './onnx-engine.ts';
 import { runtimeVersion } from './onnx-runtime.ts';
@@ -19,6 +25,8 @@ export async function compile<In extends string, Out extends string>(
 ): Promise<Program<In, Out>> {
   if (!engineNames.includes(engine))
     throw new InputError(`There is no engine "${engine}". Choose from ${engineNames.join(', ')}.`);
+  const obstacle = definition.int8Weights && int8Obstacle(engine);
+  if (obstacle) throw new InputError(`${obstacle}.`);
   if (engine !== 'tfjs-gpu') {
     const provider = engine === 'onnx-cuda' ? 'cuda' : 'cpu';
     return (await onnxProgram(trace(definition), provider, threads)) as Program<In, Out>;

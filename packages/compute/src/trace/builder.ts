@@ -6,7 +6,7 @@ export interface Value extends Port {
   uniform?: number;
 }
 
-export type ConstantData = Float32Array | Int32Array | Uint8Array;
+export type ConstantData = Float32Array | Int32Array | Int8Array | Uint8Array;
 
 export interface Builder {
   graph: Graph;
@@ -24,7 +24,8 @@ export interface Builder {
 
 function arrayFor(type: ElementType): { of(value: number): ConstantData } {
   if (type === 'int32') return Int32Array;
-  return type === 'bool' ? Uint8Array : Float32Array;
+  if (type === 'int8') return Int8Array;
+  return type === 'bool' || type === 'uint8' ? Uint8Array : Float32Array;
 }
 
 export function graphBuilder(): Builder {

@@ -1,6 +1,7 @@
 // The graph that tracing yields, and the passes that simplify it.
 /** How a tensor's numbers are held. `float16` exists only at a program's edges. */
-export type ElementType = 'float32' | 'float16' | 'int32' | 'int64' | 'bool';
+export type ElementType =
+  'float32' | 'float16' | 'float64' | 'int8' | 'uint8' | 'int32' | 'int64' | 'bool';
 
 export interface Port {
   name: string;

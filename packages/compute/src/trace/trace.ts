@@ -3,6 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import { graphBuilder, type Builder, type ConstantData, type Value } from './builder.ts';
 import { sha256 } from '@mathlens/core/files';
 import { pruned, withoutCopies, type ElementType, type Graph } from './graph.ts';
+import { int8Kernels } from './int8-kernels.ts';
 import { cast, kernels } from './kernels.ts';
 import { encodeOnnx } from './onnx.ts';
 
@@ -20,6 +21,11 @@ export interface Definition<In extends string = string, Out extends string = str
   constants?: Record<string, Float32Array>;
   /** Outputs to round to `float16` inside the engine. */
   halfOutputs?: readonly string[];
+  /**
+   * Those of the constant matrices by which rows are multiplied in 8-bit integers, each row scaled
+   * on its own. Only `onnx-cpu` can, and there are no gradients.
+   */
+  int8Weights?: readonly string[];
 }
 
 export const tracingBackend = 'onnx-trace';
@@ -27,6 +33,7 @@ export const tracingBackend = 'onnx-trace';
 /** A tfjs backend whose tensors hold no numbers, only their places in a graph. */
 class Tracer extends tf.KernelBackend {
   build: Builder = graphBuilder();
+  kernels = kernels;
   readonly values = new WeakMap<object, Value>();
 
   held(value: Value): tf.TensorInfo {
@@ -64,12 +71,13 @@ const tracer = new Tracer();
 // Without this, tfjs greets the first tensor with advice to install another backend.
 tf.env().set('IS_NODE', false);
 tf.registerBackend(tracingBackend, () => tracer, -1);
-for (const [kernelName, kernel] of Object.entries(kernels)) {
+for (const kernelName of Object.keys(kernels)) {
   tf.registerKernel({
     kernelName,
     backendName: tracingBackend,
     kernelFunc: ({ inputs, attrs }) => {
       const values = Object.entries(inputs).map(([name, info]) => [name, tracer.lookUp(info!)]);
+      const kernel = tracer.kernels[kernelName]!;
       const result = kernel(tracer.build, Object.fromEntries(values), attrs as never);
       return Array.isArray(result)
         ? result.map((value) => tracer.held(value))
@@ -87,6 +95,12 @@ function record(definition: Definition, build: Builder): void {
     const given = fixed ? build.constant(fixed, type, shape) : port;
     const value = type === 'float16' ? cast(build, given, 'float32') : given;
     inputs[name] = tf.engine().makeTensorFromTensorInfo(tracer.held(value));
+  }
+  if (definition.int8Weights) {
+    const weights = definition.int8Weights.map(
+      (name) => [tracer.lookUp(inputs[name]!).name, definition.constants?.[name]] as const,
+    );
+    tracer.kernels = { ...kernels, ...int8Kernels(new Map(weights)) };
   }
   for (const [name, tensor] of Object.entries(definition.compute(inputs))) {
     const computed = tracer.lookUp(tensor);
@@ -120,6 +134,7 @@ export function trace<In extends string, Out extends string>(
     return withoutCopies(pruned(build.graph));
   } finally {
     tracer.build = graphBuilder();
+    tracer.kernels = kernels;
   }
 }
 

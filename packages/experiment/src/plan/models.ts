@@ -16,7 +16,7 @@ const idOrFolder = (name: string, base: string): { id: string } | { folder: stri
 
 export function sourceOf(entry: EncoderEntry, base: string): ModelSource {
   if (typeof entry === 'string') return idOrFolder(entry, base);
-  const { id, revision, folder, untrained, tokenizer, lowercase, markers } = entry;
+  const { id, revision, folder, untrained, tokenizer, lowercase, markers, arithmetic } = entry;
   return {
     ...(untrained ? { untrained } : folder ? { folder } : { id: id!, revision }),
     ...(tokenizer && { tokenizer: idOrFolder(tokenizer, base) }),
@@ -25,6 +25,7 @@ export function sourceOf(entry: EncoderEntry, base: string): ModelSource {
     }),
     ...(lowercase !== undefined && { lowercase }),
     ...(markers && { markers }),
+    ...(arithmetic && { arithmetic }),
   };
 }
 

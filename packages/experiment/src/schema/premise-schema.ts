@@ -7,7 +7,16 @@ import {
   siameseModels,
 } from '@mathlens/premises/names';
 import { z } from 'zod';
-import { distinct, encoder, isActivations, paths, positive, text, whole } from './schema-parts.ts';
+import {
+  arithmeticOf,
+  distinct,
+  encoder,
+  isActivations,
+  paths,
+  positive,
+  text,
+  whole,
+} from './schema-parts.ts';
 
 const kind = z.enum([...methods, ...orderedMethods, ...siameseModels, 'pair-classifier']);
 const published = publishedSettings.map(settingName);
@@ -86,6 +95,8 @@ const model = z
         'encoder',
         `${entry.model === 'ranker' ? 'the ranker' : 'fine-tuning'} starts from one checkpoint, and not from several steps`,
       );
+    if (entry.model === 'pair-classifier' && arithmeticOf(entry.encoder) === 'int8')
+      refuse('encoder', 'int8 has no gradients, so it cannot be fine-tuned');
     if (entry.model === 'pair-classifier' && entry.ranking)
       refuse('ranking', 'a pair classifier is too slow to rank a library');
   });

@@ -1,3 +1,4 @@
+import { arithmetics, type Arithmetic } from '@mathlens/compute/engines';
 import { z } from 'zod';
 
 export const positive = z.int().positive();
@@ -81,6 +82,10 @@ const model = z
       .tuple([z.string(), z.string()], 'expected two texts, such as ["[MATH]", "[/MATH]"]')
       .optional()
       .describe('Text to put before and after each formula.'),
+    arithmetic: z
+      .enum(arithmetics)
+      .optional()
+      .describe("This model's arithmetic, in place of the experiment's."),
     layers: layers.optional().describe("This model's layers, in place of the experiment's."),
     name: text.optional().describe('What the report calls the model.'),
   })
@@ -111,6 +116,9 @@ export const encoder = z.union(
   'expected an id, a folder or a mapping',
 );
 export type EncoderEntry = z.output<typeof encoder>;
+
+export const arithmeticOf = (entry: EncoderEntry | undefined): Arithmetic | undefined =>
+  typeof entry === 'object' ? entry.arithmetic : undefined;
 
 export const isActivations = (entry: EncoderEntry | undefined): boolean =>
   typeof entry === 'object' && entry.activations !== undefined;

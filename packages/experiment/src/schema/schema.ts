@@ -1,10 +1,19 @@
-import { engineNames } from '@mathlens/compute/engines';
+import { arithmetics, engineNames, int8Obstacle } from '@mathlens/compute/engines';
 import { probeSettings, solvers } from '@mathlens/probe/settings';
 import { z } from 'zod';
 import { isOn } from '../plan/studies.ts';
 import { corpusKeys, withCorpusChecks } from './corpus-schema.ts';
 import { premises } from './premise-schema.ts';
-import { distinct, encoder, isActivations, layers, positive, text, whole } from './schema-parts.ts';
+import {
+  arithmeticOf,
+  distinct,
+  encoder,
+  isActivations,
+  layers,
+  positive,
+  text,
+  whole,
+} from './schema-parts.ts';
 import { extraControlsKey, extraProbes } from './study-schema.ts';
 import { testSets } from './test-set-schema.ts';
 
@@ -53,6 +62,12 @@ export const experimentSchema = z
       .enum(engineNames)
       .default('onnx-cpu')
       .describe('What runs encoders, probes and neural models.'),
+    arithmetic: z
+      .enum(arithmetics)
+      .optional()
+      .describe(
+        "How the probed models' dense layers multiply: in float32, as by default, or in int8, which is faster and less exact.",
+      ),
     data: data.optional().describe('The formulas to probe on.'),
     testSets: testSets.optional(),
     models: z.array(encoder).min(1).optional().describe('The encoders to probe.'),
@@ -94,7 +109,22 @@ export const experimentSchema = z
   .refine(
     (e) => e.controls || !Object.values(e.extraControls ?? {}).some(isOn),
     'an extra control is asked for, but the controls are off. Turn them on, or leave it out',
-  );
+  )
+  .refine(
+    (e) => e.arithmetic !== 'int8' || e.models,
+    "arithmetic goes with models to probe. A ranker's encoder has such a key of its own",
+  )
+  .superRefine(({ engine, arithmetic, models = [], premises }, context) => {
+    const probed = models.filter((entry) => !isActivations(entry));
+    const used = [
+      ...probed.map((entry) => arithmeticOf(entry) ?? arithmetic),
+      ...(premises?.models ?? []).map(
+        (entry) => typeof entry === 'object' && arithmeticOf(entry.encoder),
+      ),
+    ];
+    const message = used.includes('int8') && int8Obstacle(engine);
+    if (message) context.addIssue({ code: 'custom', path: ['engine'], message });
+  });
 
 export type Experiment = z.output<typeof experimentSchema>;
 export type ExperimentInput = z.input<typeof experimentSchema>;

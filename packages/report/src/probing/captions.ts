@@ -24,10 +24,17 @@ export function dataNote({ corpus, sample: { sizes, settings } }: ProbingResults
   return `Data: ${corpus.title}, with ${count(sizes.train)} train, ${count(sizes.dev)} dev and ${count(sizes.test)} test formulas of ${settings.minTokens} to ${settings.maxTokens} tokens.`;
 }
 
+/** Names the models that did not run in float32, if any. */
+export function arithmeticNotes({ models }: ProbingResults): string[] {
+  const names = models.filter(({ model }) => model.arithmetic).map(({ model }) => model.name);
+  return names.length > 0 ? [`The dense layers of ${listed(names)} ran in int8.`] : [];
+}
+
 export function settingNote(results: ProbingResults): string {
   const { probe, seeds } = results;
   const over = seeds.length > 1 ? `averaged over ${seeds.length} seeds` : 'with one seed';
-  return `${dataNote(results)} Probes of rank ${probe.rank}, ${over}.`;
+  const setting = `${dataNote(results)} Probes of rank ${probe.rank}, ${over}.`;
+  return [setting, ...arithmeticNotes(results)].join(' ');
 }
 
 /** For a table of both scores with their spread over seeds, and the chain's. */

@@ -88,6 +88,25 @@ function readingDifferences(pair: Pair<Results>, nameOf: (name: string) => strin
   });
 }
 
+/** The arithmetic of each model that ran, by the model's name. */
+function arithmeticsOf({ probing, premises }: Results): [name: string, arithmetic: string][] {
+  const probed = (probing?.models ?? []).map(({ model }) => ({ name: model.name, encoder: model }));
+  return [...probed, ...(premises?.models ?? [])].flatMap(({ name, encoder }) =>
+    encoder && encoder.origin !== 'activations' ? [[name, encoder.arithmetic ?? 'float32']] : [],
+  );
+}
+
+function arithmeticDifferences(pair: Pair<Results>, nameOf: (name: string) => string): string[] {
+  const [before, after] = pair.map(
+    (results) => new Map(arithmeticsOf(results).map(([name, used]) => [nameOf(name), used])),
+  ) as [Map<string, string>, Map<string, string>];
+  return [...before.keys()]
+    .filter((name) => after.has(name))
+    .flatMap((name) =>
+      differing(`The kinds of arithmetic for ${name}`, [before, after], (side) => side.get(name)!),
+    );
+}
+
 function libraryDifferences(pair: Pair<PremiseResults>): string[] {
   const hashed = pair.every(({ library }) => library.sha256);
   if (!same(pair, ({ library }) => (hashed ? library.sha256 : library.dataset)))
@@ -111,6 +130,7 @@ export function runDifferences(
     data: [...data, ...readingDifferences([base, next], nameOf), ...library],
     method: [
       ...method,
+      ...arithmeticDifferences([base, next], nameOf),
       ...differing('The engines', [base, next], ({ engine }) => engine ?? 'onnx-cpu'),
     ],
     sameTestSet: {

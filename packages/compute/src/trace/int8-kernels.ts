@@ -1,0 +1,123 @@
+// The kernels that differ when a function's dense layers run in 8-bit integers.
+import type { Builder, Value } from './builder.ts';
+import { largestWeight, quantizeWeights, type MatrixShape } from './int8-weights.ts';
+import { cast, kernels, type Kernel } from './kernels.ts';
+
+/** The matrices whose products are in integers, by their names in the graph, with any fixed numbers. */
+export type Int8Weights = ReadonlyMap<string, Float32Array | undefined>;
+
+/** A number is `scale × (byte − zero)`, with a scale for each row. */
+interface QuantizedRows {
+  bytes: string;
+  zero: number;
+  /** [rows, 1] */
+  scales: string;
+}
+
+/** The scale of a row of zeros. */
+const leastScale = 1e-30;
+
+/** GELU is never below −0.17, so only a few of the 256 bytes are kept for negative numbers. */
+const afterGelu = { zero: 16, leastScale: 0.1701 / 16 };
+
+const scalar = (build: Builder, value: number): Value => build.filled(value, 'float32', []);
+
+/** Each row has a scale of its own, so its bytes do not depend on the other rows. */
+function quantizeRows(build: Builder, x: Value, isGelu: boolean): QuantizedRows {
+  const rows = x.shape[0]!;
+  const ofRows = (operator: string): string => build.node(operator, [x, build.integers([1])]);
+  const zero = isGelu ? afterGelu.zero : 128;
+  const above = build.node('Div', [ofRows('ReduceMax'), scalar(build, 255 - zero)]);
+  const below = isGelu
+    ? scalar(build, afterGelu.leastScale)
+    : build.node('Div', [ofRows('ReduceMin'), scalar(build, -zero)]);
+  const scales = build.node('Max', [above, below, scalar(build, leastScale)]);
+  const inputs = [
+    x,
+    build.node('Reshape', [scales, build.integers([rows])]),
+    build.constant(new Uint8Array(rows).fill(zero), 'uint8', [rows]),
+  ];
+  return { bytes: build.node('QuantizeLinear', inputs, { axis: 0 }), zero, scales };
+}
+
+function integerWeights(
+  build: Builder,
+  weight: Value,
+  values: Float32Array | undefined,
+  shape: MatrixShape,
+): [integers: Value | string, scales: Value | string] {
+  // A graph whose weights are inputs is only hashed, and this node stands for their rounding.
+  if (!values) return [build.node('QuantizeWeights', [weight], { largestWeight }), weight];
+  const { integers, scales } = quantizeWeights(values, shape);
+  return [
+    build.constant(integers, 'int8', [shape.inputs, shape.outputs]),
+    build.constant(scales, 'float32', [shape.outputs]),
+  ];
+}
+
+/**
+ * ONNX Runtime's own softmax adds in an order that depends on where a text lies in its row. Rounding
+ * to bytes would blow that last bit up, block by block. In float64 the order does not show.
+ */
+function steadySoftmax(build: Builder, logits: Value, axis: number): Value {
+  const axes = build.integers([axis]);
+  const shifted = build.node('Sub', [logits, build.node('ReduceMax', [logits, axes])]);
+  const powers: Value = {
+    name: build.node('Exp', [shifted]),
+    type: 'float32',
+    shape: logits.shape,
+  };
+  const sums = build.node('ReduceSum', [cast(build, powers, 'float64'), axes]);
+  const divisors = build.node('Cast', [sums], { to: { type: 'float32' } });
+  return { ...powers, name: build.node('Div', [powers, divisors]) };
+}
+
+/** For one trace: an input that several layers read, as queries, keys and values do, is rounded once. */
+export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
+  const rounded = new Map<string, QuantizedRows>();
+  const gelus = new Set<string>();
+
+  function product(build: Builder, x: Value, weight: Value, inputsFirst: boolean): Value {
+    const rows = rounded.get(x.name) ?? quantizeRows(build, x, gelus.has(x.name));
+    rounded.set(x.name, rows);
+    const shape = { inputs: x.shape[1]!, outputs: weight.shape[Number(inputsFirst)]!, inputsFirst };
+    const [integers, scales] = integerWeights(build, weight, weights.get(weight.name), shape);
+    // The operator takes one scale for all rows, so theirs are applied after it.
+    const unscaled = build.node('com.microsoft:MatMulIntegerToFloat', [
+      rows.bytes,
+      integers,
+      scalar(build, 1),
+      scales,
+      build.filled(rows.zero, 'uint8', []),
+    ]);
+    const name = build.node('Mul', [unscaled, rows.scales]);
+    return { name, type: 'float32', shape: [x.shape[0]!, shape.outputs] };
+  }
+
+  const notingGelu =
+    (kernel: Kernel): Kernel =>
+    (...given) => {
+      const result = kernel(...given) as Value;
+      gelus.add(result.name);
+      return result;
+    };
+
+  return {
+    Linear(build, inputs, attributes) {
+      const { x, weight, bias } = inputs;
+      if (!weights.has(weight!.name)) return kernels.Linear!(build, inputs, attributes);
+      const result = product(build, x!, weight!, false);
+      return { ...result, name: build.node('Add', [result, bias!]) };
+    },
+    BatchMatMul(build, inputs, attributes) {
+      const { a, b } = inputs;
+      const { transposeA, transposeB } = attributes as Record<string, boolean>;
+      const isDense = weights.has(b!.name) && a!.shape.length === 2 && !transposeA;
+      if (!isDense) return kernels.BatchMatMul!(build, inputs, attributes);
+      return product(build, a!, b!, !transposeB);
+    },
+    Softmax: (build, { logits }, { dim }: { dim: number }) => steadySoftmax(build, logits!, dim),
+    Gelu: notingGelu(kernels.Gelu!),
+    GeluTanh: notingGelu(kernels.GeluTanh!),
+  };
+}
