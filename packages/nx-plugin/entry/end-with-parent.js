@@ -1,4 +1,4 @@
-// Ends this process with the one that forked it: Nx with `mathlens start`, and a task with Nx.
+// Ends this process with the one that forked it: Nx with `mathlens start`, and a worker with Nx.
 // A parent that is killed outright sends no signal, but its end closes the channel between them.
 import process from 'node:process';
 

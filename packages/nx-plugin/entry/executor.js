@@ -1,6 +1,3 @@
 import { load } from './load.js';
 
-export async function execute(options, context) {
-  await import('./end-with-parent.js');
-  return (await load('executor')).execute(options, context);
-}
+export const execute = async (options) => (await load('executor')).execute(options);

@@ -1,12 +1,17 @@
 // All that mathlens takes from Nx beyond its public API. Check this file after an upgrade of Nx.
-import type { ProjectGraph, Task, TaskGraph } from '@nx/devkit';
+import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import { readNxJson } from 'nx/src/config/nx-json';
 import { createTaskHasher } from 'nx/src/hasher/create-task-hasher';
 import { hashTask } from 'nx/src/hasher/hash-task';
 import native from 'nx/src/native';
+import { readCachedProjectGraph } from 'nx/src/project-graph/project-graph';
 import { DbCache, getCache } from 'nx/src/tasks-runner/cache';
 import { createTaskGraph } from 'nx/src/tasks-runner/create-task-graph';
 import { getTaskIOService } from 'nx/src/tasks-runner/task-io-service';
+
+/** These two are public too, but `@nx/devkit` is slow to load. */
+export const currentProjects = (): ProjectGraph => readCachedProjectGraph();
+export const currentNxJson = (): NxJsonConfiguration => readNxJson();
 
 /** The files that Nx would cache for these outputs, as paths from `root`. */
 export const filesOfOutputs = (root: string, outputs: string[]): string[] =>

@@ -1,12 +1,13 @@
 // An experiment's tasks as Nx projects. names.ts says why each is one.
 import { basename, join } from 'node:path';
-import { stageNames, type Task } from '@mathlens/experiment/task';
+import { stageNames, type Task, type Work } from '@mathlens/experiment/task';
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
 import type { ExecutorOptions } from './executor.ts';
 import { fingerprintArguments, inputsOf, pathFrom, type Inputs } from './inputs.ts';
 import { buildDigest } from './installation.ts';
 import { taskProject, taskTarget } from './names.ts';
 import { packagesFolder, type StageSource } from './stage-source.ts';
+import type { TaskOptions } from './workers/messages.ts';
 
 /** By their roots. */
 export type Projects = Record<string, Omit<ProjectConfiguration, 'root'>>;
@@ -29,27 +30,41 @@ function dependingOn(tasks: string[], experiment: string): TargetConfiguration['
   return projects.length > 0 ? [{ projects, target: taskTarget }] : [];
 }
 
+/** An encoder takes all the cores, and much of the memory. */
+export const runsAlone = ({ stage }: Work): boolean => stage === 'embed' || stage === 'score';
+
+export const optionsOf = (target: TargetConfiguration): TaskOptions =>
+  JSON.parse(target.options.env.MATHLENS_TASK);
+
 function targetOf(
   { task, source }: PlannedExperiment['tasks'][number],
   planned: PlannedExperiment,
-): TargetConfiguration<ExecutorOptions> {
-  const { stage, settings, engine } = task;
-  const { experiment } = planned;
+): TargetConfiguration {
+  const { name, stage, settings, engine } = task;
+  const { workspaceRoot, experiment } = planned;
+  const options: TaskOptions = {
+    experiment,
+    name,
+    work: { stage, settings, engine } as Work,
+    outputs: task.outputs.map((output) => `${experiment}/out/${output}`),
+    source: source.digest,
+    external: fingerprintArguments(task, experiment),
+  };
   return {
-    executor,
+    // For an executor of ours, Nx would load itself anew in each task, which takes half a second.
+    executor: 'nx:run-commands',
     options: {
-      experiment,
-      work: optionJson({ stage, settings, engine }),
-      source: source.digest,
-      external: fingerprintArguments(task, experiment).join(),
+      command: `node ${pathFrom(workspaceRoot, packagesFolder)}/nx-plugin/entry/task.js`,
+      forwardAllArgs: false,
+      // Not as arguments, so that no word of the user's reaches a shell.
+      env: { MATHLENS_TASK: optionJson(options) },
     },
     // Deleting leaves no output that a cache could restore.
     cache: stage !== 'drop',
     dependsOn: dependingOn(task.dependsOn, experiment),
     inputs: inputsOf(task, source, planned),
-    outputs: task.outputs.map((output) => `{workspaceRoot}/${experiment}/out/${output}`),
-    // An encoder takes all the cores, and much of the memory.
-    parallelism: stage !== 'embed' && stage !== 'score',
+    outputs: options.outputs.map((output) => `{workspaceRoot}/${output}`),
+    parallelism: !runsAlone(task),
   };
 }
 

@@ -11,12 +11,13 @@ import {
   type Task,
   type TaskGraph,
 } from '@nx/devkit';
-import type { TaskOptions } from '../executor.ts';
 import { decodeArgument } from '../fingerprint.ts';
 import { splitProject, taskProject, taskTarget } from '../names.ts';
 import { cachedOutputs, filesOfOutputs, taskGraphOf, taskHasher } from '../nx-internals.ts';
+import { optionsOf } from '../projects.ts';
 import { openSourceCache } from '../source-cache.ts';
 import { packagesFolder } from '../stage-source.ts';
+import type { TaskOptions } from '../workers/messages.ts';
 
 export interface StatusRequest {
   project: string;
@@ -45,15 +46,12 @@ async function cachedReceipt(task: Task, outputs: string[]): Promise<Receipt | u
 
 /** The user's files and model folders behind a task's fingerprints. */
 function externalPaths({ external }: TaskOptions): string[] {
-  return external
-    .split(',')
-    .filter(Boolean)
-    .flatMap((argument) => {
-      const { base, input } = decodeArgument(argument, root);
-      const paths = 'paths' in input ? [...input.paths] : [];
-      if ('model' in input) movedModel(input.model, (path) => (paths.push(path), path));
-      return paths.map((path) => resolve(base, path));
-    });
+  return external.flatMap((argument) => {
+    const { base, input } = decodeArgument(argument, root);
+    const paths = 'paths' in input ? [...input.paths] : [];
+    if ('model' in input) movedModel(input.model, (path) => (paths.push(path), path));
+    return paths.map((path) => resolve(base, path));
+  });
 }
 
 /** Nx reads the workspace once in a process, so each call needs a process of its own. */
@@ -79,11 +77,11 @@ export async function taskStatuses({
   const found = new Map<Task, TaskStatus>();
   for (const task of inOrder(graph, graph.tasks[`${goal}:${taskTarget}`]!)) {
     const { data } = projects.nodes[task.target.project]!;
-    const options: TaskOptions = data.targets![taskTarget]!.options;
+    const options = optionsOf(data.targets![taskTarget]!);
     const upstream = upstreamOf(graph, task).map((before) => found.get(before)!);
     const status: TaskStatus = {
       name: splitProject(task.target.project).task!,
-      work: options.work,
+      work: JSON.stringify(options.work),
       dependsOn: upstream.map((before) => before.name),
       outputs: task.outputs,
       cacheable: task.cache !== false,
@@ -91,7 +89,7 @@ export async function taskStatuses({
     found.set(task, status);
     // A hash covers the outputs upstream, so it means nothing until those are right.
     if (!upstream.every(({ receipt }) => receipt)) continue;
-    const source = await sources.sourceOf(JSON.parse(options.work));
+    const source = await sources.sourceOf(options.work);
     status.inputs = [
       ...(await hashOne(task)).map((file) => join(root, file)),
       ...source.files.map((file) => join(packagesFolder, file)),
