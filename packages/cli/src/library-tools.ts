@@ -4,18 +4,20 @@ import type { WatchOptions } from '@mathlens/premises/finder';
 import type { Tools } from '@mathlens/report/serve';
 import type { Command } from 'commander';
 import { loadMacros } from './latex-arguments.ts';
+import { rerankingOf, withRerankOptions, type RerankFlags } from './premises/rerank-options.ts';
 
-export interface LibraryToolFlags {
+export interface LibraryToolFlags extends RerankFlags {
   index?: string;
   watch?: boolean;
   macros?: string;
 }
 
 export function withLibraryTools(command: Command): Command {
-  return command
+  command
     .option('--index <folder>', 'a folder that "premises train" wrote')
     .option('--watch', "let each save of the library's files count at once")
     .option('--macros <path>', "macro definitions for formulas on their own, beside the library's");
+  return withRerankOptions(command);
 }
 
 const reporting: WatchOptions = {
@@ -32,9 +34,13 @@ const reporting: WatchOptions = {
 export async function libraryTools(flags: LibraryToolFlags): Promise<Tools> {
   if (flags.watch && flags.index === undefined)
     throw new InputError("--watch follows the files of an index's library. Give --index too.");
+  if (flags.rerank !== undefined && flags.index === undefined)
+    throw new InputError("--rerank reorders an index's suggestions. Give --index too.");
+  const rerank = await rerankingOf(flags);
   const macros = await loadMacros(await import('@mathlens/latex'), flags.macros);
   if (flags.index === undefined) return { macros };
   const { readIndex, watchIndex } = await import('@mathlens/premises/finder');
   const index = await readIndex(flags.index);
-  return flags.watch ? { macros, watched: await watchIndex(index, reporting) } : { macros, index };
+  if (flags.watch) return { macros, rerank, watched: await watchIndex(index, reporting) };
+  return { macros, rerank, index };
 }

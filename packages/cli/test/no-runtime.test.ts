@@ -20,6 +20,7 @@ it.each([
   'tree --probe results x',
   'score --probe results --formulas f.txt',
   'serve --probe results --port 0',
+  'premises score --model m.safetensors a b',
   'cache list',
   'start offline',
 ])('%s says that ONNX Runtime does not load', async (line) => {

@@ -5,6 +5,10 @@ import { scratchFolder } from '../../../test/scratch.ts';
 import { groupsIndex, statements } from '../../premises/test/groups.ts';
 import { premises } from './in-process.ts';
 
+vi.mock('@tensorflow/tfjs', () => {
+  throw new Error('A suggestion without --rerank must not wait for tfjs.');
+});
+
 const folder = scratchFolder(afterAll);
 await writeIndex(join(folder, 'index'), await groupsIndex(folder));
 afterEach(() => vi.restoreAllMocks());

@@ -20,6 +20,9 @@ export type Method = (typeof methods | typeof orderedMethods)[number];
 
 export const defaultSentenceEncoder = 'sentence-transformers/all-MiniLM-L6-v2';
 
+/** How a trained model reranks, unless told otherwise. bench/rerank.ts compares the choices on dev. */
+export const rerankDefaults = { candidates: 30, weight: 0.1 } as const;
+
 export interface PairSetting {
   negatives: NegativeKind;
   /** Negative rows for each positive one. */

@@ -1,8 +1,10 @@
+import { sha256 } from '@mathlens/core/files';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { readLibrary, sampleLibraryPath } from '../src/data.ts';
 import { formulaTerms } from '../src/ranker/subtrees.ts';
 import { statementTerms } from '../src/ranker/terms.ts';
-import { mathShare, tokenizeStatement } from '../src/library/tokens.ts';
+import { mathShare, tokenizationVersion, tokenizeStatement } from '../src/library/tokens.ts';
 
 const r = String.raw;
 const marked = (text) =>
@@ -106,4 +108,14 @@ it('reads any text', () => {
     }),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+it('gives the tokens that its version stands for', async () => {
+  const { statements } = await readLibrary([sampleLibraryPath]);
+  const unusual = r`''Let'' $cos(x) \map f {1{,}000} \left( \operatorname{Hom} \text{if so} \own \right)$, $\xymatrix@C=1em{A \ar[r] & B}$ {{eqn | l = a | r = b}} $\frac{`;
+  const texts = [...statements.map(({ text }) => text), unusual + '1$'];
+  const digest = sha256(JSON.stringify(texts.map(tokenizeStatement))).slice(0, 12);
+  const mend =
+    'Unless only the library changed, raise tokenizationVersion, and say in trained/open.ts what differs.';
+  expect([tokenizationVersion, digest], mend).toEqual([2, 'fb0b2626dbc4']);
 });

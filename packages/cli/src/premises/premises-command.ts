@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addEvaluateCommand } from './evaluate-command.ts';
 import { addExtractCommand } from './extract-command.ts';
+import { addScorePairCommand } from './score-command.ts';
 import { addSuggestCommand } from './suggest-command.ts';
 import { addTrainCommand } from './train-command.ts';
 import { addUpdateCommand } from './update-command.ts';
@@ -19,5 +20,6 @@ export function addPremisesCommand(program: Command): void {
   addTrainCommand(premises);
   addUpdateCommand(premises);
   addSuggestCommand(premises);
+  addScorePairCommand(premises);
   addEvaluateCommand(premises);
 }

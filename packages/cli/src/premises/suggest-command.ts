@@ -1,10 +1,17 @@
 import { InputError } from '@mathlens/core/errors';
-import type { TextSource } from '@mathlens/corpus/text';
 import type { PremiseIndex, PremiseQuery } from '@mathlens/premises/finder';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
+import { withEngineOptions } from '../model-options.ts';
 import { printLine } from '../printing.ts';
+import { printJsonLines, sourceOf, standardInput } from './json-lines.ts';
+import {
+  positiveInteger,
+  rerankingOf,
+  withRerankOptions,
+  type RerankFlags,
+} from './rerank-options.ts';
 
-interface Options {
+interface Options extends RerankFlags {
   index: string;
   for?: string;
   before?: string;
@@ -25,9 +32,8 @@ Examples:
   mathlens premises suggest --index sample-index 'A group with $|G| = 7$ is abelian.'
   mathlens premises suggest --index sample-index --for lagrange
   mathlens premises suggest --index book-index --before thm:main - < lemma.tex
-  mathlens premises suggest --index book-index --queries queries.jsonl --top 20`;
-
-const standardInput = (): TextSource => ({ name: 'standard input', bytes: process.stdin });
+  mathlens premises suggest --index book-index --queries queries.jsonl --top 20
+  mathlens premises suggest --index book-index --for thm:main --rerank random-1.safetensors`;
 
 /** A conjecture may take many lines, so only what is plainly a file of queries is refused. */
 async function conjectureFromInput(): Promise<string> {
@@ -55,22 +61,11 @@ async function printAnswer(
   const { askPremises, suggestionsText } = await import('@mathlens/premises/finder');
   const { suggestions, alreadyStated, notices } = await askPremises(index, query);
   // That a statement exists is part of the answer. Other notices are warnings.
-  if (format === 'text' && alreadyStated.length > 0) await printLine(`${notices.join('\n')}\n`);
-  else for (const notice of notices) console.error(notice);
+  const stated = format === 'text' ? notices.slice(0, alreadyStated.length) : [];
+  if (stated.length > 0) await printLine(`${stated.join('\n')}\n`);
+  for (const notice of notices.slice(stated.length)) console.error(notice);
   if (format === 'json') await printLine(JSON.stringify(suggestions));
   else if (suggestions.length > 0) await printLine(suggestionsText(suggestions));
-}
-
-async function printAnswers(index: PremiseIndex, path: string, top: number): Promise<void> {
-  const { answerQueries } = await import('@mathlens/premises/finder');
-  let [asked, failed] = [0, 0];
-  for await (const answer of answerQueries(index, path === '-' ? standardInput() : path, { top })) {
-    asked++;
-    if (answer.error && ++failed <= 10) console.error(answer.error);
-    await printLine(JSON.stringify(answer));
-  }
-  if (failed > 0)
-    throw new InputError(`${failed} of ${asked} queries have an "error" in place of an answer.`);
 }
 
 function checkArguments(text: string | undefined, options: Options, command: Command): void {
@@ -86,6 +81,8 @@ function checkArguments(text: string | undefined, options: Options, command: Com
   const wantsText = options.format === 'text' && command.getOptionValueSource('format') === 'cli';
   if (options.queries !== undefined && wantsText)
     throw new InputError('--queries prints JSON Lines. Leave --format out.');
+  if (options.rerank === undefined && (options.engine ?? options.threads) !== undefined)
+    throw new InputError('--engine and --threads are for a reranking model. Give --rerank too.');
 }
 
 async function suggest(
@@ -94,21 +91,24 @@ async function suggest(
   command: Command,
 ): Promise<void> {
   checkArguments(text, options, command);
-  const { readIndex } = await import('@mathlens/premises/finder');
+  const { answerQueries, readIndex } = await import('@mathlens/premises/finder');
   const index = await readIndex(options.index);
-  const { before, top } = options;
-  if (options.queries !== undefined) return printAnswers(index, options.queries, top);
-  const conjecture = text === '-' ? await conjectureFromInput() : text;
-  await printAnswer(index, { text: conjecture, id: options.for, before, top }, options.format);
-}
-
-function positiveInteger(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number from 1.');
-  return Number(value);
+  const { queries, before, top, format } = options;
+  const rerank = await rerankingOf(options);
+  try {
+    if (queries !== undefined) {
+      await printJsonLines(answerQueries(index, sourceOf(queries), { top, rerank }), 'queries');
+    } else {
+      const conjecture = text === '-' ? await conjectureFromInput() : text;
+      await printAnswer(index, { text: conjecture, id: options.for, before, top, rerank }, format);
+    }
+  } finally {
+    await rerank?.model.release();
+  }
 }
 
 export function addSuggestCommand(premises: Command): void {
-  premises
+  const command = premises
     .command('suggest')
     .description('Print the likeliest premises of a conjecture, and why')
     .argument('[text]', 'one conjecture, with LaTeX between dollars; - for standard input')
@@ -121,7 +121,6 @@ export function addSuggestCommand(premises: Command): void {
       new Option('--format <format>', 'how to print them')
         .choices(['text', 'json'])
         .default('text'),
-    )
-    .addHelpText('after', suggestHelp)
-    .action(suggest);
+    );
+  withEngineOptions(withRerankOptions(command)).addHelpText('after', suggestHelp).action(suggest);
 }

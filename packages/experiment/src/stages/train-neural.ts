@@ -7,7 +7,7 @@ import {
   rankWithModel,
   readParameters,
   trainPairModel,
-  writeParameters,
+  writePairModel,
   type PairModel,
 } from '@mathlens/premises/neural';
 import { outputs } from '../plan/outputs.ts';
@@ -30,16 +30,17 @@ async function train(
   { model, encoder }: Awaited<ReturnType<ModelBuilder>>,
   context: TaskContext,
 ): Promise<void> {
-  const { scores, curve, weights } = await trainPairModel(model, pairs, job.training, {
+  const trained = await trainPairModel(model, pairs, job.training, {
     engine: context.engine,
     threads: context.threads,
     onProgress: (share) => context.progress?.(`Training ${job.slug}, ${run}`, share, 1),
   });
-  await writeParameters(join(context.out, outputs.weights(job.slug, run)), pairModelFormat, {
-    values: weights,
-    shapes: model.loss.shapes,
-    about: { model: job.model, training: job.training, encoder, vocabularies: model.vocabularies },
+  const finished = { kind: job.model, training: job.training, encoder, model, trained };
+  await writePairModel(join(context.out, outputs.weights(job.slug, run)), {
+    ...finished,
+    dev: pairs.dev,
   });
+  const { scores, curve } = trained;
   await premiseFiles(context).scores(job.slug, run).write({ scores, curve, encoder });
 }
 

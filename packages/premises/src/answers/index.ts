@@ -1,10 +1,12 @@
 export type { Copy } from './notices.ts';
+export { answerPairs, scorePair, type AnsweredPair, type PairQuery } from './pairs.ts';
 export { answerQueries, type AnsweredQuery } from './queries.ts';
 export { libraryMacros, type LibraryMacros } from './reading.ts';
 export { reasonsOf, type Reason } from './reasons.ts';
+export type { Reranking } from './rerank.ts';
 export { libraryFolder, lookUpStatement, placeOf, UnknownStatementError } from './statements.ts';
 export type { StatementEntry, StatementName } from './statements.ts';
 export { askPremises, suggestPremises } from './suggest.ts';
 export type { Answer, PremiseQuery, Suggestion } from './suggest.ts';
-export { suggestionsText } from './text.ts';
+export { pairScoreText, suggestionsText } from './text.ts';
 export { watchIndex, type IndexState, type WatchedIndex, type WatchOptions } from './watch.ts';

@@ -1,4 +1,5 @@
 // Puts the facts that speak for a suggestion into words.
+import { gapsIn } from '../neural/trained/trained-model.ts';
 import { clipped, headingOf, type StatementName } from './statements.ts';
 import { nearby, type Why } from './why.ts';
 
@@ -64,6 +65,15 @@ function faintReason(why: Why): Reason {
   return [distance ? stands(distance) : 'No direct evidence: it ranks here by faint signals alone'];
 }
 
+function rerankingReason(reranked: NonNullable<Why['reranked']>): Reason {
+  const { from, logOdds } = reranked;
+  const gaps = gapsIn(reranked).map((gap) => `. It ${gap}`);
+  return [
+    `Number ${from} before reranking, and the model's log-odds are ${logOdds.toFixed(2)}`,
+    ...gaps,
+  ];
+}
+
 /** At least one. */
 export function reasonsOf(why: Why): Reason[] {
   const { referredTo, citedNearby, shares, timesCited = 0 } = why;
@@ -76,7 +86,8 @@ export function reasonsOf(why: Why): Reason[] {
     shares.length > 0 && ['Shares: ', ...termList(shares)],
     timesCited >= oftenCited && citationsReason(why),
   ].filter((reason): reason is Reason => Boolean(reason));
-  return reasons.length > 0 ? reasons : [faintReason(why)];
+  if (reasons.length === 0) reasons.push(faintReason(why));
+  return why.reranked ? [...reasons, rerankingReason(why.reranked)] : reasons;
 }
 
 /** On one line, with formulas between dollars. */

@@ -1,7 +1,7 @@
 // Answers a query: the likeliest premises with their reasons, and what the asker should be told.
 import { InputError } from '@mathlens/core/errors';
 import type { Statement } from '../library/task.ts';
-import { textFault } from '../library/text-faults.ts';
+import { checkedText } from '../library/text-faults.ts';
 import type { PremiseIndex } from '../ranker/index-file.ts';
 import { rank, rankByTerms, type Question, type Ranking } from '../ranker/ranking.ts';
 import { cosines } from '../ranker/term-index.ts';
@@ -10,6 +10,7 @@ import { likesOf, type Likes } from './copies.ts';
 import { copyNotice, variantNotice, type Copy } from './notices.ts';
 import { readingAt, readingOf } from './reading.ts';
 import { reasonsOf, reasonText } from './reasons.ts';
+import { rerank, rerankedCount, type Candidate, type Reranking } from './rerank.ts';
 import { nameOf, positionOf, shown } from './statements.ts';
 import { isWeakMatch } from './weak-match.ts';
 import { rounded, whyEach, type Setting, type Why } from './why.ts';
@@ -23,6 +24,8 @@ export interface PremiseQuery {
   id?: string;
   /** How many suggestions: 10 by default. */
   top?: number;
+  /** Lets a trained model reorder the ranker's best. */
+  rerank?: Reranking;
 }
 
 export interface Suggestion extends Statement {
@@ -40,18 +43,11 @@ export interface Answer {
   alreadyStated: Copy[];
   /** Whether the library has so little to do with the conjecture that the suggestions are guesses. */
   weakMatch: boolean;
-  /** One for each copy. Then any of: a near miss of a copy, a weak match, why nothing is suggested. */
+  /** One for each copy. Then any of: a near miss of a copy, a weak match, why nothing is suggested, what a reranking model missed. */
   notices: string[];
 }
 
-function checkedText(written: string): string {
-  const text = written.normalize('NFC').trim();
-  if (!text)
-    throw new InputError('The conjecture is empty. Give its text, with formulas between dollars.');
-  const fault = textFault(text);
-  if (fault) throw new InputError(`The conjecture ${fault}`);
-  return text;
-}
+const defaultCount = 10;
 
 /** Each statement's length, so that a search for a text need not touch the others. */
 const textLengths = new WeakMap<readonly Statement[], Int32Array>();
@@ -73,7 +69,7 @@ function questionOf(index: PremiseIndex, { text: written, before, id }: PremiseQ
     if (id !== undefined) return { self: positionOf(index, id) };
     throw new InputError('Give the "text" of a new statement, or the "id" of one in the library.');
   }
-  const text = checkedText(written);
+  const text = checkedText(written, 'conjecture');
   if (before === undefined) {
     const self = positionOfText(index, text);
     return self < 0 ? { text } : { self };
@@ -101,17 +97,27 @@ function originalOf(question: Question, { copies: [self] }: Ranked): Question | 
   return isUnplaced && self !== undefined ? { self } : undefined;
 }
 
-function suggestionsOf(ranked: Ranked, count: number): Suggestion[] {
-  const scores = ranked.scores.slice(0, ranked.conjecture.position);
-  for (const copy of ranked.copies) scores.fill(-Infinity, copy, copy + 1);
+function bestCandidates({ scores: all, conjecture, copies }: Ranked, count: number): Candidate[] {
+  const scores = all.slice(0, conjecture.position);
+  for (const copy of copies) scores.fill(-Infinity, copy, copy + 1);
   const best = top(scores, Math.min(count, scores.length), -Infinity);
   const highest = scores[best[0] ?? 0]!;
   let total = 0;
   for (let at = 0; at < scores.length; at++) total += Math.exp(scores[at]! - highest);
-  return whyEach(ranked, best).map((why, at) => {
-    const { id, ...rest } = shown(ranked.space.statements[best[at]!]!);
-    const score = rounded(Math.exp(scores[best[at]!]! - highest) / total);
-    return { id, score, ...rest, why, reasons: reasonsOf(why).map(reasonText) };
+  return best.map((at) => ({
+    at,
+    logit: scores[at]!,
+    share: Math.exp(scores[at]! - highest) / total,
+  }));
+}
+
+function suggestionsOf(ranked: Ranked, candidates: readonly Candidate[]): Suggestion[] {
+  const positions = candidates.map(({ at }) => at);
+  return whyEach(ranked, positions).map((facts, place) => {
+    const { at, share, reranked } = candidates[place]!;
+    const why = { ...facts, ...(reranked && { reranked }) };
+    const { id, ...rest } = shown(ranked.space.statements[at]!);
+    return { id, score: rounded(share), ...rest, why, reasons: reasonsOf(why).map(reasonText) };
   });
 }
 
@@ -128,7 +134,11 @@ function statedAlready({ space, conjecture, copies }: Ranked, text: string | und
     .map((statement) => ({ ...nameOf(statement), exact: statement.text.trim() === own }));
 }
 
-function answerOf(ranked: Ranked, { text, top: count = 10 }: PremiseQuery): Answer {
+function answerOf(
+  ranked: Ranked,
+  { text, top: count = defaultCount }: PremiseQuery,
+  candidates: readonly Candidate[] = bestCandidates(ranked, count),
+): Answer {
   const { space, conjecture, variant } = ranked;
   const { self, position: end, references } = conjecture;
   const alreadyStated = statedAlready(ranked, text);
@@ -144,7 +154,7 @@ function answerOf(ranked: Ranked, { text, top: count = 10 }: PremiseQuery): Answ
     );
     return { suggestions: [], alreadyStated, weakMatch: true, notices };
   }
-  const suggestions = suggestionsOf(ranked, count);
+  const suggestions = suggestionsOf(ranked, candidates.slice(0, count));
   const weakMatch = isStranger && suggestions.length > 0 && isWeakMatch(ranked);
   if (weakMatch) {
     const where = end < space.statements.length ? 'before it' : 'in the library';
@@ -157,19 +167,32 @@ function answerOf(ranked: Ranked, { text, top: count = 10 }: PremiseQuery): Answ
   return { suggestions, alreadyStated, weakMatch, notices };
 }
 
+async function rerankedAnswer(
+  ranked: Ranked,
+  query: PremiseQuery,
+  reranking: Reranking,
+): Promise<Answer> {
+  const best = bestCandidates(ranked, rerankedCount(reranking, query.top ?? defaultCount));
+  const { candidates, notices } = await rerank(ranked, best, reranking);
+  const answer = answerOf(ranked, query, candidates);
+  if (answer.suggestions.length === 0) return answer;
+  return { ...answer, notices: [...answer.notices, ...notices] };
+}
+
 /** The premises of a new statement or of one in the library. With order, only earlier ones. */
 export async function askPremises(index: PremiseIndex, query: PremiseQuery): Promise<Answer> {
   const question = questionOf(index, query);
   const ranked = inSetting(index, await rank(index, question));
   const original = originalOf(question, ranked);
-  return answerOf(original ? inSetting(index, await rank(index, original)) : ranked, query);
+  const asked = original ? inSetting(index, await rank(index, original)) : ranked;
+  return query.rerank ? rerankedAnswer(asked, query, query.rerank) : answerOf(asked, query);
 }
 
 /** The suggestions of `askPremises` for a new statement, without waiting for a sentence encoder. */
 export function suggestPremises(
   index: PremiseIndex,
   conjectureText: string,
-  count = 10,
+  count: number = defaultCount,
 ): Suggestion[] {
   const query = { text: conjectureText, top: count };
   const ask = (question: Question): Ranked => inSetting(index, rankByTerms(index, question));

@@ -1,5 +1,6 @@
 // The facts that speak for each suggestion. None of them involves a later statement.
 import type { Statement } from '../library/task.ts';
+import type { Coverage } from '../neural/trained/trained-model.ts';
 import type { Conjecture } from '../ranker/conjecture.ts';
 import type { Space } from '../ranker/space.ts';
 import { libraryMacros, readingAt, type Reading } from './reading.ts';
@@ -24,6 +25,8 @@ export interface Why {
   timesCited?: number;
   /** For want of anything that it shares with the conjecture: a better suggestion that it is like. */
   resembles?: StatementName & { shares: string[] };
+  /** With a reranking model: its place by the ranker alone, from 1, and what the model made of it. */
+  reranked?: { from: number; logOdds: number } & Coverage;
 }
 
 /** A conjecture in its library. */

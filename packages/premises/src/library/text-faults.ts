@@ -1,3 +1,4 @@
+import { InputError } from '@mathlens/core/errors';
 import { mathSpans } from '@mathlens/latex';
 import { expandTemplates } from './wiki.ts';
 
@@ -21,4 +22,14 @@ export function textFault(text: string): string | undefined {
     fault ??= `has a control character where ${JSON.stringify(command).slice(1, -1)} was meant. In JSON, double each backslash.`;
   }
   return fault;
+}
+
+/** A text that somebody asks about, as a library would hold it. */
+export function checkedText(written: string, role: 'conjecture' | 'premise'): string {
+  const text = written.normalize('NFC').trim();
+  if (!text)
+    throw new InputError(`The ${role} is empty. Give its text, with formulas between dollars.`);
+  const fault = textFault(text);
+  if (fault) throw new InputError(`The ${role} ${fault}`);
+  return text;
 }

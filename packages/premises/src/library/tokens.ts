@@ -53,6 +53,12 @@ export function symbolsOf(latex: string): string[] {
   }
 }
 
+/**
+ * A trained model records this, since its vocabulary holds these tokens. Raise it when a text gets
+ * other tokens, from a change here or in the lexer.
+ */
+export const tokenizationVersion = 2;
+
 export function tokenizeStatement(text: string): StatementToken[] {
   return piecesOf(text).flatMap(({ kind, text }, at): StatementToken[] =>
     kind === 'math'

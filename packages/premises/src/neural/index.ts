@@ -11,4 +11,7 @@ export {
   type TrainingSettings,
 } from './settings.ts';
 export { siameseModel } from './siamese.ts';
+export { writePairModel, type FinishedRun } from './trained/model-file.ts';
+export { openPairModel } from './trained/open.ts';
+export type * from './trained/trained-model.ts';
 export { trainPairModel, type Trained, type TrainingOptions } from './train.ts';

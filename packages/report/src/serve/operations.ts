@@ -63,7 +63,7 @@ export const suggest = operation({
     notices: z.array(z.string()),
   }),
   async run(tools, query) {
-    const answer = await askPremises(indexOf(tools), query);
+    const answer = await askPremises(indexOf(tools), { ...query, rerank: tools.rerank });
     const stale = staleNotice(tools);
     return stale ? { ...answer, notices: [...answer.notices, stale] } : answer;
   },

@@ -2,7 +2,13 @@
 import { LatexError, mathSpans, parse } from '@mathlens/latex';
 import { askPremises, excerptOf, libraryMacros, lookUpStatement } from '@mathlens/premises/finder';
 import { placeOf, reasonsOf } from '@mathlens/premises/finder';
-import type { Answer, PremiseIndex, Reason, StatementName } from '@mathlens/premises/finder';
+import type {
+  Answer,
+  PremiseIndex,
+  Reason,
+  Reranking,
+  StatementName,
+} from '@mathlens/premises/finder';
 import { html, svg, type Content, type Html } from '../html/html.ts';
 import { count, figure } from '../html/table.ts';
 import { libraryMathHtml } from '../premises/library-math.ts';
@@ -79,12 +85,13 @@ export async function conjectureAnswer(
   typed: string,
   before: string | undefined,
   index: PremiseIndex,
+  rerank?: Reranking,
 ): Promise<Html> {
   const { macros } = index.space;
   let end = typed.length;
   mathSpans(typed, { onUnclosed: (position) => (end = Math.min(end, position)) });
   const text = typed.slice(0, end).trim() || typed;
-  const answer = await askPremises(index, { text, before });
+  const answer = await askPremises(index, { text, before, rerank });
   const open = svg`<code class="fault"><mark>${typed[end]}</mark>${typed.slice(end + 1, end + 60)}</code>`;
   return html`<div class="conjecture">
       ${statementHtml(excerptOf({ id: '', text }, Infinity), macros)}
@@ -95,7 +102,11 @@ export async function conjectureAnswer(
 
 const mostNamed = 30;
 
-export async function statementAnswer(id: string, index: PremiseIndex): Promise<Html> {
+export async function statementAnswer(
+  id: string,
+  index: PremiseIndex,
+  rerank?: Reranking,
+): Promise<Html> {
   const { macros } = index.space;
   const { premises, refersTo, citedBy, ...statement } = lookUpStatement(index, id);
   const lists = {
@@ -115,5 +126,5 @@ export async function statementAnswer(id: string, index: PremiseIndex): Promise<
     </div>
     ${lines}
     <h3>Suggested without a look at its proof</h3>
-    ${answerHtml(await askPremises(index, { id }), macros)}`;
+    ${answerHtml(await askPremises(index, { id, rerank }), macros)}`;
 }

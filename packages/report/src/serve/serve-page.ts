@@ -20,8 +20,8 @@ async function answerOf(part: Part, query: URLSearchParams, tools: CurrentTools)
   const text = typed(query, part === 'statement' ? 'id' : part);
   if (!text) return undefined;
   if (part === 'formula') return formulaAnswer(text, tools);
-  if (part === 'statement') return statementAnswer(text, indexOf(tools));
-  return conjectureAnswer(text, typed(query, 'before') || undefined, indexOf(tools));
+  if (part === 'statement') return statementAnswer(text, indexOf(tools), tools.rerank);
+  return conjectureAnswer(text, typed(query, 'before') || undefined, indexOf(tools), tools.rerank);
 }
 
 /** One of the page's answers. A mistake in what was typed is shown in its place. */

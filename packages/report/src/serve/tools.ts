@@ -6,6 +6,7 @@ import type {
   IndexState,
   LibraryMacros,
   PremiseIndex,
+  Reranking,
   WatchedIndex,
 } from '@mathlens/premises/finder';
 
@@ -19,6 +20,8 @@ export interface Tools {
   index?: PremiseIndex;
   /** In place of `index`: one that follows its library's files. */
   watched?: WatchedIndex;
+  /** Reorders every answer's suggestions. */
+  rerank?: Reranking;
   macros?: Macros;
 }
 
