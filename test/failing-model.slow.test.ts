@@ -35,7 +35,13 @@ keepEmbeddings: false
     expect(first.ran).toEqual(expect.arrayContaining(['drop-one', 'drop-two']));
     expect(readdirSync(join(folder, '.store/embeddings'), { recursive: true })).toEqual([]);
 
-    const second = start(.../npx mathlens start (own .*)/.exec(first.log)[1].split(' '));
+    const watched = start('own');
+    expect([watched.status, watched.stdout]).toEqual([1, '']);
+    expect(watched.stderr.match(/is not in/g)).toHaveLength(1);
+    expect(watched.stderr).not.toMatch(/NX|task\.js/);
+
+    const mend = /npx mathlens start (own .*)/.exec(watched.stderr)[1].split(' ');
+    const second = start(...mend, '--verbose');
     expect(second.status, second.log).toBe(0);
     expect(second.stdout).toContain('This run left out lab/absent.');
     expect(tasksRun(second.log)).toContain('report');

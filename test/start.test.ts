@@ -21,15 +21,22 @@ test(
     const { folder, write, nx, start } = copyWorkspace();
     write('pipelines/starter/experiment.yaml', readFileSync('pipelines/starter/experiment.yaml'));
     write('pipelines/offline/experiment.yaml', experiment);
-    write('pipelines/offline/formulas.txt', formulas.slice(0, 70).join('\n'));
+    write('pipelines/offline/formulas.txt', [...formulas.slice(0, 70), 'a+(b'].join('\n'));
     write('pipelines/broken/experiment.yaml', experiment.replace('seeds', 'seds'));
 
     const { status, stdout, stderr, log } = start();
     expect(status, log).toBe(0);
     expect(stderr).toContain('could not be fetched from the hub');
     expect(stdout).toMatch(/untrained \(control\)[^]*chain baseline/);
+    expect(stderr).toMatch(/^6 tasks ran in /m);
+    expect(log).not.toMatch(/NX|nx run|task\.js/);
+    expect(log.match(/a\+\(b/g)).toHaveLength(1);
     expect(existsSync(/Report: (.*)/.exec(stdout)[1])).toBe(true);
     expect(existsSync(join(folder, 'pipelines/starter/out'))).toBe(false);
+
+    const again = start('offline');
+    expect(again.stdout).toBe(stdout);
+    expect(again.stderr).toMatch(/a\+\(b[^]*\nAll 6 tasks came from the cache\.\n$/);
 
     const broken = nx('broken');
     expect(broken.status).toBe(1);

@@ -13,7 +13,9 @@ function timed(cwd: string, line: string): Measurement & { hits: number } {
     maxBuffer: 2 ** 28,
   });
   if (status !== 0) throw new Error(`${line} failed in ${cwd}.\n${stdout}${stderr}`);
-  const hits = Number(/for (\d+) out of \1 tasks/.exec(stdout + stderr)?.[1] ?? 0);
+  const allCached = /for (\d+) out of \1 tasks|All (\d+) tasks came from the cache/;
+  const [, ofNx, ofStart] = allCached.exec(stdout + stderr) ?? [];
+  const hits = Number(ofNx ?? ofStart ?? 0);
   return { seconds: (performance.now() - start) / 1000, megabytes: 0, hits };
 }
 

@@ -1,10 +1,10 @@
+import type { ExperimentInput } from '@mathlens/experiment';
 import { studyOptions, type StudyGroup } from '@mathlens/experiment/studies';
 import { solvers, type ProbeSettings } from '@mathlens/probe/settings';
 import { Option, type Command } from 'commander';
 import { withActivations } from './activations-option.ts';
 import { forceOption } from './force-option.ts';
 import { numberList, wholeNumber, withModelOptions } from './model-options.ts';
-import { stderrProgress } from './printing.ts';
 import { probedModels, type ProbedOptions } from './probed-models.ts';
 import { printResults } from './results.ts';
 import { testSetsOf, withTestSetOptions, type TestSetOptions } from './test-set-options.ts';
@@ -55,39 +55,40 @@ function studyKeys(options: ProbeOptions): object {
 
 async function probe(options: ProbeOptions): Promise<void> {
   const { runExperiment } = await import('@mathlens/experiment');
+  const { withDisplay } = await import('./terminal/display.ts');
   const { formulas, macros, train, dev, test, minTokens, maxTokens, layers, seeds, out, threads } =
     options;
-  await runExperiment(
-    {
-      version: 1,
-      title: 'Structural probes',
-      engine: options.engine,
-      arithmetic: options.arithmetic,
-      data: {
-        formulas,
-        as: options.as,
-        fields: options.fields,
-        macros,
-        train,
-        dev,
-        test,
-        minTokens,
-        maxTokens,
-      },
-      testSets: testSetsOf(options),
-      models: [
-        ...(await probedModels(options)),
-        ...(options.activations ?? []).map((activations) => ({ activations })),
-      ],
-      input: options.input,
-      pooling: options.pooling,
-      controls: options.controls,
-      ...studyKeys(options),
-      layers,
-      seeds,
-      probe: { solver: options.solver, rank: options.rank, maxEpochs: options.maxEpochs },
+  const experiment: ExperimentInput = {
+    version: 1,
+    title: 'Structural probes',
+    engine: options.engine,
+    arithmetic: options.arithmetic,
+    data: {
+      formulas,
+      as: options.as,
+      fields: options.fields,
+      macros,
+      train,
+      dev,
+      test,
+      minTokens,
+      maxTokens,
     },
-    { out, threads, force: options.force, progress: stderrProgress() },
+    testSets: testSetsOf(options),
+    models: [
+      ...(await probedModels(options)),
+      ...(options.activations ?? []).map((activations) => ({ activations })),
+    ],
+    input: options.input,
+    pooling: options.pooling,
+    controls: options.controls,
+    ...studyKeys(options),
+    layers,
+    seeds,
+    probe: { solver: options.solver, rank: options.rank, maxEpochs: options.maxEpochs },
+  };
+  await withDisplay((watcher) =>
+    runExperiment(experiment, { out, threads, force: options.force, watcher }),
   );
   await printResults(out);
 }

@@ -1,3 +1,4 @@
+// Prints the results of a finished experiment, and where its models and its report are.
 import { join, resolve } from 'node:path';
 import { siameseModels } from '@mathlens/premises/names';
 import type { Results } from '@mathlens/report/results';
@@ -14,15 +15,32 @@ async function usableWeights({ premises }: Results): Promise<string[]> {
     );
 }
 
-/** Prints the headline tables of a finished experiment, and where its models and its report are. */
-export async function printResults(folder: string): Promise<void> {
+async function placesText(results: Results, folder: string): Promise<string> {
+  const weights = (await usableWeights(results)).map((path) => `  ${resolve(folder, path)}`);
+  const heading = 'Weights for "premises score --model" and "premises suggest --rerank":';
+  const report = `Report: ${resolve(folder, 'report.html')}`;
+  return [...(weights.length > 0 ? [heading, ...weights] : []), report].join('\n');
+}
+
+async function resultsIn(folder: string): Promise<Results> {
   const { readResults } = await import('@mathlens/report/results');
+  return readResults(join(folder, 'results.json'));
+}
+
+/** The tables of each model's layers, controls and further test sets. */
+export async function printResults(folder: string): Promise<void> {
   const { reportText } = await import('@mathlens/report/text');
-  const results = await readResults(join(folder, 'results.json'));
-  await printLine(reportText(results));
-  const weights = await usableWeights(results);
-  if (weights.length > 0)
-    await printLine('\nWeights for "premises score --model" and "premises suggest --rerank":');
-  for (const path of weights) await printLine(`  ${resolve(folder, path)}`);
-  await printLine(`\nReport: ${resolve(folder, 'report.html')}`);
+  const results = await resultsIn(folder);
+  await printLine(`${reportText(results)}\n\n${await placesText(results, folder)}`);
+}
+
+/** The findings and one table. A notice that the run has `said` is not repeated. */
+export async function printSummary(folder: string, said?: ReadonlySet<string>): Promise<void> {
+  const { summaryOf } = await import('@mathlens/report/text');
+  const { summaryText } = await import('./terminal/summary-layout.ts');
+  const results = await resultsIn(folder);
+  const summary = summaryOf(results);
+  const notes = summary.notes.filter((note) => !said?.has(note));
+  const places = await placesText(results, folder);
+  await printLine(summaryText({ ...summary, notes }, places, process.stdout));
 }

@@ -6,6 +6,13 @@ export function duration(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** Whether a job waits for the network, and so says nothing of the machine's speed. */
+export const isDownload = (label: string): boolean => /^(Downloading|Fetching) /.test(label);
+
+/** Whether `stderrProgress` wrote this line. */
+export const isProgressLine = (line: string): boolean =>
+  /: \d+%, about [\d.]+ (s|min|h) left$/.test(line);
+
 /** Progress on stderr: one line that updates on a terminal, a line every 10 s in a log. */
 export function stderrProgress(): Progress {
   const terminal = process.stderr.isTTY;

@@ -8,6 +8,7 @@ import { modelsInUse, nameWithStep } from '@mathlens/experiment/models';
 import type { Experiment } from '@mathlens/experiment/schema';
 import { stageNames } from '@mathlens/experiment/task';
 import { splitProject, taskProject } from './names.ts';
+import { isWatched } from './watching/watch-nx.ts';
 
 /** A run with fewer formulas, summed over its models, starts without an estimate. */
 const largeRun = 20_000;
@@ -70,6 +71,8 @@ async function failedModels(
   const failed = models.filter(({ slug }) => failures.has(embedding(slug)));
   if (failed.length === 0) return undefined;
   const causes = failed.map(({ slug, ...model }) => {
+    // Without Nx's log, each cause still stands on the screen.
+    if (isWatched()) return `  ${nameWithStep(model)}`;
     const cause = /mathlens: (.*)/.exec(failures.get(embedding(slug))!)?.[1];
     return `  ${nameWithStep(model)}: ${cause?.trim() ?? 'see its log above.'}`;
   });

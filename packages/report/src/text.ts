@@ -20,6 +20,7 @@ import { hasSteps } from './results/steps.ts';
 import { upgraded } from './results/upgrade.ts';
 import { tableText } from './html/table.ts';
 
+export { summaryOf, type Summary } from './summary-text.ts';
 export { scoreText } from './probing/transfer-text.ts';
 export { evaluationText } from './premises/evaluation-text.ts';
 

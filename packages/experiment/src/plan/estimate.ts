@@ -40,7 +40,20 @@ export function sampleSizes({ data }: Experiment): { train: number; test: number
   return { train, test, all: train + dev + test };
 }
 
-function probingCost(
+export interface ModelShape {
+  blocks: number;
+  width: number;
+  innerWidth: number;
+}
+
+/** The operations of one block on one piece. */
+const blockOperations = ({ width, innerWidth }: ModelShape): number =>
+  2 * width * (4 * width + 2 * innerWidth);
+
+export const forwardSeconds = (formulas: number, shape: ModelShape): number =>
+  (formulas * piecesPerFormula * shape.blocks * blockOperations(shape)) / operationsPerSecond;
+
+export function probingCost(
   probes: number,
   width: number,
   experiment: Experiment,
@@ -77,7 +90,7 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
   if ('activations' in source)
     return activationsCost(source.activations, model.layers ?? experiment.layers, experiment);
   const { config } = await openCheckpoint(source);
-  const { blocks, width, innerWidth, vocabulary, causal } = config;
+  const { blocks, width, vocabulary, causal } = config;
   const layers = chosenLayers({ name: model.name, blocks }, model.layers ?? experiment.layers);
   const { test, all } = sampleSizes(experiment);
   const twins = Number(hasTwin(model, experiment) && !model.sharesTwin);
@@ -89,7 +102,7 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
   const bytesPerLayer = tokensPerFormula * width * 2;
   const ownBytes = (own * ownLayers + further) * bytesPerLayer;
   const pieces = formulas * piecesPerFormula * (experiment.input === 'repeated' ? 2 : 1);
-  const perBlock = 2 * width * (4 * width + 2 * innerWidth);
+  const perBlock = blockOperations(config);
   // A loss runs the blocks above the best layer, which are taken to be half of all, and the head.
   const perLoss = (causal ? 1 : maskStride) * (blocks / 2) * perBlock + 2 * width * vocabulary;
   const scoredPieces = studiesCost(experiment, 'losses') * test * piecesPerFormula;
