@@ -20,8 +20,13 @@ test(
   () => {
     const { folder, write, nx, start } = copyWorkspace();
     write('pipelines/starter/experiment.yaml', readFileSync('pipelines/starter/experiment.yaml'));
-    write('pipelines/offline/experiment.yaml', experiment);
-    write('pipelines/offline/formulas.txt', [...formulas.slice(0, 70), 'a+(b'].join('\n'));
+    const withNotice = experiment.replace(
+      'formulas.txt',
+      'formulas.jsonl, fields: [latex, absent]',
+    );
+    const records = formulas.slice(0, 70).map((latex) => JSON.stringify({ latex }));
+    write('pipelines/offline/experiment.yaml', withNotice);
+    write('pipelines/offline/formulas.jsonl', records.join('\n'));
     write('pipelines/broken/experiment.yaml', experiment.replace('seeds', 'seds'));
 
     const { status, stdout, stderr, log } = start();
@@ -30,13 +35,15 @@ test(
     expect(stdout).toMatch(/untrained \(control\)[^]*chain baseline/);
     expect(stderr).toMatch(/^6 tasks ran in /m);
     expect(log).not.toMatch(/NX|nx run|task\.js/);
-    expect(log.match(/a\+\(b/g)).toHaveLength(1);
+    expect(log.match(/No file has a field named absent/g)).toHaveLength(1);
     expect(existsSync(/Report: (.*)/.exec(stdout)[1])).toBe(true);
     expect(existsSync(join(folder, 'pipelines/starter/out'))).toBe(false);
 
     const again = start('offline');
     expect(again.stdout).toBe(stdout);
-    expect(again.stderr).toMatch(/a\+\(b[^]*\nAll 6 tasks came from the cache\.\n$/);
+    expect(again.stderr).toMatch(
+      /^No file has a field named absent\.\nAll 6 tasks came from the cache\.\n$/,
+    );
 
     const broken = nx('broken');
     expect(broken.status).toBe(1);

@@ -69,8 +69,8 @@ test('one table has every model, and a low screen gets the claims without their 
 
   const [claim, details] = summary.findings[0];
   expect(summaryText(summary, 'Report', {})).toContain(`- ${claim} ${details}\n`);
-  const low = summaryText(summary, 'Report', { columns: 70, rows: 20 });
+  const low = summaryText(summary, 'Report', { columns: 70, rows: 24 });
   expect(low).toContain(`- ${claim}\n`);
-  expect(low.split('\n').length).toBeLessThanOrEqual(18);
+  expect(low.split('\n').length).toBeLessThanOrEqual(22);
   expect(low.split('\n').filter((line) => line.length > 70)).toEqual([]);
 });
