@@ -8,7 +8,8 @@ import { passEvent, passLines, type NxEvent, type NxWatcher } from './nx-output.
 
 /** What a watched Nx is started with. */
 export const watching = {
-  env: { MATHLENS_WATCHED: 'true' },
+  // Colours are stripped here. Nx forces them on its tasks, where NO_COLOR would make Node warn.
+  env: { MATHLENS_WATCHED: 'true', NO_COLOR: undefined },
   execArgv: ['--import', new URL('../../entry/report-tasks.js', import.meta.url).href],
 };
 
