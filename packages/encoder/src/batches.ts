@@ -1,5 +1,6 @@
 // Packs formulas into batches of one fixed shape, which a traced graph needs.
-import { inBatches, packRows, startsOf } from '@mathlens/compute/packing';
+import { inBatches, packRows, startsOf, type Placed } from '@mathlens/compute/packing';
+import type { SharedPrefixes } from './architectures/piece-batch.ts';
 import { runsOf, tokenCount, type Pieces } from './tokenizer/alignment.ts';
 import type { Span } from './formula.ts';
 
@@ -29,14 +30,14 @@ export interface PackedRows<T> {
 }
 
 export interface Batch {
-  input: PackedRows<Int32Array>;
+  input: PackedRows<Int32Array> & Partial<SharedPrefixes<Int32Array>>;
   /** Which vectors to copy from the batch's output: from which place, to which token, how many. */
   copies: [from: number, to: number, count: number][];
 }
 
 /** Enough for matrix products at full speed, and few enough to waste little on the last batch. */
-const piecesPerBatch = 768;
-const shortRow = 64;
+export const piecesPerBatch = 768;
+export const shortRow = 64;
 /** Spare room in the long rows, since some parts of a corpus have more long formulas than others. */
 const slack = 1.2;
 
@@ -46,22 +47,22 @@ const distinct = (runs: readonly Span[]): Span[] =>
   runs.filter((run, at) => !sameRun(run, runs[at - 1]));
 
 /** The places that a formula takes in a row: enough for its pieces, and for its vectors. */
-const placesFor = (pieces: Pieces): number =>
+export const placesFor = (pieces: Pieces): number =>
   Math.max(pieces.ids.length, 'runs' in pieces ? distinct(pieces.runs).length : 0);
 
 /** Attention costs grow with a row's length, so only the few long formulas get long rows. */
-export function layoutFor(formulas: readonly Pieces[]): BatchLayout {
+export function layoutFor(formulas: readonly Pieces[], places = piecesPerBatch): BatchLayout {
   const lengths = formulas.map(placesFor);
   const long = lengths.filter((length) => length > shortRow);
-  if (long.length === 0) return [{ rows: piecesPerBatch / shortRow, length: shortRow }];
+  if (long.length === 0) return [{ rows: Math.floor(places / shortRow), length: shortRow }];
   const length = 32 * Math.ceil(long.reduce((a, b) => Math.max(a, b)) / 32);
   const share = Math.min(1, (slack * startsOf(long).at(-1)!) / startsOf(lengths).at(-1)!);
-  const rows = Math.ceil((share * piecesPerBatch) / length);
-  const short = Math.floor((piecesPerBatch - rows * length) / shortRow);
+  const rows = Math.ceil((share * places) / length);
+  const short = Math.floor((places - rows * length) / shortRow);
   return [{ rows, length }, ...(short > 0 ? [{ rows: short, length: shortRow }] : [])];
 }
 
-const rowLengths = (layout: BatchLayout): number[] =>
+export const rowLengths = (layout: BatchLayout): number[] =>
   layout.flatMap(({ rows, length }) => new Array<number>(rows).fill(length));
 
 /** The copies for a formula that begins at the place `at` and the token `first`. */
@@ -77,19 +78,17 @@ function copiesOfRuns(runs: readonly Span[], at: number, first: number): Batch['
   return copies;
 }
 
-/** With `sharedPieces` the batches have `ends`, as written formulas need. */
-export function packBatches(
+/** Makes a batch of some of the formulas, given their places in each of the layout's rows. */
+export function batchMaker(
   formulas: readonly Pieces[],
   layout: BatchLayout,
   firstPosition: number,
   sharedPieces: boolean,
-): Batch[] {
+): (rows: readonly Placed[][]) => Batch {
   const counts = formulas.map(tokenCount);
   const starts = startsOf(counts);
-  const capacities = rowLengths(layout);
-  const firsts = startsOf(capacities);
-  const packed = packRows(formulas.map(placesFor), capacities);
-  return inBatches(packed, capacities.length).map((group) => {
+  const firsts = startsOf(rowLengths(layout));
+  return (rows) => {
     const filled = (value: number): Int32Array => new Int32Array(firsts.at(-1)!).fill(value);
     const input: Batch['input'] = {
       pieces: filled(0),
@@ -99,7 +98,7 @@ export function packBatches(
       ...(sharedPieces && { ends: filled(-1) }),
     };
     const copies: Batch['copies'] = [];
-    group.forEach((row, rowIndex) => {
+    rows.forEach((row, rowIndex) => {
       for (const { item, start } of row) {
         const at = firsts[rowIndex]! + start;
         const formula = formulas[item]!;
@@ -127,5 +126,18 @@ export function packBatches(
       }
     });
     return { input, copies };
-  });
+  };
+}
+
+/** With `sharedPieces` the batches have `ends`, as written formulas need. */
+export function packBatches(
+  formulas: readonly Pieces[],
+  layout: BatchLayout,
+  firstPosition: number,
+  sharedPieces: boolean,
+): Batch[] {
+  const capacities = rowLengths(layout);
+  const packed = packRows(formulas.map(placesFor), capacities);
+  const batchOf = batchMaker(formulas, layout, firstPosition, sharedPieces);
+  return inBatches(packed, capacities.length).map(batchOf);
 }

@@ -1,13 +1,12 @@
 // Runs a model over formulas, a part at a time, and gives each part its key in the store.
 import { engineVersion, graphDigest, type Progress } from '@mathlens/compute';
 import { sha256 } from '@mathlens/core/files';
-import { inBatches } from '@mathlens/compute/packing';
 import { tokenCount, type Pieces } from './tokenizer/alignment.ts';
 import { checkEngine } from './arithmetic.ts';
-import { layoutFor, packBatches } from './batches.ts';
 import type { Formula } from './formula.ts';
 import { keyDefinition, type Precision } from './graphs.ts';
 import { chosenLayers, type Checkpoint } from './model.ts';
+import { divide } from './parts.ts';
 import { openRunner, type LayerVectors, type RunOptions, type Vectors } from './runner.ts';
 import { tokenizeFormulas, type TokenizationOptions } from './tokenization.ts';
 import { readersKey, readersVersion } from './weights/readers-version.ts';
@@ -20,8 +19,10 @@ export interface EmbedOptions extends RunOptions, TokenizationOptions {
   progress?: Progress;
 }
 
-/** A run of consecutive formulas, few enough for their states to fit in memory. */
+/** Some of the formulas, few enough for their states to fit in memory. */
 export interface Part {
+  /** Their indices among all formulas. */
+  indices: number[];
   /** The number of tokens in each formula, or 0 for one that was skipped. */
   lengths: number[];
   /** A hash of all that any layer's vectors depend on: weights, graph, runtime and input. */
@@ -29,8 +30,6 @@ export interface Part {
   /** Yields these layers, a few at a time. They may overwrite `spares`, an earlier part's vectors. */
   compute(layers: readonly number[], spares?: Vectors[]): AsyncGenerator<LayerVectors>;
 }
-
-const formulasPerPart = 1000;
 
 /** The layers that the options ask for, in rising order. */
 export function layersOf({ name, config }: Checkpoint, { layers = 'all' }: EmbedOptions): number[] {
@@ -49,9 +48,8 @@ export async function visitParts(
 ): Promise<void> {
   const { name, config, arithmetic } = checkpoint;
   checkEngine(checkpoint, { engine });
-  const layout = layoutFor(aligned);
-  const sharedPieces = aligned.some((pieces) => 'runs' in pieces);
-  const variant = { layout, precision, sharedPieces };
+  const { shape, parts, batchesOf } = divide(aligned, config);
+  const variant = { ...shape, precision };
   const graph = graphDigest(keyDefinition(config, { ...variant, arithmetic }));
   const { revision } = await checkpoint.info();
   const identity = [
@@ -62,22 +60,27 @@ export async function visitParts(
   ];
   const runner = openRunner(checkpoint, variant, { engine, threads, weightsGB });
   const label = `Embedding with ${name}`;
+  let done = 0;
   try {
-    for (const [index, part] of inBatches(aligned, formulasPerPart).entries()) {
-      const batches = packBatches(part, layout, config.firstPosition, sharedPieces);
+    for (const indices of parts) {
+      const part = indices.map((at) => aligned[at]!);
+      const batches = batchesOf(part);
       const lengths = part.map(tokenCount);
       const tokens = lengths.reduce((total, length) => total + length, 0);
       const inputs = batches.map(({ input, copies }) => [
         Object.values(input).map((values: Int32Array) => sha256(new Uint8Array(values.buffer))),
         copies,
       ]);
+      const before = done;
       const report = (share: number): void =>
-        progress?.(label, index * formulasPerPart + share * part.length, aligned.length);
+        progress?.(label, before + share * part.length, aligned.length);
       await visit({
+        indices,
         lengths,
         key: sha256(JSON.stringify([identity, inputs])),
         compute: (layers, spares) => runner.run({ batches, tokens, layers, spares, report }),
       });
+      done += part.length;
     }
     progress?.(label, aligned.length, aligned.length);
   } finally {
@@ -106,12 +109,17 @@ export async function embed(
 ): Promise<Float32Array[][]> {
   const { blocks, width } = checkpoint.config;
   const layers = layersOf(checkpoint, options);
-  const result = Array.from({ length: blocks + 1 }, (): Float32Array[] => []);
+  const result = Array.from(
+    { length: blocks + 1 },
+    (_, layer) => new Array<Float32Array>(layers.includes(layer) ? formulas.length : 0),
+  );
   const { aligned } = await tokenizeFormulas(checkpoint, formulas, options);
   await visitParts(checkpoint, aligned, { ...options, precision: 'float32' }, async (part) => {
     for await (const computed of part.compute(layers)) {
-      for (const [layer, vectors] of computed)
-        result[layer]!.push(...byFormula(vectors as Float32Array, part.lengths, width));
+      for (const [layer, vectors] of computed) {
+        const views = byFormula(vectors as Float32Array, part.lengths, width);
+        part.indices.forEach((formula, at) => (result[layer]![formula] = views[at]!));
+      }
     }
   });
   return result;

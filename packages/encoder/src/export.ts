@@ -1,11 +1,14 @@
+import { startsOf } from '@mathlens/compute/packing';
 import { InputError } from '@mathlens/core/errors';
 import { checkOverwrite, type OverwriteOptions } from '@mathlens/core/overwriting';
 import { writeTensors, type TensorLayout } from '@mathlens/core/safetensors';
 import { tokenCount } from './tokenizer/alignment.ts';
 import {
+  byFormula,
   layersOf,
   visitParts,
   type EmbedOptions,
+  type Part,
   type Precision,
   type Vectors,
 } from './encoder.ts';
@@ -13,6 +16,16 @@ import { tokensOf, type Formula } from './formula.ts';
 import { largestHalf } from './graphs.ts';
 import type { Checkpoint } from './model.ts';
 import { tokenizeFormulas } from './tokenization.ts';
+
+/** A part's formulas as runs that lie together in the file: the first of each, and its tokens. */
+function consecutiveRuns({ indices, lengths }: Part): { first: number; tokens: number }[] {
+  const runs: { first: number; tokens: number }[] = [];
+  indices.forEach((formula, at) => {
+    if (formula - 1 !== indices[at - 1]) runs.push({ first: formula, tokens: 0 });
+    runs.at(-1)!.tokens += lengths[at]!;
+  });
+  return runs;
+}
 
 /**
  * Writes one safetensors file with a tensor `layer.K` for each layer asked for, [tokens, width].
@@ -56,9 +69,11 @@ export async function exportEmbeddings(
   }
   const tensors = Object.fromEntries(layers.map((layer) => [`layer.${layer}`, layout]));
   const spares: Vectors[] = [];
-  let written = 0;
+  const firstRows = startsOf(rows.map(({ length }) => length));
   await writeTensors(path, { tensors, metadata }, (put) =>
     visitParts(checkpoint, aligned, { ...options, precision }, async (part) => {
+      const runs = consecutiveRuns(part);
+      const lengths = runs.map(({ tokens }) => tokens);
       for await (const computed of part.compute(layers, spares)) {
         for (const [layer, vectors] of computed) {
           if (precision === 'float16' && vectors instanceof Float32Array) {
@@ -66,11 +81,13 @@ export async function exportEmbeddings(
               `Layer ${layer} of ${model.name} has values beyond ${largestHalf}, too large for float16. Write float32 (--dtype float32), or leave the layer out (--layers).`,
             );
           }
-          await put(`layer.${layer}`, written, vectors);
+          const writes = byFormula(vectors, lengths, model.width).map((run, at) =>
+            put(`layer.${layer}`, firstRows[runs[at]!.first]! * model.width, run),
+          );
+          await Promise.all(writes);
           spares.push(vectors);
         }
       }
-      written += part.lengths.reduce((total, length) => total + length * model.width, 0);
     }),
   );
 }

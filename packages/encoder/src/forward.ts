@@ -4,7 +4,7 @@ import type { Tensor } from '@tensorflow/tfjs';
 import type { EncoderConfig } from './architectures/config.ts';
 import type { PieceBatch } from './architectures/family.ts';
 import { familyOf } from './architectures/lookup.ts';
-import { operations } from './architectures/operations.ts';
+import { operations, overPrefixes } from './architectures/operations.ts';
 
 /** Layers are numbered as `hidden_states` in `transformers`. States are [places, width]. */
 export interface ForwardPass {
@@ -36,7 +36,7 @@ export function forward({
     );
   }
   const family = familyOf(config);
-  const model = { config, weight, ops: operations };
+  const model = { config, weight, ops: overPrefixes(operations, batch) };
   const shared = start < to ? family.prepare(model, batch) : undefined;
   const layers: Tensor[] = [];
 

@@ -19,6 +19,8 @@ export interface GraphVariant {
   precision: Precision;
   /** Whether tokens may share pieces, as in a written formula. */
   sharedPieces: boolean;
+  /** For a decoder whose batches share prefixes: how many a batch holds. */
+  prefixes?: number;
   /** By default `float32`. */
   arithmetic?: Arithmetic;
 }
@@ -34,22 +36,24 @@ const bucketSizes = (layout: BatchLayout): number[] =>
 
 function inputsOf(
   config: EncoderConfig,
-  { layout, sharedPieces }: GraphVariant,
+  { layout, sharedPieces, prefixes }: GraphVariant,
   { from, to, pieces }: Stretch,
 ): Definition['inputs'] {
   const places = bucketSizes(layout).reduce((a, b) => a + b);
   const grid = { shape: [places], type: 'int32' as const };
+  const computed = { ...grid, shape: [prefixes ?? places] };
   const weights = parametersOf(config, { from, to }).map(({ name, shape, rowPerPiece }) => [
     name,
     { shape: pieces && rowPerPiece ? shape.with(0, pieces.length) : shape },
   ]);
   return {
-    pieces: grid,
-    positions: grid,
+    pieces: computed,
+    positions: computed,
     segments: grid,
     slots: grid,
     ...(sharedPieces && { ends: grid }),
-    ...(from !== undefined && { states: { shape: [places, config.width] } }),
+    ...(prefixes && { prefixAt: grid, placeOf: computed }),
+    ...(from !== undefined && { states: { shape: [...computed.shape, config.width] } }),
     ...Object.fromEntries(weights),
   };
 }
@@ -62,6 +66,8 @@ function passOver(
   inputs: Record<string, tf.Tensor>,
 ): { vectors: tf.Tensor[]; states: tf.Tensor } {
   const { pieces, positions, segments, slots, ends } = inputs as unknown as PackedRows<tf.Tensor>;
+  const { prefixAt, placeOf } = inputs;
+  const prefixes = prefixAt && placeOf && { prefixAt, placeOf };
   // [places] to [rows, length] for each length bucket
   const inRows = (places: tf.Tensor): tf.Tensor[] =>
     tf
@@ -70,12 +76,13 @@ function passOver(
   const computed = forward({
     config,
     weight: (name) => inputs[name]!,
-    batch: { pieces, positions, segments: inRows(segments) },
+    batch: { pieces, positions, segments: inRows(segments), prefixes },
     from: from === undefined ? undefined : { layer: from, states: inputs.states! },
     to,
   });
   const wanted = layers.map((layer) => computed.at(layer - to - 1)!);
-  const vectors = tokenVectors(wanted, inRows(slots), ends && inRows(ends));
+  const atPlaces = wanted.map((states) => (prefixAt ? tf.gather(states, prefixAt) : states));
+  const vectors = tokenVectors(atPlaces, inRows(slots), ends && inRows(ends));
   return { vectors, states: computed.at(-1)! };
 }
 

@@ -1,6 +1,7 @@
 // The content-addressed store of embeddings: a folder for each part, with a shard for each layer.
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
+import { startsOf } from '@mathlens/compute/packing';
 import { errorCode, InputError } from '@mathlens/core/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/core/files';
 import { fromHalf, openTensors, writeTensors } from '@mathlens/core/safetensors';
@@ -20,8 +21,11 @@ import { tokenizeFormulas, type TokenizationCounts } from './tokenization.ts';
 /** Says where in the store the vectors of a list of formulas are, whichever layers are there. */
 export interface EmbeddingManifest {
   model: ModelInfo;
-  /** In the formulas' order. `lengths` are their numbers of tokens, or 0 where skipped. */
-  parts: { key: string; lengths: number[] }[];
+  /**
+   * `lengths` are the formulas' numbers of tokens, or 0 where skipped. The parts follow the formulas'
+   * order, unless they have `indices`, as a decoder's do, which say which formulas each holds.
+   */
+  parts: { key: string; lengths: number[]; indices?: number[] }[];
   /** Manifests from earlier releases lack it. */
   reading?: TokenizationCounts;
 }
@@ -105,7 +109,8 @@ export async function storeEmbeddings(
   try {
     // One part goes to the disk while the next is computed.
     await visitParts(checkpoint, aligned, { ...options, precision: 'float16' }, async (part) => {
-      parts.push({ key: part.key, lengths: part.lengths });
+      const { key, lengths, indices } = part;
+      parts.push({ key, lengths, ...(checkpoint.config.causal && { indices }) });
       const before = storing;
       await new Promise<void>((resolve, reject) => {
         (storing = storePart(part, { model, layers, spares }, resolve)).then(resolve, reject);
@@ -126,17 +131,19 @@ export async function loadVectors(
   layer: number,
   { from = 0 }: { from?: number } = {},
 ): Promise<Vectors[] | undefined> {
-  const formulas: Vectors[] = [];
-  let end = 0;
-  for (const { key, lengths } of manifest.parts) {
-    const unwanted = Math.max(0, from - end);
-    end += lengths.length;
-    if (end <= from) continue;
+  const starts = startsOf(manifest.parts.map(({ lengths }) => lengths.length));
+  const formulas = new Array<Vectors>(Math.max(0, starts.at(-1)! - from));
+  for (const [index, { key, lengths, ...part }] of manifest.parts.entries()) {
+    const indices = part.indices ?? lengths.map((_, at) => starts[index]! + at);
+    if (indices.every((formula) => formula < from)) continue;
     const vectors = await readVectors(key, layer);
     if (!vectors) return undefined;
     // The folder's time tells pruning when it was last used. A read-only store goes without.
     await utimes(partFolder(key), new Date(), new Date()).catch(() => {});
-    formulas.push(...byFormula(vectors, lengths, manifest.model.width).slice(unwanted));
+    const views = byFormula(vectors, lengths, manifest.model.width);
+    indices.forEach((formula, at) => {
+      if (formula >= from) formulas[formula - from] = views[at]!;
+    });
   }
   if (formulas.every((vectors) => vectors instanceof Uint16Array)) return formulas;
   return formulas.map((vectors) => (vectors instanceof Uint16Array ? fromHalf(vectors) : vectors));

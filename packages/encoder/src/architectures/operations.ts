@@ -111,3 +111,26 @@ export const operations: Operations = {
   selfAttention,
   windowMasks,
 };
+
+/** The operations for a batch that shares prefixes: those that work on rows first spread their input. */
+export function overPrefixes(plain: Operations, batch: PieceBatch): Operations {
+  if (!batch.prefixes) return plain;
+  const { prefixAt, placeOf } = batch.prefixes;
+  // [prefixes, …] to [places, …]
+  const spread = (x: tf.Tensor): tf.Tensor => tf.gather(x, prefixAt);
+  const inRows = (given: PieceBatch): PieceBatch => ({
+    ...given,
+    positions: spread(given.positions),
+  });
+  return {
+    ...plain,
+    byBucket: (x, buckets) => plain.byBucket(spread(x), buckets),
+    distances: (given) => plain.distances(inRows(given)),
+    windowMasks: (given, window) => plain.windowMasks(inRows(given), window),
+    selfAttention: (project, ...rest) =>
+      tf.gather(
+        plain.selfAttention((role) => spread(project(role)), ...rest),
+        placeOf,
+      ),
+  };
+}

@@ -1,5 +1,16 @@
 import type { Tensor } from '@tensorflow/tfjs';
 
+/**
+ * A decoder's state at a piece depends only on the prefix that the piece ends, so texts that begin
+ * alike need those states once. Attention alone still sees each text whole, in its row.
+ */
+export interface SharedPrefixes<T> {
+  /** [places], the prefix that ends at each place of the rows. */
+  prefixAt: T;
+  /** [prefixes], a place at which each prefix ends. */
+  placeOf: T;
+}
+
 /** A batch of pieces, whose rows may each hold several texts end to end. All are `int32`. */
 export interface PieceBatch {
   /** [places], the rows of all length buckets one after another. One bucket may be [rows, length]. */
@@ -10,4 +21,6 @@ export interface PieceBatch {
   segments: Tensor[];
   /** [places], which text of a pair each piece is in. The first, unless given. */
   types?: Tensor;
+  /** With this, `pieces`, `positions` and all states have a row for each prefix, not each place. */
+  prefixes?: SharedPrefixes<Tensor>;
 }
