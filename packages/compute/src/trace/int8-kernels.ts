@@ -1,6 +1,6 @@
 // The kernels that differ when a function's dense layers run in 8-bit integers.
 import type { Builder, Value } from './builder.ts';
-import { largestWeight, quantizeWeights, type MatrixShape } from './int8-weights.ts';
+import { hadamard, largestWeight, quantizeWeights, type MatrixShape } from './int8-weights.ts';
 import { cast, kernels, type Kernel } from './kernels.ts';
 
 /** The matrices whose products are in integers, by their names in the graph, with any fixed numbers. */
@@ -21,6 +21,22 @@ const leastScale = 1e-30;
 const afterGelu = { zero: 16, leastScale: 0.1701 / 16 };
 
 const scalar = (build: Builder, value: number): Value => build.filled(value, 'float32', []);
+
+const largestGroup = 32;
+
+/**
+ * A few channels of a trained model are far larger than the rest, and would take up a row's whole
+ * range. Mixing each group of channels spreads them out, and mixing the weights alike undoes it.
+ */
+function mixed(build: Builder, x: Value, group: number): Value {
+  if (group === 1) return x;
+  const matrix = new Float32Array(group * group);
+  for (let at = 0; at < group; at++) matrix[at * group + at] = 1;
+  hadamard(matrix, group);
+  const groups = build.node('Reshape', [x, build.integers([-1, group])]);
+  const product = build.node('MatMul', [groups, build.constant(matrix, 'float32', [group, group])]);
+  return { ...x, name: build.node('Reshape', [product, build.integers(x.shape)]) };
+}
 
 /** Each row has a scale of its own, so its bytes do not depend on the other rows. */
 function quantizeRows(build: Builder, x: Value, isGelu: boolean): QuantizedRows {
@@ -78,9 +94,12 @@ export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
   const gelus = new Set<string>();
 
   function product(build: Builder, x: Value, weight: Value, inputsFirst: boolean): Value {
-    const rows = rounded.get(x.name) ?? quantizeRows(build, x, gelus.has(x.name));
+    const inputs = x.shape[1]!;
+    const isGelu = gelus.has(x.name) && !process.env.ALL;
+    const group = isGelu ? 1 : Math.min(largestGroup, inputs & -inputs);
+    const rows = rounded.get(x.name) ?? quantizeRows(build, mixed(build, x, group), isGelu);
     rounded.set(x.name, rows);
-    const shape = { inputs: x.shape[1]!, outputs: weight.shape[Number(inputsFirst)]!, inputsFirst };
+    const shape = { inputs, outputs: weight.shape[Number(inputsFirst)]!, inputsFirst, group };
     const [integers, scales] = integerWeights(build, weight, weights.get(weight.name), shape);
     // The operator takes one scale for all rows, so theirs are applied after it.
     const unscaled = build.node('com.microsoft:MatMulIntegerToFloat', [
