@@ -33,6 +33,8 @@ export interface Batch {
   input: PackedRows<Int32Array> & Partial<SharedPrefixes<Int32Array>>;
   /** Which vectors to copy from the batch's output: from which place, to which token, how many. */
   copies: [from: number, to: number, count: number][];
+  /** Whether it has the `longLayout` of a `BatchPlan`. */
+  long?: boolean;
 }
 
 /** Enough for matrix products at full speed, and few enough to waste little on the last batch. */

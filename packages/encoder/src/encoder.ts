@@ -48,7 +48,7 @@ export async function visitParts(
 ): Promise<void> {
   const { name, config, arithmetic } = checkpoint;
   checkEngine(checkpoint, { engine });
-  const { shape, parts, batchesOf } = divide(aligned, config);
+  const { shape, parts, batchesOf } = divide(aligned, config, arithmetic);
   const variant = { ...shape, precision };
   const graph = graphDigest(keyDefinition(config, { ...variant, arithmetic }));
   const { revision } = await checkpoint.info();

@@ -4,6 +4,7 @@ import * as tf from '@tensorflow/tfjs';
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
 import { int8Weights } from './arithmetic.ts';
+import type { BatchPlan } from './batch-plan.ts';
 import type { BatchLayout, PackedRows } from './batches.ts';
 import { forward } from './forward.ts';
 import { tokenVectors } from './pooling.ts';
@@ -14,8 +15,7 @@ export type Precision = 'float32' | 'float16';
 export const largestHalf = 65504;
 
 /** What a model's graph depends on, besides its config. */
-export interface GraphVariant {
-  layout: BatchLayout;
+export interface GraphVariant extends BatchPlan {
   precision: Precision;
   /** Whether tokens may share pieces, as in a written formula. */
   sharedPieces: boolean;

@@ -1,6 +1,8 @@
 // Divides formulas into parts, which are computed and stored one at a time.
+import type { Arithmetic } from '@mathlens/compute/engines';
 import { inBatches } from '@mathlens/compute/packing';
 import type { EncoderConfig } from './architectures/config.ts';
+import { cheapestPlan, packByPlan } from './batch-plan.ts';
 import { layoutFor, packBatches, type Batch } from './batches.ts';
 import type { GraphVariant } from './graphs.ts';
 import { packPrefixes, partsByPrefix, prefixLayoutFor } from './prefixes.ts';
@@ -19,7 +21,8 @@ const formulasPerPart = 1000;
 /** An encoder's parts are runs of consecutive formulas. A decoder's are of formulas that begin alike. */
 export function divide(
   formulas: readonly Pieces[],
-  { causal, firstPosition }: EncoderConfig,
+  { causal, firstPosition, width }: EncoderConfig,
+  arithmetic?: Arithmetic,
 ): Division {
   const sharedPieces = formulas.some((pieces) => 'runs' in pieces);
   if (causal) {
@@ -27,10 +30,16 @@ export function divide(
     const shape = { ...prefixLayoutFor(parts.flat().map((at) => formulas[at]!)), sharedPieces };
     return { shape, parts, batchesOf: (part) => packPrefixes(part, shape, firstPosition) };
   }
-  const layout = layoutFor(formulas);
+  const plan =
+    arithmetic === 'int8'
+      ? cheapestPlan(formulas, formulasPerPart, width)
+      : { layout: layoutFor(formulas) };
   return {
-    shape: { layout, sharedPieces },
+    shape: { ...plan, sharedPieces },
     parts: inBatches([...formulas.keys()], formulasPerPart),
-    batchesOf: (part) => packBatches(part, layout, firstPosition, sharedPieces),
+    batchesOf: (part) =>
+      packByPlan(part, plan, (some, layout) =>
+        packBatches(some, layout, firstPosition, sharedPieces),
+      ),
   };
 }

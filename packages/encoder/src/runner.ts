@@ -80,9 +80,9 @@ function renumbered(batches: readonly Batch[]): { pieces: number[]; batches: Bat
   const rows = new Map(pieces.map((piece, row) => [piece, row]));
   return {
     pieces,
-    batches: batches.map(({ input, copies }) => ({
+    batches: batches.map(({ input, ...batch }) => ({
+      ...batch,
       input: { ...input, pieces: input.pieces.map((piece) => rows.get(piece)!) },
-      copies,
     })),
   };
 }
@@ -100,12 +100,28 @@ function unscaled(vectors: Vectors, scales: Float32Array | undefined, width: num
   return values;
 }
 
+/** A stretch that is ready to run, with a graph for each of its layouts. */
+interface LoadedStretch {
+  run(batch: Batch, states: Float32Array): Promise<Record<string, Numbers>>;
+  release(): Promise<void>;
+}
+
+/** Apart from `loadStretch`, so that its closures do not keep the weights in memory. */
+function loadedStretch(programs: Program[]): LoadedStretch {
+  return {
+    run: ({ input, long }, states) => programs[long ? 1 : 0]!.run({ ...input, states }),
+    async release() {
+      for (const program of programs) await program.release();
+    },
+  };
+}
+
 async function loadStretch(
   checkpoint: Checkpoint,
   variant: GraphVariant,
   stretch: Stretch & { continued: boolean },
   options: EngineOptions,
-): Promise<Program> {
+): Promise<LoadedStretch> {
   const { config, arithmetic } = checkpoint;
   const { from, to, pieces } = stretch;
   const selection = { from, to, pieces };
@@ -113,7 +129,14 @@ async function loadStretch(
   // Rounding to bytes would hide a weight that is no number.
   if (arithmetic === 'int8')
     for (const values of weights.values()) assertNumbers(sumOf(values), checkpoint.name);
-  return compile(stretchDefinition(config, { ...variant, arithmetic }, stretch, weights), options);
+  const programs: Program[] = [];
+  for (const layout of variant.longLayout
+    ? [variant.layout, variant.longLayout]
+    : [variant.layout]) {
+    const graph = { ...variant, layout, arithmetic };
+    programs.push(await compile(stretchDefinition(config, graph, stretch, weights), options));
+  }
+  return loadedStretch(programs);
 }
 
 function sumOf(values: Float32Array): [number] {
@@ -153,9 +176,9 @@ export async function runBetween(
       options,
     );
     try {
-      for (const [index, { input }] of batches.entries()) {
+      for (const [index, batch] of batches.entries()) {
         options.report?.((done + index / batches.length) / ranges.length);
-        const outputs = await program.run({ ...input, states: states[index]! });
+        const outputs = await program.run(batch, states[index]!);
         assertNumbers(outputs.sum!, checkpoint.name);
         states[index] = outputs.states as Float32Array;
       }
@@ -177,9 +200,9 @@ export function openRunner(
   const budget = budgetBytes(options);
   const half = variant.precision === 'float16';
   /** The graph of a model that fits the budget stays loaded from job to job. */
-  let kept: { layers: string; program: Program } | undefined;
+  let kept: { layers: string; program: LoadedStretch } | undefined;
 
-  const load = (stretch: Stretch, continued: boolean): Promise<Program> =>
+  const load = (stretch: Stretch, continued: boolean): Promise<LoadedStretch> =>
     loadStretch(checkpoint, variant, { ...stretch, continued }, options);
 
   /** Newly allocated memory is slow to write. A fifth more lets a later, larger job reuse it. */
@@ -193,7 +216,7 @@ export function openRunner(
 
   /** `states` holds each batch's states before the stretch, and afterwards those after it. */
   async function runStretch(
-    program: Program,
+    program: LoadedStretch,
     { from = -1, to, layers }: Stretch,
     job: Job,
     states: Float32Array[] = [],
@@ -206,7 +229,7 @@ export function openRunner(
     for (const [index, batch] of job.batches.entries()) {
       const layersDone = from + 1 + ((to - from) * index) / job.batches.length;
       job.report?.(layersDone / (job.layers.at(-1)! + 1));
-      const outputs = await program.run({ ...batch.input, states: states[index]! });
+      const outputs = await program.run(batch, states[index]!);
       assertNumbers(outputs.sum!, name);
       states[index] = outputs.states as Float32Array;
       for (const { layer, vectors, scales } of targets) {

@@ -1,6 +1,12 @@
 // The kernels that differ when a function's dense layers run in 8-bit integers.
 import type { Builder, Value } from './builder.ts';
-import { hadamard, largestWeight, quantizeWeights, type MatrixShape } from './int8-weights.ts';
+import {
+  hadamard,
+  largestWeight,
+  quantizeWeights,
+  type MatrixShape,
+  type QuantizedWeights,
+} from './int8-weights.ts';
 import { cast, kernels, type Kernel } from './kernels.ts';
 
 /** The matrices whose products are in integers, by their names in the graph, with any fixed numbers. */
@@ -40,7 +46,7 @@ function mixed(build: Builder, x: Value, group: number): Value {
 
 /** Each row has a scale of its own, so its bytes do not depend on the other rows. */
 function quantizeRows(build: Builder, x: Value, isGelu: boolean): QuantizedRows {
-  const rows = x.shape[0]!;
+  const [rows, width] = x.shape as [number, number];
   const ofRows = (operator: string): string => build.node(operator, [x, build.integers([1])]);
   const zero = isGelu ? afterGelu.zero : 128;
   const above = build.node('Div', [ofRows('ReduceMax'), scalar(build, 255 - zero)]);
@@ -48,25 +54,29 @@ function quantizeRows(build: Builder, x: Value, isGelu: boolean): QuantizedRows 
     ? scalar(build, afterGelu.leastScale)
     : build.node('Div', [ofRows('ReduceMin'), scalar(build, -zero)]);
   const scales = build.node('Max', [above, below, scalar(build, leastScale)]);
-  const inputs = [
-    x,
-    build.node('Reshape', [scales, build.integers([rows])]),
-    build.constant(new Uint8Array(rows).fill(zero), 'uint8', [rows]),
-  ];
-  return { bytes: build.node('QuantizeLinear', inputs, { axis: 0 }), zero, scales };
+  const zeros = build.filled(zero, 'uint8', [rows, 1]);
+  // As one block a row, and not as a scale along an axis, the rows are shared out among threads.
+  const bytes = build.node('QuantizeLinear', [x, scales, zeros], { axis: 1, block_size: width });
+  return { bytes, zero, scales };
 }
+
+/** Graphs of several shapes may share their weights. */
+const roundedWeights = new WeakMap<Float32Array, QuantizedWeights>();
 
 function integerWeights(
   build: Builder,
   weight: Value,
   values: Float32Array | undefined,
   shape: MatrixShape,
-): [integers: Value | string, scales: Value | string] {
+): [integers: string, scales: Value | string] {
   // A graph whose weights are inputs is only hashed, and this node stands for their rounding.
-  if (!values) return [build.node('QuantizeWeights', [weight], { largestWeight }), weight];
-  const { integers, scales } = quantizeWeights(values, shape);
+  if (!values)
+    return [build.node('QuantizeWeights', [weight], { largestWeight, group: shape.group }), weight];
+  const { integers, scales } = roundedWeights.get(values) ?? quantizeWeights(values, shape);
+  roundedWeights.set(values, { integers, scales });
   return [
-    build.constant(integers, 'int8', [shape.inputs, shape.outputs]),
+    // The runtime transposes a constant once, when it loads the graph.
+    build.node('Transpose', [build.constant(integers, 'int8', [shape.outputs, shape.inputs])]),
     build.constant(scales, 'float32', [shape.outputs]),
   ];
 }
@@ -95,7 +105,7 @@ export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
 
   function product(build: Builder, x: Value, weight: Value, inputsFirst: boolean): Value {
     const inputs = x.shape[1]!;
-    const isGelu = gelus.has(x.name) && !process.env.ALL;
+    const isGelu = gelus.has(x.name);
     const group = isGelu ? 1 : Math.min(largestGroup, inputs & -inputs);
     const rows = rounded.get(x.name) ?? quantizeRows(build, mixed(build, x, group), isGelu);
     rounded.set(x.name, rows);
@@ -113,13 +123,12 @@ export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
     return { name, type: 'float32', shape: [x.shape[0]!, shape.outputs] };
   }
 
-  const notingGelu =
-    (kernel: Kernel): Kernel =>
-    (...given) => {
-      const result = kernel(...given) as Value;
-      gelus.add(result.name);
-      return result;
-    };
+  /** The faster form with `tanh` is within 0.0005 of the exact one, and a byte's step is over 0.01. */
+  const gelu: Kernel = (build, { x }) => {
+    const name = build.node('com.microsoft:FastGelu', [x!]);
+    gelus.add(name);
+    return { name, type: 'float32', shape: x!.shape };
+  };
 
   return {
     Linear(build, inputs, attributes) {
@@ -136,7 +145,7 @@ export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
       return product(build, a!, b!, !transposeB);
     },
     Softmax: (build, { logits }, { dim }: { dim: number }) => steadySoftmax(build, logits!, dim),
-    Gelu: notingGelu(kernels.Gelu!),
-    GeluTanh: notingGelu(kernels.GeluTanh!),
+    Gelu: gelu,
+    GeluTanh: gelu,
   };
 }

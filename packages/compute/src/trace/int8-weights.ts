@@ -17,7 +17,7 @@ export interface MatrixShape {
 }
 
 export interface QuantizedWeights {
-  /** [inputs, outputs] */
+  /** [outputs, inputs] */
   integers: Int8Array;
   /** [outputs]. A weight is about its integer times its output's scale. */
   scales: Float32Array;
@@ -28,56 +28,58 @@ export interface QuantizedWeights {
  * two. Doing it twice multiplies by the size.
  */
 export function hadamard(values: Float32Array, group: number): void {
-  for (let span = 1; span < group; span *= 2) {
-    for (let pair = 0; pair < values.length / 2; pair++) {
-      const at = pair + (pair & -span);
-      const first = values[at]!;
-      const second = values[at + span]!;
-      values[at] = first + second;
-      values[at + span] = first - second;
+  let span = 1;
+  // Two steps of the fast transform at once, which halves the passes over the numbers.
+  for (; 4 * span <= group; span *= 4) {
+    for (let index = 0; index < values.length >> 2; index++) {
+      const at = index + 3 * (index & -span);
+      const a = values[at]!;
+      const b = values[at + span]!;
+      const c = values[at + 2 * span]!;
+      const d = values[at + 3 * span]!;
+      values[at] = a + b + (c + d);
+      values[at + span] = a - b + (c - d);
+      values[at + 2 * span] = a + b - (c + d);
+      values[at + 3 * span] = a - b - (c - d);
     }
   }
+  if (span === group) return;
+  for (let index = 0; index < values.length >> 1; index++) {
+    const at = index + (index & -span);
+    const a = values[at]!;
+    const b = values[at + span]!;
+    values[at] = a + b;
+    values[at + span] = a - b;
+  }
 }
 
-function largestOf(values: Float32Array): number {
+/** Rounds one output's weights into `integers`, and gives their scale. */
+function roundRow(row: Float32Array, integers: Int8Array): number {
   let largest = 0;
-  for (let at = 0; at < values.length; at++) {
-    const size = Math.abs(values[at]!);
+  for (let at = 0; at < row.length; at++) {
+    const size = Math.abs(row[at]!);
     if (size > largest) largest = size;
   }
-  return largest;
+  if (largest === 0) return 0;
+  const factor = largestWeight / largest;
+  // Cutting off a positive number's fraction is several times as fast as Math.round.
+  for (let at = 0; at < row.length; at++) integers[at] = ((row[at]! * factor + 128.5) | 0) - 128;
+  return largest / largestWeight;
 }
-
-/** So many outputs are written side by side, which fills whole cache lines. */
-const outputsPerTile = 64;
 
 export function quantizeWeights(
   weights: Float32Array,
   { inputs, outputs, inputsFirst, group }: MatrixShape,
 ): QuantizedWeights {
-  const integers = new Int8Array(inputs * outputs);
+  const integers = new Int8Array(outputs * inputs);
   const scales = new Float32Array(outputs);
   const row = new Float32Array(inputs);
-  const tile = new Int8Array(inputs * outputsPerTile);
-
-  function roundOutput(output: number, column: number): void {
+  for (let output = 0; output < outputs; output++) {
+    const [start, end] = [output * inputs, (output + 1) * inputs];
     if (inputsFirst) for (let at = 0; at < inputs; at++) row[at] = weights[at * outputs + output]!;
-    else row.set(weights.subarray(output * inputs, (output + 1) * inputs));
+    else row.set(weights.subarray(start, end));
     hadamard(row, group);
-    const largest = largestOf(row);
-    scales[output] = largest / largestWeight / group;
-    const factor = largest && largestWeight / largest;
-    for (let at = 0; at < inputs; at++)
-      tile[at * outputsPerTile + column] = Math.floor(row[at]! * factor + 0.5);
-  }
-
-  for (let first = 0; first < outputs; first += outputsPerTile) {
-    const count = Math.min(outputsPerTile, outputs - first);
-    for (let column = 0; column < count; column++) roundOutput(first + column, column);
-    for (let at = 0; at < inputs; at++) {
-      const start = at * outputsPerTile;
-      integers.set(tile.subarray(start, start + count), at * outputs + first);
-    }
+    scales[output] = roundRow(row, integers.subarray(start, end)) / group;
   }
   return { integers, scales };
 }

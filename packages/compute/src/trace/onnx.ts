@@ -74,11 +74,13 @@ export function encodeOnnx(graph: Graph, files?: ReadonlyMap<string, string>): U
   }));
   const inputs = graph.inputs.map(portMessage);
   const outputs = graph.outputs.map(portMessage);
+  // Stores are keyed by these bytes, so a graph names no later version than it needs.
+  const needs21 = graph.nodes.some(({ attributes }) => 'block_size' in attributes);
   return model
     .encode({
-      irVersion: 9,
+      irVersion: needs21 ? 10 : 9,
       opsets: [
-        { domain: '', version: 20 },
+        { domain: '', version: needs21 ? 21 : 20 },
         { domain: 'com.microsoft', version: 1 },
       ],
       graph: { name: 'mathlens', nodes, constants, inputs, outputs },
