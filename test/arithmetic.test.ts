@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openTensors } from '@mathlens/core/safetensors';
-import { listStore } from '@mathlens/experiment';
+import { listStore, pruneStore } from '@mathlens/experiment';
 import { planExperiment } from '@mathlens/experiment/plan';
 import { readResults } from '@mathlens/report';
 import { afterAll, expect, test, vi } from 'vitest';
@@ -62,12 +62,10 @@ test('a saved probe reads in its own arithmetic, unless it is told another', asy
   expect(await tree(...int8)).toBe(own);
   expect(await tree('--arithmetic', 'float32')).not.toBe(own);
 
-  async function entriesAfterScoring(...flags) {
-    await mathlens('score', '--probe', out, '--formulas', formulas, ...flags);
-    return JSON.stringify(await listStore());
-  }
-  const entries = await entriesAfterScoring();
-  expect(await entriesAfterScoring(...int8)).toHaveLength(entries.length);
+  await mathlens('score', '--probe', out, '--formulas', formulas);
+  const stored = (await listStore()).filter(({ kind }) => kind === 'embeddings');
+  expect(stored.map(({ name }) => name)).toEqual(['tiny-bert (int8)', 'tiny-bert (int8)']);
+  expect(await pruneStore({ model: 'tiny-bert' })).toHaveLength(2);
 });
 
 test('a file of vectors records it', async () => {

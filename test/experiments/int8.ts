@@ -1,6 +1,7 @@
-// What int8 does to real models: node --import tsx test/experiments/int8.ts [--formulas N] [--probe] [MODEL...]
-// For each model it prints how near each layer's token vectors stay to those in float32. With
+// Prints how near each layer's token vectors in int8 stay to those in float32, for real models. With
 // --probe it also trains a probe on both, at the middle layer and at the least near one.
+//
+//   node --import tsx test/experiments/int8.ts [--formulas 200] [--probe] [MODEL...]
 import { parseArgs } from 'node:util';
 import { sampleCorpus, sampleTrees, type TokenTree } from '@mathlens/corpus';
 import { embed, openCheckpoint, type Arithmetic } from '@mathlens/encoder';

@@ -4,7 +4,7 @@ import { seededRandom, uniformValues } from '@mathlens/core/random';
 import { expect, test } from 'vitest';
 import { compile, gelu, linear } from '../src/index.ts';
 
-const [inputs, outputs] = [70, 37];
+const [inputs, outputs] = [96, 37];
 const random = seededRandom('int8');
 const rowsOf = (count, scale) =>
   Array.from({ length: count }, () => [...uniformValues(inputs, scale, random)]);
@@ -12,7 +12,7 @@ const flat = (rows) => Float32Array.from(rows.flat());
 const transposed = (rows) => rows[0].map((_, column) => rows.map((row) => row[column]));
 const bias = uniformValues(outputs, 1, random);
 
-async function run(rows, matrix, compute, engine) {
+async function run(rows, matrix, compute, { engine, unmixed = true } = {}) {
   const program = await compile(
     {
       inputs: {
@@ -21,7 +21,7 @@ async function run(rows, matrix, compute, engine) {
         bias: { shape: [outputs] },
       },
       constants: { weight: flat(matrix), bias },
-      int8Weights: ['weight'],
+      int8Weights: [{ name: 'weight', unmixed }],
       compute: ({ x, weight, bias }) => ({ y: compute(x, weight, bias) }),
     },
     { threads: 1, engine },
@@ -54,6 +54,29 @@ test.each([
   expect(found).not.toEqual(closeTo(products(rows, matrix, shifts), 4));
 });
 
+/** Groups of 32 channels times the Hadamard matrix, whose signs are parities of shared bits. */
+const mixed = (row) =>
+  row.map((_, at) => {
+    const group = row.slice(at - (at % 32), at - (at % 32) + 32);
+    const signs = group.map(
+      (_, other) => (-1) ** (at & other).toString(2).replaceAll('0', '').length,
+    );
+    return dot(group, signs) / Math.sqrt(32);
+  });
+
+test('mixing the channels keeps one large channel from drowning the others', async () => {
+  const spiked = rowsOf(4, 1).map((row) => row.with(5, 40));
+  const deaf = matrix.map((row) => row.with(5, 0));
+  const found = await run(spiked, deaf, linear, { unmixed: false });
+  const left = spiked.map((row) => rounded(mixed(row), -128, 127));
+  const right = deaf.map((row) => rounded(mixed(row), -64, 64));
+  expect(found).toEqual(closeTo(products(left, right, bias), 4));
+
+  const exact = products(spiked, deaf, bias);
+  const error = (values) => Math.hypot(...values.map((value, at) => value - exact[at]));
+  expect(error(found)).toBeLessThan(error(await run(spiked, deaf, linear)) / 1.5);
+});
+
 test('the largest bytes do not saturate a sum of two products', async () => {
   const ones = [new Array(inputs).fill(1)];
   const extremes = matrix.map((row, at) => row.map(() => (at % 2 ? 1 : -1)));
@@ -75,7 +98,7 @@ test('other products stay in float32, and softmax is as ever', async () => {
 });
 
 test.each(['onnx-cuda', 'tfjs-gpu'])('%s refuses', async (engine) => {
-  await expect(run(rows, matrix, linear, engine)).rejects.toThrow(
+  await expect(run(rows, matrix, linear, { engine })).rejects.toThrow(
     `int8 runs only on the engine onnx-cpu, and not on ${engine}.`,
   );
 });

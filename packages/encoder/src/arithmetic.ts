@@ -1,4 +1,5 @@
 // Which of a model's products run in 8-bit integers. Planning imports this, so it loads no tfjs.
+import type { Definition } from '@mathlens/compute';
 import {
   arithmetics,
   int8Obstacle,
@@ -7,17 +8,13 @@ import {
 } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import type { EncoderConfig } from './architectures/config.ts';
-import { parametersOf } from './architectures/lookup.ts';
+import { familyOf, parametersOf } from './architectures/lookup.ts';
 
-export function checkArithmetic(
-  name: string,
-  config: EncoderConfig,
-  arithmetic: Arithmetic = 'float32',
-): void {
-  if (!arithmetics.includes(arithmetic))
-    throw new InputError(
-      `There is no arithmetic "${arithmetic}". Choose from ${arithmetics.join(', ')}.`,
-    );
+export function checkArithmetic(arithmetic: Arithmetic = 'float32'): void {
+  if (arithmetics.includes(arithmetic)) return;
+  throw new InputError(
+    `There is no arithmetic "${arithmetic}". Choose from ${arithmetics.join(', ')}.`,
+  );
 }
 
 export function checkEngine(
@@ -32,8 +29,9 @@ export function checkEngine(
 export function int8Weights(
   config: EncoderConfig,
   { from = 0, to }: { from?: number; to?: number },
-): string[] {
+): Definition['int8Weights'] {
+  const { float32, unmixed } = familyOf(config).int8 ?? {};
   return parametersOf(config, { from, to })
-    .filter(({ shape }) => shape.length === 2)
-    .map(({ name }) => name);
+    .filter(({ name, shape }) => shape.length === 2 && !float32?.test(name))
+    .map(({ name }) => ({ name, unmixed: unmixed?.test(name) }));
 }

@@ -269,7 +269,7 @@ export async function openCheckpoint(
 ): Promise<Checkpoint> {
   const { network, vocabulary, lent } = await openParts(source, progress);
   const [name, { config, origin }] = [modelName(source), network];
-  checkArithmetic(name, config, source.arithmetic);
+  checkArithmetic(source.arithmetic);
   const int8 = source.arithmetic === 'int8' && { arithmetic: source.arithmetic };
   async function describe(): Promise<ModelInfo> {
     const { architecture, blocks, width } = config;

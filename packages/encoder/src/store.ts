@@ -57,15 +57,16 @@ export function writeShard(
   key: string,
   layer: number,
   vectors: Vectors,
-  { name, origin, width }: ModelInfo,
+  { name, origin, arithmetic, width }: ModelInfo,
 ): Promise<void> {
   const dtype = vectors instanceof Uint16Array ? ('F16' as const) : ('F32' as const);
+  const label = origin === 'untrained' && name !== origin ? `${name} (untrained)` : name;
   const metadata = {
     format: shardFormat.format,
     version: String(dtype === 'F16' ? 1 : shardFormat.version),
     key,
     layer: String(layer),
-    model: origin === 'untrained' && name !== origin ? `${name} (untrained)` : name,
+    model: arithmetic ? `${label} (${arithmetic})` : label,
     sha256: sha256(new Uint8Array(vectors.buffer, vectors.byteOffset, vectors.byteLength)),
   };
   const tensors = { vectors: { dtype, shape: [vectors.length / width, width] } };

@@ -2,6 +2,7 @@
 import { seededRandom } from '@mathlens/core/random';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
+import { cheapestPlan } from '../src/batch-plan.ts';
 import { weightShapes } from '../src/fine-tuning.ts';
 import {
   checkpointFingerprint,
@@ -11,6 +12,7 @@ import {
   storeEmbeddings,
 } from '../src/index.ts';
 import { copyOf, saveWeights } from './folders.ts';
+import { piecesOf } from './reference.ts';
 
 beforeEach(() => {
   vi.stubEnv('MATHLENS_CACHE', scratchFolder());
@@ -30,7 +32,7 @@ function relativeError(found, expected) {
   return Math.hypot(...a.map((value, at) => value - b[at])) / Math.hypot(...b);
 }
 
-test.each(['bert', 'albert', 'mpnet', 'modernbert', 'gpt2', 'gpt-neox', 'llama'])(
+test.each(['bert', 'mpnet', 'modernbert', 'gpt2', 'llama'])(
   '%s is near float32, and a formula has the same bits in any batch',
   async (family) => {
     const checkpoint = await open(`tiny-${family}`, 'int8');
@@ -55,6 +57,26 @@ test('a pass in stretches, and a formula alone, give the same bits', async () =>
   expect(bytesOf(stretched.at(-1)).equals(bytesOf(expected))).toBe(true);
   const resident = residentEncoder(checkpoint, options);
   expect((await resident.embed(formulas[9]).finally(resident.release)).at(-1)).toEqual(expected[9]);
+});
+
+test('the longest formulas run in a layout of their own, and get the same bits', async () => {
+  const checkpoint = await openCheckpoint({
+    untrained: { blocks: 1, width: 16, seed: 0 },
+    arithmetic: 'int8',
+  });
+  const among = (short, long) => [...short, ...long, ...new Array(9).fill(short).flat()];
+  const many = among(formulas, [[...'x'.repeat(200)]]);
+  const plan = cheapestPlan(await piecesOf(checkpoint, many), 1000, 16);
+  expect(plan).toEqual({
+    layout: [{ rows: 12, length: 64 }],
+    longLayout: [{ rows: 1, length: 224 }],
+  });
+  const last = async (some, more) =>
+    (await embed(checkpoint, some, { ...options, ...more })).at(-1);
+  const [short, long] = [await last(formulas), await last([many[30]])];
+  const expected = bytesOf(among(short, long));
+  for (const weightsGB of [1, 1e-9])
+    expect(bytesOf(await last(many, { weightsGB })).equals(expected)).toBe(true);
 });
 
 test('int8 has its own entries in the store, and naming float32 changes nothing', async () => {

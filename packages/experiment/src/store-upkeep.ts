@@ -123,7 +123,8 @@ function isWanted({ kind, name, used }: StoreItem, { olderThan, model, all }: Pr
   if (all || kind === 'data set') return Boolean(all);
   const named =
     model === undefined ||
-    (kind === 'embeddings' && slugOf(name.replace(/ \(untrained\)$/, '')) === slugOf(model));
+    (kind === 'embeddings' &&
+      slugOf(name.replace(/( \((untrained|int8)\))+$/, '')) === slugOf(model));
   return (model ?? olderThan) !== undefined && named && age >= (olderThan ?? -1) * day;
 }
 

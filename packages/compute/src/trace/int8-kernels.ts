@@ -9,8 +9,16 @@ import {
 } from './int8-weights.ts';
 import { cast, kernels, type Kernel } from './kernels.ts';
 
-/** The matrices whose products are in integers, by their names in the graph, with any fixed numbers. */
-export type Int8Weights = ReadonlyMap<string, Float32Array | undefined>;
+/** A matrix by which rows are multiplied in integers. */
+export interface Int8Weight {
+  /** Its name among the function's inputs. */
+  name: string;
+  /** Saves mixing the rows' channels, where none of them is far larger than the rest. */
+  unmixed?: boolean;
+}
+
+/** By their names in the graph, with their numbers if those are fixed. */
+type Int8Weights = ReadonlyMap<string, Int8Weight & { values?: Float32Array }>;
 
 /** A number is `scale × (byte − zero)`, with a scale for each row. */
 interface QuantizedRows {
@@ -28,7 +36,8 @@ const afterGelu = { zero: 16, leastScale: 0.1701 / 16 };
 
 const scalar = (build: Builder, value: number): Value => build.filled(value, 'float32', []);
 
-const largestGroup = 32;
+/** The largest power of two up to 32 that divides a width. */
+const groupFor = (width: number): number => Math.min(32, width & -width);
 
 /**
  * A few channels of a trained model are far larger than the rest, and would take up a row's whole
@@ -105,12 +114,16 @@ export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
 
   function product(build: Builder, x: Value, weight: Value, inputsFirst: boolean): Value {
     const inputs = x.shape[1]!;
-    const isGelu = gelus.has(x.name);
-    const group = isGelu ? 1 : Math.min(largestGroup, inputs & -inputs);
-    const rows = rounded.get(x.name) ?? quantizeRows(build, mixed(build, x, group), isGelu);
-    rounded.set(x.name, rows);
+    const { unmixed, values } = weights.get(weight.name)!;
+    const group = unmixed ? 1 : groupFor(inputs);
+    const key = `${x.name} ${group}`;
+    if (!rounded.has(key)) {
+      const channels = mixed(build, x, group);
+      rounded.set(key, quantizeRows(build, channels, gelus.has(channels.name)));
+    }
+    const rows = rounded.get(key)!;
     const shape = { inputs, outputs: weight.shape[Number(inputsFirst)]!, inputsFirst, group };
-    const [integers, scales] = integerWeights(build, weight, weights.get(weight.name), shape);
+    const [integers, scales] = integerWeights(build, weight, values, shape);
     // The operator takes one scale for all rows, so theirs are applied after it.
     const unscaled = build.node('com.microsoft:MatMulIntegerToFloat', [
       rows.bytes,

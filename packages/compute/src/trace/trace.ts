@@ -3,7 +3,7 @@ import * as tf from '@tensorflow/tfjs';
 import { graphBuilder, type Builder, type ConstantData, type Value } from './builder.ts';
 import { sha256 } from '@mathlens/core/files';
 import { pruned, withoutCopies, type ElementType, type Graph } from './graph.ts';
-import { int8Kernels } from './int8-kernels.ts';
+import { int8Kernels, type Int8Weight } from './int8-kernels.ts';
 import { cast, kernels } from './kernels.ts';
 import { encodeOnnx } from './onnx.ts';
 
@@ -25,7 +25,7 @@ export interface Definition<In extends string = string, Out extends string = str
    * Those of the constant matrices by which rows are multiplied in 8-bit integers, each row scaled
    * on its own. Only `onnx-cpu` can, and there are no gradients.
    */
-  int8Weights?: readonly string[];
+  int8Weights?: readonly Int8Weight[];
 }
 
 export const tracingBackend = 'onnx-trace';
@@ -97,9 +97,10 @@ function record(definition: Definition, build: Builder): void {
     inputs[name] = tf.engine().makeTensorFromTensorInfo(tracer.held(value));
   }
   if (definition.int8Weights) {
-    const weights = definition.int8Weights.map(
-      (name) => [tracer.lookUp(inputs[name]!).name, definition.constants?.[name]] as const,
-    );
+    const weights = definition.int8Weights.map((weight) => {
+      const values = definition.constants?.[weight.name];
+      return [tracer.lookUp(inputs[weight.name]!).name, { ...weight, values }] as const;
+    });
     tracer.kernels = { ...kernels, ...int8Kernels(new Map(weights)) };
   }
   for (const [name, tensor] of Object.entries(definition.compute(inputs))) {

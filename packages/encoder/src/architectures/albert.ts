@@ -63,6 +63,8 @@ export const albert: Family<AlbertConfig, Tensor[]> = {
     };
   },
   prefixes,
+  // Every block repeats the same matrices' rounding errors, and this one's add up most.
+  int8: { float32: /\d\.output\.dense/ },
   parameters: (config) => ({
     embed: [
       ...embeddingParameters(config),

@@ -15,6 +15,8 @@ import type { Family } from './family.ts';
 export const bert: Family = {
   readConfig: readBertConfig,
   prefixes,
+  // Its large channels are in what the norms give.
+  int8: { unmixed: /output\.dense/ },
   parameters: (config) => ({
     embed: embeddingParameters(config),
     blocks: Array.from({ length: config.blocks }, (_, index) => blockParameters(config, index)),

@@ -72,6 +72,11 @@ export interface Family<Config extends EncoderConfig = EncoderConfig, Shared = u
   /** Whether its linear maps are stored as [inputs, outputs], as those of a `Conv1D` are. */
   inputsFirst?: boolean;
   parameters(config: Config): ParametersByStep;
+  /**
+   * In int8, the blocks' matrices that stay in `float32` because rounding them does harm, and those
+   * whose inputs need no mixing, by their names. `test/experiments/int8.ts` measures a choice.
+   */
+  int8?: { float32?: RegExp; unmixed?: RegExp };
   /** What the blocks need besides the states, such as attention masks or rotary angles. */
   prepare(model: Model<Config>, batch: PieceBatch): Shared;
   /** Layer 0. */

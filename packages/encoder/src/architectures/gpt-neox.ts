@@ -95,6 +95,8 @@ export const gptNeox: Family<NeoxConfig, { masks: Tensor[]; rotation: Rotation }
     };
   },
   prefixes: ['gpt_neox'],
+  // Rounding the queries, keys and values makes much of the error in Pythia's last layer.
+  int8: { float32: /query_key_value/ },
   parameters: (config) => ({
     embed: pieces(config),
     blocks: parametersByBlock(config.blocks, (index) => blockModules(config, index)),
