@@ -1,7 +1,7 @@
 import type { Progress } from '@mathlens/core/progress';
 import { LatexError, type OperatorTree } from '@mathlens/latex';
 import { documentsIn } from './documents/documents.ts';
-import { fieldsNamed } from './formats/fields.ts';
+import { fieldsNamed } from './formats/tables/fields.ts';
 import { formulasOf } from './formats/formats.ts';
 import { addFormula, noFormulas, nothingFound, NotFormulas, type Found } from './formats/found.ts';
 import type { FormulaFormat } from './formats/names.ts';

@@ -3,7 +3,7 @@ import { zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, it } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
-import { readRecords } from '../src/formats/records.ts';
+import { readRecords } from '../src/formats/tables/records.ts';
 import { readFormulas, readOperatorTrees, sampleCorpus } from '../src/index.ts';
 import { collect, fileWith, folderWith } from './scratch.ts';
 

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { decode } from '../src/documents/decoding.ts';
 import { fingerprintPaths } from '../src/documents/fingerprint.ts';
-import { readRecords } from '../src/formats/records.ts';
+import { readRecords } from '../src/formats/tables/records.ts';
 import { readLines, readText } from '../src/documents/text.ts';
 import { collect, fileWith, folderWith } from './scratch.ts';
 

@@ -21,7 +21,7 @@ function isSlurmFolder(path: string): boolean {
 
 /** No table of scores has a column that a reader takes. */
 async function holdsNoData(path: string): Promise<boolean> {
-  const { knownFields } = await import('../formats/fields.ts');
+  const { knownFields } = await import('../formats/tables/fields.ts');
   const columns = headOf(path, 4096)?.split('\n')[0]?.split(',') ?? [];
   return !columns.some((column) => knownFields.includes(column));
 }

@@ -5,15 +5,20 @@ import type { Document } from '../documents/documents.ts';
 import { withLineFeeds } from '../documents/line-ends.ts';
 import { isDefinition } from './definition-lines.ts';
 import { withDefinitions } from './definitions.ts';
-import { fieldsNamed, type Fields } from './fields.ts';
+import { fieldsNamed, type Fields } from './tables/fields.ts';
 import { extensionOf } from '../documents/folders.ts';
 import { addCell, addLine, leaveOut, nothingFound, NotFormulas, type Found } from './found.ts';
 import { goldFormulas } from './gold.ts';
 import { correctedFormat, guessFormat, isProse, xmlKind } from './guessing.ts';
 import { addHtml } from './html.ts';
 import { formulaFormats, namedFormat, type FormulaFormat, type TextFormat } from './names.ts';
-import { jsonFormulas, jsonLinesFormulas, tableFormulas, workbookFormulas } from './structured.ts';
-import { findHeader } from './table.ts';
+import {
+  jsonFormulas,
+  jsonLinesFormulas,
+  tableFormulas,
+  workbookFormulas,
+} from './tables/structured.ts';
+import { findHeader } from './tables/table.ts';
 import { xmlFormulas } from './xml.ts';
 
 type Reader = (chunks: TextChunks, name: string, fields: Fields) => AsyncGenerator<Found>;
@@ -146,7 +151,7 @@ export async function* formulasOf(
   const bytes = await peek(document.bytes, 4);
   const magic = Buffer.concat(bytes.head, 4).toString('latin1');
   if (format === 'parquet' || (!format && magic === 'PAR1')) {
-    const { parquetFormulas } = await import('./parquet.ts');
+    const { parquetFormulas } = await import('./tables/parquet.ts');
     return yield* parquetFormulas({ ...document, bytes: bytes.whole }, fields);
   }
   if (format === 'xlsx')

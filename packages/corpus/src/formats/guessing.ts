@@ -1,8 +1,8 @@
 // What the start of a text says of its format, where the file's name does not settle it.
 import Papa from 'papaparse';
-import { formulaFields, type Fields } from './fields.ts';
+import { formulaFields, type Fields } from './tables/fields.ts';
 import type { TextFormat } from './names.ts';
-import { findHeader } from './table.ts';
+import { findHeader } from './tables/table.ts';
 import { hasWord, isProseLine, isSentence } from './wording.ts';
 
 const filledLines = (head: string): string[] => head.split('\n').filter((line) => line.trim());

@@ -1,7 +1,7 @@
 // The formulas of a Jupyter notebook: its Markdown cells, and the outputs that are typeset.
-import type { AddValue } from './fields.ts';
+import type { AddValue } from './tables/fields.ts';
 import { addCell, addProse, nothingFound, type Found } from './found.ts';
-import { isObject } from './json-lines.ts';
+import { isObject } from './tables/json-lines.ts';
 import { markdownReader } from './markdown.ts';
 
 type Part = Record<string, unknown>;

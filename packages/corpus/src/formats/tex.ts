@@ -5,7 +5,7 @@ import { joined, type TextChunks } from '../documents/decoding.ts';
 import type { Document } from '../documents/documents.ts';
 import type { Companions } from '../documents/holding.ts';
 import { includedAmong, openerOf } from '../documents/latex/companions.ts';
-import { flatten, type FlatDocument } from '../documents/latex/flatten.ts';
+import { flatten, type FlatDocument } from '../documents/latex/flatten/flatten.ts';
 import { usableDefinition } from '../documents/latex/macros.ts';
 import { addFormula, nothingFound, type Found } from './found.ts';
 

@@ -1,7 +1,7 @@
 import type { TextChunks } from '../documents/decoding.ts';
-import type { Fields } from './fields.ts';
+import type { Fields } from './tables/fields.ts';
 import { nothingFound, passOver, type Found } from './found.ts';
-import { columnName } from './table.ts';
+import { columnName } from './tables/table.ts';
 import { parseXml } from './xml-stream.ts';
 
 /** Posts and comments keep their text in attributes, and topics keep theirs in elements. */

@@ -1,5 +1,5 @@
 // Parses infix operators by precedence climbing.
-import { readContext } from './context.ts';
+import { readContext } from './roles/context.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { LatexError } from '../errors.ts';
 import {

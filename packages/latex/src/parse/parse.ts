@@ -1,6 +1,6 @@
 // From a formula's source to its two trees.
-import { withoutIdleBraces } from './braces.ts';
-import { pairBrackets, withoutStretchers } from './brackets.ts';
+import { withoutIdleBraces } from './roles/braces.ts';
+import { pairBrackets, withoutStretchers } from './roles/brackets.ts';
 import { LatexError } from '../errors.ts';
 import { parseLexemes } from './expressions.ts';
 import { tokenHeads } from './heads.ts';

@@ -1,7 +1,7 @@
 // Parses quantifiers and λ, with their variables and bodies.
 import { extendAtom, peek, takeAtom, type Cursor } from './cursor.ts';
 import { parseFactor, parseScripts, parseUnit } from './factors.ts';
-import { isListed } from './items.ts';
+import { isListed } from './roles/items.ts';
 import {
   at,
   holdsRelation,
@@ -13,7 +13,7 @@ import {
   startsOperand,
   type Lexeme,
 } from '../lex/lexeme.ts';
-import { isWedge, startsPredicate } from './logic.ts';
+import { isWedge, startsPredicate } from './roles/logic.ts';
 import type { Expression } from '../tree.ts';
 
 /** How many variables stand before the last one in `\forall x,y,z\in A`. */

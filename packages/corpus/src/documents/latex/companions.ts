@@ -3,8 +3,8 @@
 import { resolve } from 'node:path';
 import type { Companions } from '../holding.ts';
 import { filesAmong, filesOnDisk, isRoot, type OpenFile, type SourceFile } from './files.ts';
-import { flatten } from './flatten.ts';
-import { includeCommands } from './wrappers.ts';
+import { flatten } from './flatten/flatten.ts';
+import { includeCommands } from './flatten/wrappers.ts';
 
 export const openerOf = (companions?: Companions, ...known: SourceFile[]): OpenFile =>
   companions?.contents ? filesAmong(companions.contents, ...known) : filesOnDisk(...known);

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { isUsersFault } from '@mathlens/core/errors';
 import { filesOnDisk, type OpenFile } from './files.ts';
-import { flatten } from './flatten.ts';
+import { flatten } from './flatten/flatten.ts';
 
 /**
  * The resolved paths of the other files that these include, load or ask for, in the order in which

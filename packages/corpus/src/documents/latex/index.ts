@@ -1,6 +1,6 @@
 // LaTeX projects as statements with their proofs.
 export { filesOnDisk, type OpenFile, type Place, type Problem, type SourceFile } from './files.ts';
-export { flatten } from './flatten.ts';
+export { flatten } from './flatten/flatten.ts';
 export { usualKind } from './kinds.ts';
 export { readMacrosSource } from './macros-source.ts';
 export { isProgramming, macrosOf, usableDefinition } from './macros.ts';

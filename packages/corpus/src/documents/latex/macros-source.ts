@@ -3,7 +3,7 @@ import { InputError } from '@mathlens/core/errors';
 import { proofWikiDefinitions } from '@mathlens/latex';
 import { macrosPreset } from '../../formats/names.ts';
 import { filesOnDisk, type OpenFile, type SourceFile } from './files.ts';
-import { flatten } from './flatten.ts';
+import { flatten } from './flatten/flatten.ts';
 import { macrosOf } from './macros.ts';
 
 export interface MacrosSource {

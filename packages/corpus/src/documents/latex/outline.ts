@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { bareProofAfter, bareProofMark, namedAt, readBareProof } from './bare-proofs.ts';
 import type { Problem } from './files.ts';
-import type { FlatDocument } from './flatten.ts';
+import type { FlatDocument } from './flatten/flatten.ts';
 import { isProof, suggestedKind, usualKind } from './kinds.ts';
 import { titleOf } from './statement-text.ts';
 import {
@@ -14,7 +14,7 @@ import {
   valueOf,
   type Cursor,
 } from './syntax.ts';
-import type { Theorem } from './theorems.ts';
+import type { Theorem } from './flatten/theorems.ts';
 
 /** A statement or a proof. */
 export interface Block {

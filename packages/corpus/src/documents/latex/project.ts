@@ -2,7 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { isRoot, type OpenFile, type SourceFile } from './files.ts';
-import { flatten, type FlattenOptions } from './flatten.ts';
+import { flatten, type FlattenOptions } from './flatten/flatten.ts';
 import { withStatements, type LatexDocument } from './statements.ts';
 
 export interface ProjectFile {

@@ -1,6 +1,6 @@
 // A document's statements, proofs and labels.
 import type { Place } from './files.ts';
-import type { FlatDocument } from './flatten.ts';
+import type { FlatDocument } from './flatten/flatten.ts';
 import { kindNamedIn } from './kinds.ts';
 import { outlineOf, type Block, type ProofSection } from './outline.ts';
 import { ownContent, ownersOf, provedIn } from './proofs.ts';

@@ -6,8 +6,8 @@ import {
   type Command,
   type Environment,
 } from './definitions.ts';
-import { isProof, kindNamedIn, saysProof, usualKind } from './kinds.ts';
-import { referenceCommands } from './references.ts';
+import { isProof, kindNamedIn, saysProof, usualKind } from '../kinds.ts';
+import { referenceCommands } from '../references.ts';
 import { theoremDeclarers, type Theorem } from './theorems.ts';
 
 export const includeCommands =

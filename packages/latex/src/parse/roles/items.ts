@@ -1,5 +1,5 @@
 // The items of a group: the tokens that stand directly in it, less their scripts and arguments.
-import { at, isVariable, type Lexeme } from '../lex/lexeme.ts';
+import { at, isVariable, type Lexeme } from '../../lex/lexeme.ts';
 
 /** The passes before parsing look at `tokens`, and find what each holds through `places`. */
 export interface Items {

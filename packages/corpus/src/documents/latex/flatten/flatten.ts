@@ -23,7 +23,7 @@ import {
   hideEnvironment,
 } from './declarations.ts';
 import { commandDefiners, environmentDefiners, filledIn, readValues } from './definitions.ts';
-import { isRoot, lastUpTo, type OpenFile, type Place, type SourceFile } from './files.ts';
+import { isRoot, lastUpTo, type OpenFile, type Place, type SourceFile } from '../files.ts';
 import { ifFileExists, include, includeEach, loadPackage } from './includes.ts';
 import {
   ancestors,
@@ -37,9 +37,9 @@ import {
   report,
 } from './reading.ts';
 import type { Findings, Handler, Input, Reading } from './reading.ts';
-import { referenceCommands, referencesOf } from './references.ts';
+import { referenceCommands, referencesOf } from '../references.ts';
 import { openingOf, sharedReading } from './shared-openings.ts';
-import { isEscaped, lineEnd, listed, readGroup, readStar, rewritten, take } from './syntax.ts';
+import { isEscaped, lineEnd, listed, readGroup, readStar, rewritten, take } from '../syntax.ts';
 import { theoremDeclarers } from './theorems.ts';
 import { address, inlineCode } from './verbatim.ts';
 import { includeCommands, unwrapped } from './wrappers.ts';

@@ -1,7 +1,7 @@
 // Takes the true branch of a conditional. One whose value is not known here has both branches read.
 import { bracedTests, primitiveTests } from './conditions.ts';
 import { expand, keep, report, type Handler, type Input, type Reading } from './reading.ts';
-import { isEscaped, readArgument, readGroup, take } from './syntax.ts';
+import { isEscaped, readArgument, readGroup, take } from '../syntax.ts';
 
 /** Those that take their branches in braces, as `\ifthenelse` does, end with no `\fi`. */
 const marks =

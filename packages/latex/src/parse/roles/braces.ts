@@ -1,6 +1,6 @@
 // Braces are invisible. Those that disagree with what is printed are left out before parsing.
-import { INTEGRALS } from './differentials.ts';
-import { at, isVariable, Level, startsOperand, type Lexeme } from '../lex/lexeme.ts';
+import { INTEGRALS } from '../differentials.ts';
+import { at, isVariable, Level, startsOperand, type Lexeme } from '../../lex/lexeme.ts';
 
 /** A pair of braces that is open, or the whole formula, with what stands directly in it. */
 interface Braces {

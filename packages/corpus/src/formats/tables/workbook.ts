@@ -1,7 +1,7 @@
 // The sheets of an Excel workbook, as tables.
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import readWorkbook from 'read-excel-file/node';
-import { gathered, type Bytes } from '../documents/bytes.ts';
+import { gathered, type Bytes } from '../../documents/bytes.ts';
 import { headerAmong, titleLinesAtMost } from './table.ts';
 
 export interface Sheet {

@@ -1,9 +1,9 @@
 import { InputError } from '@mathlens/core/errors';
-import { fileBytes, peek } from '../documents/bytes.ts';
-import { extensionOf } from '../documents/folders.ts';
-import { readChunks } from '../documents/text.ts';
+import { fileBytes, peek } from '../../documents/bytes.ts';
+import { extensionOf } from '../../documents/folders.ts';
+import { readChunks } from '../../documents/text.ts';
 import { isObject, jsonLines } from './json-lines.ts';
-import { namedFormat, tableFormats, type TableFormat } from './names.ts';
+import { namedFormat, tableFormats, type TableFormat } from '../names.ts';
 import { columnName, findHeader, tableRows } from './table.ts';
 
 export interface FileRecord {

@@ -1,6 +1,6 @@
 // Documents that open with the same `\input{preamble}`, as a book's hundred chapters may, start
 // from a copy of one reading of it.
-import type { OpenFile, SourceFile } from './files.ts';
+import type { OpenFile, SourceFile } from '../files.ts';
 import type { Reading } from './reading.ts';
 
 const readings = new WeakMap<OpenFile, Map<string, Reading>>();

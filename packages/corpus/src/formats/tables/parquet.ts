@@ -7,10 +7,10 @@ import {
   type SchemaTree,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { gathered } from '../documents/bytes.ts';
-import type { Document } from '../documents/documents.ts';
+import { gathered } from '../../documents/bytes.ts';
+import type { Document } from '../../documents/documents.ts';
 import type { Fields } from './fields.ts';
-import { nothingFound, passOver, type Found } from './found.ts';
+import { nothingFound, passOver, type Found } from '../found.ts';
 import { addRecord } from './structured.ts';
 import { columnName } from './table.ts';
 

@@ -1,6 +1,6 @@
 // Decides the tests of conditionals. Undefined means that only TeX could tell.
 import type { Reading } from './reading.ts';
-import { readGroup, take, type Cursor } from './syntax.ts';
+import { readGroup, take, type Cursor } from '../syntax.ts';
 
 type Known = Pick<Reading, 'commands' | 'switches' | 'toggles'>;
 type Test = (known: Known, cursor: Cursor) => boolean | undefined;

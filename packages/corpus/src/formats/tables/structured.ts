@@ -1,8 +1,8 @@
 // The formulas of tables, workbooks and JSON.
 import { errorMessage, InputError } from '@mathlens/core/errors';
-import { joined, type TextChunks } from '../documents/decoding.ts';
-import type { Document } from '../documents/documents.ts';
-import { withDefinitions } from './definitions.ts';
+import { joined, type TextChunks } from '../../documents/decoding.ts';
+import type { Document } from '../../documents/documents.ts';
+import { withDefinitions } from '../definitions.ts';
 import type { AddValue, Fields } from './fields.ts';
 import {
   addCell,
@@ -12,8 +12,8 @@ import {
   NotFormulas,
   passOver,
   type Found,
-} from './found.ts';
-import { addHtml, addText } from './html.ts';
+} from '../found.ts';
+import { addHtml, addText } from '../html.ts';
 import { isObject, jsonLines } from './json-lines.ts';
 import { columnName, tableRows, type Header } from './table.ts';
 
@@ -154,7 +154,7 @@ export async function* jsonFormulas(
     throw new InputError(`${name} is not valid JSON: ${errorMessage(error)}.`);
   }
   if (isNotebook(value)) {
-    const { notebookFormulas } = await import('./notebook.ts');
+    const { notebookFormulas } = await import('../notebook.ts');
     return yield* withDefinitions([notebookFormulas(value)]);
   }
   const found = nothingFound();

@@ -11,8 +11,8 @@ import {
   spell,
   startsOperand,
   type Lexeme,
-} from '../lex/lexeme.ts';
-import { nameAt } from './names.ts';
+} from '../../lex/lexeme.ts';
+import { nameAt } from '../names.ts';
 
 const WEDGES = setOf(String.raw`\wedge \vee \land \lor`);
 const ARROWS = setOf(String.raw`\to \leftrightarrow \mapsto`);

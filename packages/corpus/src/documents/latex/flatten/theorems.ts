@@ -1,6 +1,6 @@
 // Reads the declarations of theorem-like environments.
-import { kindNamedIn, saysProof, suggestedKind, usualKind } from './kinds.ts';
-import { listed, readGroup, readOption, readStar, valueOf, type Cursor } from './syntax.ts';
+import { kindNamedIn, saysProof, suggestedKind, usualKind } from '../kinds.ts';
+import { listed, readGroup, readOption, readStar, valueOf, type Cursor } from '../syntax.ts';
 
 export interface Theorem {
   kind: string;

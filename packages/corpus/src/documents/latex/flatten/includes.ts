@@ -2,7 +2,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { spelledOut } from './conditions.ts';
-import type { SourceFile } from './files.ts';
+import type { SourceFile } from '../files.ts';
 import { ancestors, expand, keep, readFile, report } from './reading.ts';
 import type { Handler, Input, Reading } from './reading.ts';
 import {
@@ -14,7 +14,7 @@ import {
   take,
   withoutComments,
   type Cursor,
-} from './syntax.ts';
+} from '../syntax.ts';
 import { elegantTheorems } from './theorems.ts';
 
 interface Inclusion {

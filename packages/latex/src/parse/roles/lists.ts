@@ -10,8 +10,8 @@ import {
   setOf,
   startsOperand,
   type Lexeme,
-} from '../lex/lexeme.ts';
-import { countWords, nameAt } from './names.ts';
+} from '../../lex/lexeme.ts';
+import { countWords, nameAt } from '../names.ts';
 
 /** The items `from..to` between two commas, with the first and last relation among them, or -1. */
 interface Part {

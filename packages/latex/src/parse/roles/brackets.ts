@@ -1,6 +1,6 @@
 // Pairs brackets before parsing, half-open intervals and bra-kets included.
-import { LatexError, limits, tooDeep } from '../errors.ts';
-import { at, isSign, Level, startsOperand, type Lexeme } from '../lex/lexeme.ts';
+import { LatexError, limits, tooDeep } from '../../errors.ts';
+import { at, isSign, Level, startsOperand, type Lexeme } from '../../lex/lexeme.ts';
 
 const CLOSERS = new Map([
   ['{', '}'],

@@ -10,7 +10,7 @@ import {
   skipAtom,
   startsOperand,
   type Lexeme,
-} from '../lex/lexeme.ts';
+} from '../../lex/lexeme.ts';
 
 /** A bar or `<` that may open a group. It is `sure` if an operand was expected where it stands. */
 interface Candidate {

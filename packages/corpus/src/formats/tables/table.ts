@@ -1,6 +1,6 @@
 import { InputError } from '@mathlens/core/errors';
 import Papa from 'papaparse';
-import type { TextChunks } from '../documents/decoding.ts';
+import type { TextChunks } from '../../documents/decoding.ts';
 
 export interface Header {
   delimiter: string;

@@ -8,7 +8,7 @@ import {
   take,
   withoutComments,
   type Cursor,
-} from './syntax.ts';
+} from '../syntax.ts';
 
 /** In braces, in brackets with a default, a star, or up to a delimiter as `\def` allows. */
 type Parameter = 'mandatory' | 'star' | { fallback: string } | { until: string };

@@ -1,6 +1,6 @@
 // Reads the commands whose arguments are not LaTeX: code within a line, and addresses.
 import { emit, type Handler } from './reading.ts';
-import { readGroup, readOption, take } from './syntax.ts';
+import { readGroup, readOption, take } from '../syntax.ts';
 
 const escaped = (code: string): string =>
   code.replace(/[\\{}$%&#_^~]/g, (mark) => {

@@ -1,5 +1,5 @@
 // Finds where statements start and end, and sets the precedence of the signs that depend on it.
-import { skipD } from './differentials.ts';
+import { skipD } from '../differentials.ts';
 import { isListed, runs, type Items } from './items.ts';
 import {
   at,
@@ -14,7 +14,7 @@ import {
   spell,
   startsOperand,
   type Lexeme,
-} from '../lex/lexeme.ts';
+} from '../../lex/lexeme.ts';
 import { readLists } from './lists.ts';
 import {
   isArrow,
@@ -24,7 +24,7 @@ import {
   readLogic,
   readTurnstile,
 } from './logic.ts';
-import { countWords, firstWord, hasLeadingBlank, isProse } from './names.ts';
+import { countWords, firstWord, hasLeadingBlank, isProse } from '../names.ts';
 
 const PREPOSITIONS = setOf('in on at by over under to');
 

@@ -1,6 +1,6 @@
 import { errorMessage, InputError } from '@mathlens/core/errors';
 import { isInteger, parse } from 'lossless-json';
-import { linesOf, type TextChunks } from '../documents/decoding.ts';
+import { linesOf, type TextChunks } from '../../documents/decoding.ts';
 
 export interface JsonLine {
   line: number;

@@ -1,9 +1,9 @@
 // Records what a document defines: commands, environments and kinds of statements.
 import { setSwitch } from './conditionals.ts';
 import { readBox, readCommand, readEnvironment } from './definitions.ts';
-import { saysProof } from './kinds.ts';
+import { saysProof } from '../kinds.ts';
 import type { Handler, Reading } from './reading.ts';
-import { readGroup, readOption } from './syntax.ts';
+import { readGroup, readOption } from '../syntax.ts';
 import { readTheorems } from './theorems.ts';
 import { handmadeTheorem, hidesContent, isBuiltIn, wrapsStructure } from './wrappers.ts';
 

@@ -1,7 +1,7 @@
 // The state of a document that is being flattened, and the steps that all commands share.
 import type { Command, Environment } from './definitions.ts';
-import { placeIn, type OpenFile, type Place, type Problem, type SourceFile } from './files.ts';
-import type { Cursor } from './syntax.ts';
+import { placeIn, type OpenFile, type Place, type Problem, type SourceFile } from '../files.ts';
+import type { Cursor } from '../syntax.ts';
 import type { Theorem } from './theorems.ts';
 import { hiddenEnvironments, packageDisplays } from './wrappers.ts';
 

@@ -1,6 +1,6 @@
 // Which columns of a table and fields of a record are read, and how.
-import { addCell, addLine, NotFormulas, type Found } from './found.ts';
-import { addText } from './html.ts';
+import { addCell, addLine, NotFormulas, type Found } from '../found.ts';
+import { addText } from '../html.ts';
 import { columnName } from './table.ts';
 
 /** Columns and fields that hold one formula each. The first of these that a record has is read. */
