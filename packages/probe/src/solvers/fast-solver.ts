@@ -7,8 +7,14 @@ import type { Grid } from './batches.ts';
 import { predictions, type ProbeShape, type StateName } from '../objectives/distance-probe.ts';
 import { freshState, type ProbeState } from './engine.ts';
 import { objectiveOf } from '../objectives/objectives.ts';
-import { inRows, rowFiller, rowInputs, type Row, type RowInput } from './rows.ts';
+import { inRows, labelFiller, rowInputs, type Row, type RowInput } from './rows.ts';
 import type { Problem, Solution, Solver } from './solver.ts';
+import {
+  paysToWhitenOnce,
+  whitenedInEachStep,
+  whitenedOnce,
+  type WhitenedRows,
+} from './whitened-rows.ts';
 import { whitening } from './whitening.ts';
 
 /** Nearly all that a probe learns fits in this rank, at a fraction of the work. */
@@ -21,28 +27,33 @@ const [warmUp, narrowShare] = [0.05, 0.9];
 function whitenedStep(
   grid: Grid,
   shape: ProbeShape,
-  whitener: Float32Array,
-): Definition<RowInput | StateName | 'scalars' | 'whitener', StateName> {
-  const weights = { shape: [shape.width, shape.rank] };
+  source: WhitenedRows,
+): Definition<string, StateName> {
+  const state = { shape: [shape.width, shape.rank] };
+  const { gold, segments, shares } = rowInputs(grid, shape);
   return {
     inputs: {
-      ...rowInputs(grid, shape),
-      weights,
-      momentum: weights,
-      secondMoment: weights,
+      ...source.inputs,
+      gold,
+      segments,
+      shares,
+      weights: state,
+      momentum: state,
+      secondMoment: state,
       scalars: { shape: [2] },
-      whitener: { shape: [shape.width, shape.width] },
     },
-    constants: { whitener },
-    compute({ vectors, gold, segments, shares, scalars, whitener, ...state }) {
+    constants: source.constants,
+    compute(inputs: Record<RowInput | StateName | 'scalars', tf.Tensor>) {
+      const { gold, segments, shares, scalars, weights, momentum, secondMoment } = inputs;
       const { errors, power } = objectiveOf(shape);
       const tokenShares = power === 2 ? tf.square(shares) : shares;
       const pairShares = tf.mul(sameAs(segments, segments), tf.expandDims(tokenShares, 2));
-      const loss = (weights: tf.Tensor): tf.Tensor => {
-        const predicted = predictions(vectors, tf.matMul(whitener, weights), shape);
+      const vectors = source.vectors(inputs);
+      const loss = (trained: tf.Tensor): tf.Tensor => {
+        const predicted = predictions(vectors, source.projection(inputs, trained), shape);
         return tf.sum(tf.mul(errors(predicted, gold), pairShares));
       };
-      return adamStep(state, tf.grad(loss)(state.weights), scalars);
+      return adamStep({ weights, momentum, secondMoment }, tf.grad(loss)(weights), scalars);
     },
   };
 }
@@ -91,9 +102,13 @@ export async function fastSolver({
   );
   const total = epochs * stepsPerEpoch;
   const wideFrom = Math.floor(narrowShare * total);
-  const fill = rowFiller(grid, shape);
+  const firstRank = fullRank ? shape.rank : Math.min(shape.rank, narrowRank);
+  const source = paysToWhitenOnce(rows.length * length, width, firstRank * total)
+    ? await whitenedOnce({ rows, grid, shape, whitener }, options)
+    : whitenedInEachStep({ rows, grid, shape, whitener });
+  const labelsOf = labelFiller(grid);
   const steps = compileOnDemand(
-    (rank: number) => whitenedStep(grid, { ...shape, rank }, whitener),
+    (rank: number) => whitenedStep(grid, { ...shape, rank }, source),
     options,
   );
   const projections = compileOnDemand(
@@ -118,7 +133,7 @@ export async function fastSolver({
 
   async function solve(seed: number, onProgress: (share: number) => void): Promise<Solution> {
     const random = seededRandom('fast probe', seed);
-    let rank = fullRank ? shape.rank : Math.min(shape.rank, narrowRank);
+    let rank = firstRank;
     let state: ProbeState = freshState(
       uniformValues(width * rank, weightSize(width, rank) / 2, random),
     );
@@ -147,9 +162,9 @@ export async function fastSolver({
           weightSize(width, rank) *
           Math.min(done / warmUp, (1 - done) / (1 - warmUp));
         state = (await steps.run(rank, {
-          ...fill(await withTargets(batch, state.weights)),
+          ...source.feed(batch),
+          ...labelsOf(await withTargets(batch, state.weights)),
           ...state,
-          whitener,
           scalars: adamScalars(rate, adamSteps),
         })) as ProbeState;
       }

@@ -1,5 +1,5 @@
 // Packs the whole training set into rows once, for the fast solver.
-import type { InputSpec } from '@mathlens/compute';
+import type { InputSpec, Numbers } from '@mathlens/compute';
 import { packRows } from '@mathlens/compute/packing';
 import { rowLength, type Labelled, type Grid } from './batches.ts';
 import type { ProbeShape } from '../objectives/distance-probe.ts';
@@ -31,13 +31,27 @@ export function rowInputs(
   };
 }
 
-/** Lays out batch after batch in the same arrays. What remains of an earlier batch has weight 0 in the loss. */
-export function rowFiller(
+/** Lays out batch after batch in the same array. What remains of an earlier batch has weight 0 in the loss. */
+export function vectorFiller(
   { rows, length }: Grid,
   { width, precision }: Omit<ProbeShape, 'rank'>,
-): (batch: readonly Row[]) => Record<RowInput, Labelled['vectors'] | Int32Array> {
+): (batch: readonly Row[]) => Labelled['vectors'] {
+  const vectors = new (precision === 'float16' ? Uint16Array : Float32Array)(rows * length * width);
+  return (batch) => {
+    batch.forEach((row, index) => {
+      for (const { example, start } of row)
+        vectors.set(example.vectors, (index * length + start) * width);
+    });
+    return vectors;
+  };
+}
+
+/** The same for the other inputs. */
+export function labelFiller({
+  rows,
+  length,
+}: Grid): (batch: readonly Row[]) => Record<Exclude<RowInput, 'vectors'>, Numbers> {
   const tokens = rows * length;
-  const vectors = new (precision === 'float16' ? Uint16Array : Float32Array)(tokens * width);
   const gold = new Float32Array(tokens * length);
   const [segments, shares] = [new Int32Array(tokens), new Float32Array(tokens)];
   return (batch) => {
@@ -45,18 +59,15 @@ export function rowFiller(
     shares.fill(0);
     batch.forEach((row, index) => {
       for (const { example, start } of row) {
-        const [size, first, distances] = [
-          example.heads.length,
-          index * length + start,
-          example.gold,
-        ];
-        vectors.set(example.vectors, first * width);
+        const size = example.heads.length;
+        const first = index * length + start;
+        const distances = example.gold;
         segments.fill(start, first, first + size);
         shares.fill(1 / size, first, first + size);
         for (let i = 0, at = first * length + start; i < size; i++, at += length)
           for (let j = 0; j < size; j++) gold[at + j] = distances[i * size + j]!;
       }
     });
-    return { vectors, gold, segments, shares };
+    return { gold, segments, shares };
   };
 }

@@ -5,7 +5,7 @@ import { seededRandom, shuffled } from '@mathlens/core/random';
 import * as tf from '@tensorflow/tfjs';
 import type { ProbeShape } from '../objectives/distance-probe.ts';
 import { objectiveOf } from '../objectives/objectives.ts';
-import { rowFiller, rowInputs, type Row } from './rows.ts';
+import { labelFiller, rowInputs, vectorFiller, type Row } from './rows.ts';
 
 const tokensPerBatch = 2048;
 /** A preconditioner need not be exact. */
@@ -43,10 +43,12 @@ async function covariance(
     options,
   );
   try {
-    const fill = rowFiller(grid, shape);
+    const [labelsOf, vectorsOf] = [labelFiller(grid), vectorFiller(grid, shape)];
     let total: Float32Array = new Float32Array(width * width);
-    for (const batch of inBatches(sample, grid.rows))
-      total = (await program.run({ ...fill(batch), total })).total as Float32Array;
+    for (const batch of inBatches(sample, grid.rows)) {
+      const inputs = { ...labelsOf(batch), vectors: vectorsOf(batch), total };
+      total = (await program.run(inputs)).total as Float32Array;
+    }
     return total;
   } finally {
     await program.release();
@@ -54,8 +56,24 @@ async function covariance(
 }
 
 /**
+ * Each round of the iteration below maps the root s of an eigenvalue to x (3 − x²) / 2, with x = a s.
+ * These are the a that bring all of [least, 1] to 1 soonest: each gives both ends the same image.
+ */
+function roundScales(least: number): number[] {
+  const scales: number[] = [];
+  while (least < 1 - 1e-6) {
+    // A bolder scale would send the largest eigenvalue so near 0 that it lost its digits.
+    const end = Math.max(least, 0.1);
+    const scale = Math.sqrt(3 / (1 + end + end ** 2));
+    scales.push(scale);
+    least = (scale * least * (3 - (scale * least) ** 2)) / 2;
+  }
+  return scales;
+}
+
+/**
  * (matrix + damping × I)^(−1/2) for a positive semidefinite matrix, by the Newton–Schulz iteration,
- * which needs only matrix products. Each round grows the small eigenvalues by a factor of 2.25.
+ * which needs only matrix products.
  */
 export async function inverseRoot(
   matrix: Float32Array,
@@ -68,7 +86,6 @@ export async function inverseRoot(
   for (let i = 0; i < width; i++) identity[i * (width + 1)] = 1;
   for (let at = 0; at < matrix.length; at++) squares += matrix[at]! ** 2;
   const bound = Math.sqrt(squares) + damping;
-  const rounds = Math.ceil(Math.log(bound / damping) / Math.log(2.25)) + 3;
   const square = { shape: [width, width] };
   const program = await compile(
     {
@@ -76,9 +93,15 @@ export async function inverseRoot(
       compute(given) {
         let root = tf.div(tf.add(given.matrix, tf.mul(given.identity, damping)), bound);
         let inverse = given.identity;
-        for (let round = 0; round < rounds; round++) {
-          const factor = tf.sub(tf.mul(given.identity, 1.5), tf.mul(tf.matMul(inverse, root), 0.5));
-          [root, inverse] = [tf.matMul(root, factor), tf.matMul(factor, inverse)];
+        for (const scale of roundScales(Math.sqrt(damping / bound))) {
+          const isFirst = inverse === given.identity;
+          const product = isFirst ? root : tf.matMul(inverse, root);
+          const factor = tf.sub(
+            tf.mul(given.identity, 1.5 * scale),
+            tf.mul(product, 0.5 * scale ** 3),
+          );
+          root = tf.matMul(root, factor);
+          inverse = isFirst ? factor : tf.matMul(factor, inverse);
         }
         return { inverse: tf.div(inverse, Math.sqrt(bound)) };
       },
@@ -116,7 +139,10 @@ export async function whitening(
   const given = await covariance(rows, length, shape, options);
   const factors = shrinkingFactors(variancesOf(given, width));
   const rowFactor = (at: number): number => factors[Math.floor(at / width)]!;
-  const matrix = given.map((value, at) => value * rowFactor(at) * factors[at % width]!);
+  const isShrunk = factors.some((factor) => factor !== 1);
+  const matrix = isShrunk
+    ? given.map((value, at) => value * rowFactor(at) * factors[at % width]!)
+    : given;
   const variances = variancesOf(matrix, width).sort();
   const largest = variances.at(-1)!;
   if (!Number.isFinite(largest))
@@ -126,5 +152,5 @@ export async function whitening(
   // A metric has width²/2 parameters. The damping is their number for each training token.
   const damping = Math.max(leastDamping, width ** 2 / 2 / (rows.length * length));
   const root = await inverseRoot(matrix, typical * damping, options);
-  return root.map((value, at) => value * rowFactor(at));
+  return isShrunk ? root.map((value, at) => value * rowFactor(at)) : root;
 }
