@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../../packages/nx-plugin/experiment.schema.json
 version: 1
 title: A first run on the built-in samples
-description: Sized for a laptop, with a smaller probe than the published one.
+description: Sized for a laptop, with the model in int8 and a smaller probe than the published one.
 data:
   dataset: sample
   train: 800
@@ -10,11 +10,15 @@ data:
 models:
   - id: google-bert/bert-base-cased
     revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
+arithmetic: int8
 layers: all
 seeds: [1, 2]
 probe:
+  solver: fast
   rank: 32
-  maxEpochs: 100 # More than training takes, so that no probe is cut short.
+  # On so few formulas, small batches at a higher rate score as well in a third of the epochs.
+  batchSize: 16
+  learningRate: 0.3
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]

@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [cached] [--rounds N] [--layers 1,6,12] [--against CHECKOUT] [--record]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [cached] [start] [--rounds N] [--layers 1,6,12] [--against CHECKOUT] [--record]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -15,6 +15,7 @@ import { recorded } from './recording.ts';
 import { benchReport } from './report.ts';
 import { benchScale } from './scale.ts';
 import { benchStar } from './star.ts';
+import { benchStart } from './start.ts';
 
 const { values, positionals, tokens } = parseArgs({
   options: {
@@ -35,6 +36,7 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   large: benchLarge,
   report: benchReport,
   cached: (bench) => benchCached(bench, values.against),
+  start: (bench) => benchStart(bench, values.against),
 };
 const unknown = positionals.find((name) => !Object.hasOwn(parts, name));
 if (unknown)
@@ -64,7 +66,7 @@ try {
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
   const chosen = positionals.length ? positionals : Object.keys(parts);
-  if (chosen.some((name) => !['large', 'report', 'cached'].includes(name)))
+  if (chosen.some((name) => !['large', 'report', 'cached', 'start'].includes(name)))
     await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
   for (const name of chosen) await runPart(name, { folder, rounds });
 } finally {

@@ -26,6 +26,8 @@ interface Worker {
 }
 
 const workerEntry = new URL('../../entry/worker.js', import.meta.url);
+/** Each training step returns new buffers. With a small heap, V8 would keep collecting all of it. */
+const workerFlags = ['--expose-gc', '--initial-old-space-size=256'];
 const longestIdleMs = 60_000;
 
 function suddenEnd({ name }: Assignment, status: number | null, signal: string | null): string {
@@ -79,7 +81,7 @@ export function openPool(entry: URL = workerEntry): Pool {
     const child = fork(entry, {
       cwd: task.root,
       env,
-      execArgv: ['--expose-gc'],
+      execArgv: workerFlags,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     const worker = { child, env };
