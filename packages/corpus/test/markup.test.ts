@@ -57,6 +57,11 @@ describe('a web page', () => {
     expect(await read('a.html', page)).toEqual(['p', raw`\alpha x+12\%\right]`, 'q']);
   });
 
+  it('reads the character references that were typeset with a formula', async () => {
+    const page = '<math alttext="f&amp;#39;(x)&amp;lt;2&amp;#215;y"></math>';
+    expect(await read('a.html', page)).toEqual(["f'(x)<2×y"]);
+  });
+
   it("leaves none of LaTeXML's internals, and no part of the page", async () => {
     const page = [
       raw`p+1=\qvar@construct{$}\par`,

@@ -13,6 +13,7 @@ function withoutHtml(tex: string): string {
   return tex
     .replace(/<\/p>\s*<p>|<\/?(span|em|strong)>|<br\s?\/?>|<span\s?class=[^<>]*>/g, ' ')
     .replace(/&(\$?\\displaystyle )?amp;/g, '&$1')
+    .replace(/&#(\d{1,5});/g, (_, code) => String.fromCodePoint(Number(code)))
     .replace(
       /&(\$?\\displaystyle )?([lg])t;/g,
       (_, style = '', sign) => style + (sign === 'l' ? '<' : '>'),
