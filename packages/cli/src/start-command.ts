@@ -46,11 +46,12 @@ async function start(
   { without = [], dryRun, verbose, tables }: StartOptions,
 ): Promise<void> {
   const name = given && basename(given);
-  const { checkRuntimeFor, describeCost, leaveOut } =
+  const { checkFormulasIn, checkRuntimeFor, describeCost, leaveOut } =
     await import('@mathlens/experiment/preparation');
   const asked = folderOf(name ?? 'starter');
   await leaveOut(asked, without);
   if (dryRun) return printLine(await describeCost(asked));
+  await checkFormulasIn(asked);
   await checkRuntimeFor(asked);
   const { withDisplay } = await import('./terminal/display.ts');
   const { folder, status, said } = await (verbose

@@ -1,5 +1,6 @@
 // What comes before a run: downloads, the choice of models and the estimate.
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, relative, resolve } from 'node:path';
 import { loadRuntime } from '@mathlens/compute/onnx-runtime';
 import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
@@ -44,6 +45,16 @@ export async function leaveOut(folder: string, names: readonly string[]): Promis
 export async function checkRuntimeFor(folder: string): Promise<void> {
   const { data, engine } = await readExperimentIn(folder);
   if (data && engine !== 'tfjs-gpu') await loadRuntime();
+}
+
+/** Fails before any download if an experiment's formulas are missing, and says where they come from. */
+export async function checkFormulasIn(folder: string): Promise<void> {
+  const { formulas = [], description } = (await readExperimentIn(folder)).data ?? {};
+  const paths = [formulas].flat().map((path) => resolve(folder, path));
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing === undefined) return;
+  const mend = `${relative('.', missing)} does not exist. Put the formulas there, or change data.formulas in the experiment file of ${folder}.`;
+  throw new InputError(description ? `${mend}\n${description}` : mend);
 }
 
 /** Warns of the models on which a study cannot run, and fails if it can run on none. */

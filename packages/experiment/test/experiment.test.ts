@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { fixture, scratchFolder } from '../../../test/scratch.ts';
+import { checkFormulasIn } from '../src/preparation.ts';
+import { fixture, folderWith, scratchFolder } from '../../../test/scratch.ts';
 import { readExperiment } from '../src/index.ts';
 import { planExperiment } from '../src/plan/plan.ts';
 
@@ -95,6 +96,18 @@ test('a layer out of range and two models of one name are refused', async () => 
 
 test.each(readdirSync('pipelines'))('pipelines/%s is valid', async (name) => {
   expect(await readExperiment(`pipelines/${name}/experiment.yaml`)).toHaveProperty('title');
+});
+
+test('the threads are planned without their archive, and a run says how to get missing formulas', async () => {
+  const folder = 'pipelines/arqmath-threads';
+  const tasks = await planExperiment(await readExperiment(`${folder}/experiment.yaml`), folder);
+  expect(tasks.filter(({ name }) => /^probe-[^_]*$/.test(name))).toHaveLength(4 * 13 + 23 + 31);
+  const file = `version: 1\ndata: { formulas: [a.txt, b.txt], description: Ask the library. }\nmodels: [{ untrained: {} }]`;
+  const files = { 'experiment.yaml': file, 'a.txt': 'x' };
+  await expect(checkFormulasIn(folderWith(files))).rejects.toThrow(
+    /b\.txt does not exist\..*data\.formulas.*\nAsk the library\.$/,
+  );
+  await expect(checkFormulasIn(folderWith({ ...files, 'b.txt': 'y' }))).resolves.toBeUndefined();
 });
 
 test('controls add the embedding layer, and an untrained twin with one seed', async () => {

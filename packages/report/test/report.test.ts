@@ -106,3 +106,18 @@ test("users' text stays text", async () => {
     `"'=cmd,""<script>x</script>&",0,1,2,2,1,0.7,0.2,1,0.2,-0.3`,
   );
 });
+
+test('our curves join the published ones only on ARQMath', () => {
+  const ids = ['google-bert/bert-base-cased', 'FacebookAI/roberta-base', 'albert/albert-base-v2'];
+  const results = madeUpResults({ names: ids, layers: 2, seeds: 1 });
+  for (const { model } of results.probing.models) model.id = model.name;
+  delete results.probing.explorer;
+  function legend() {
+    const { document } = parseHTML(reportHtml(results));
+    const entries = document.querySelectorAll('#figure-published-layers li');
+    return [...entries].map(({ textContent }) => textContent.trim());
+  }
+  expect(legend()).toEqual(ids.map((id) => `${id}, as published`));
+  results.probing.corpus.title = 'some ARQMath threads';
+  expect(legend()).toEqual(ids.flatMap((id) => [id, `${id}, as published`]));
+});

@@ -8,6 +8,7 @@ import type { NamedModel, ProbedSource } from './task.ts';
 
 /** An experiment file whose probed models are all mappings. */
 export type PortableExperiment = Record<string, unknown> & {
+  data?: { title?: string; description?: string };
   models?: object[];
   premises?: Record<string, unknown> & { models: (string | { model: string; encoder?: object })[] };
 };

@@ -20,6 +20,12 @@ import { testSets } from './test-set-schema.ts';
 const data = withCorpusChecks(
   z.strictObject({
     ...corpusKeys,
+    title: text.optional().describe('What captions call the corpus.'),
+    description: text
+      .optional()
+      .describe(
+        'Where it comes from. The report shows this, and so does a run that lacks its files.',
+      ),
     train: positive
       .optional()
       .describe('With dev and test: exact sizes. Else up to 7,000, split 5:1:1.'),

@@ -5,6 +5,7 @@ import {
   writeResults,
   type ModelResult,
   type PremiseResults,
+  type ProbingResults,
   type Results,
 } from '@mathlens/report/aggregation';
 import type { PortableExperiment } from '../plan/portable.ts';
@@ -76,12 +77,20 @@ function pinned(
   };
 }
 
+/** The experiment's own words for its corpus come in here, so that rewording them reruns no probe. */
+function described(results: ProbingResults, data: PortableExperiment['data']): ProbingResults {
+  const { corpus } = results;
+  const { title = corpus.title, description = corpus.description } = data ?? {};
+  return { ...results, corpus: { ...corpus, title, description } };
+}
+
 export async function run(
   { title, description, engine, versions, experiment, probing, premises }: AggregateSettings,
   context: TaskContext,
 ): Promise<void> {
   const found = {
-    probing: probing && (await probingResults(probing, stageFiles(context))),
+    probing:
+      probing && described(await probingResults(probing, stageFiles(context)), experiment?.data),
     premises: premises && (await premiseResults(premises, premiseFiles(context))),
   };
   await writeResults(join(context.out, outputs.results), {

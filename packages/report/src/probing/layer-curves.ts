@@ -10,12 +10,15 @@ import {
   plot,
   scoreAxis,
   strokeOf,
+  type Stroke,
 } from '../html/plots.ts';
 import { metrics, type Metric, type ModelResult, type ProbingResults } from '../results/results.ts';
 import { bandNote, chainNote, listed, metricsNote, modelsOf, settingNote } from './captions.ts';
 import { scoreCurve, twinEntry } from './curve-marks.ts';
 import { chainName, metricNames, modelLabel, probedLayers } from './probing-tables.ts';
-import { publishedFor } from './published-probing.ts';
+import { isOnArqmath, publishedFor } from './published-probing.ts';
+
+const publishedDashes = '7 3';
 
 function overLayers(
   label: string,
@@ -23,13 +26,14 @@ function overLayers(
   layers: number[],
   marks: Plot.Markish[],
 ): Drawing {
+  const tickStep = Math.ceil(layers.length / 13);
   return plot(label, {
     inset: 10,
     x: {
       ...centredAxis,
       label: 'Layer',
       tickFormat: 'd',
-      ticks: layers.filter((layer) => layers.length <= 13 || layer % 2 === 0),
+      ticks: layers.filter((layer) => layer % tickStep === 0),
     },
     y: { ...scoreAxis, label: metricNames[metric] },
     marks,
@@ -47,24 +51,23 @@ function twinCurve({ model, controls }: ModelResult, metric: Metric, series: num
   return Plot.line(points, { stroke, strokeDasharray });
 }
 
+function modelCurve({ layers, best }: ModelResult, metric: Metric, series: number): Plot.Markish[] {
+  const points = layers.map((layer) => ({
+    x: layer.layer,
+    layer,
+    ringed: layer.layer === best[metric]?.layer,
+  }));
+  return scoreCurve(points, metric, series);
+}
+
 function metricPlot({ models, chain }: ProbingResults, metric: Metric): Drawing {
   const baseline = chain.test[metric];
-  const curve = ({ layers, best }: ModelResult, series: number): Plot.Markish[] =>
-    scoreCurve(
-      layers.map((layer) => ({
-        x: layer.layer,
-        layer,
-        ringed: layer.layer === best[metric]?.layer,
-      })),
-      metric,
-      series,
-    );
   return overLayers(`Test ${metricNames[metric]} of each layer`, metric, probedLayers(models), [
     Plot.ruleY(baseline === null ? [] : [baseline], { ...baselineStroke, strokeWidth: 1.5 }),
     ...(models.length > mostWithCompanions ? [] : models).map((model, series) =>
       twinCurve(model, metric, series),
     ),
-    ...models.flatMap(curve),
+    ...models.flatMap((model, series) => modelCurve(model, metric, series)),
   ]);
 }
 
@@ -85,27 +88,45 @@ export function layerCurves(results: ProbingResults): Html {
   });
 }
 
-/** The paper's curves have axes of their own. Beside ours, the gap would read as a gain. */
-export function publishedCurves({ models }: ProbingResults): Html | undefined {
-  const found = models.flatMap(({ model }, series) => {
-    const curves = publishedFor(model)?.curves;
-    return curves ? [{ name: model.id!, curves, line: strokeOf(series) }] : [];
+/**
+ * The paper's curves share their axes with ours only on ARQMath. On another corpus, the gap would
+ * read as a gain.
+ */
+export function publishedCurves(results: ProbingResults): Html | undefined {
+  const found = results.models.flatMap((result, series) => {
+    const curves = publishedFor(result.model)?.curves;
+    return curves ? [{ name: result.model.id!, curves, result, series }] : [];
   });
   if (found.length === 0) return undefined;
-  const layers = found[0]!.curves.uuas.map((_, at) => at + 1);
-  const marks = (metric: Metric): Plot.Markish[] =>
-    found.map(({ curves, line }) =>
+  const beside = isOnArqmath(results);
+  const ours = beside ? found : [];
+  const lineOf = (series: number): Stroke => ({
+    ...strokeOf(series),
+    ...(beside && { strokeDasharray: publishedDashes }),
+  });
+  const blocks = found[0]!.curves.uuas.map((_, at) => at + 1);
+  const layers = [...new Set([...probedLayers(ours.map(({ result }) => result)), ...blocks])];
+  const marks = (metric: Metric): Plot.Markish[] => [
+    ...found.map(({ curves, series }) =>
       Plot.line(
         curves[metric].map((score, at) => [at + 1, score]),
-        line,
+        lineOf(series),
       ),
-    );
+    ),
+    ...ours.flatMap(({ result, series }) => modelCurve(result, metric, series)),
+  ];
+  const caveat = beside
+    ? `This run’s scores stand beside them. The paper has another sample of ARQMath and another parser’s trees, so a gap is no gain or loss of the model. ${settingNote(results)}`
+    : 'They are on other formulas, from ARQMath, and another parser’s trees, so only their shape compares with this run’s.';
   return figureHtml({
     name: 'published-layers',
-    caption: `The test scores that Reusch and Lehner (2022) give for each layer of ${listed(found.map(({ name }) => name))}, with layer 0 as the embedding output. They are on other formulas, from ARQMath, and another parser’s trees, so only their shape compares with this run’s. ${metricsNote}`,
+    caption: `The test scores that Reusch and Lehner (2022) give for each layer of ${listed(found.map(({ name }) => name))}, with layer 0 as the embedding output. ${caveat} ${metricsNote}`,
     panels: metrics.map((metric) =>
       overLayers(`Published ${metricNames[metric]} of each layer`, metric, layers, marks(metric)),
     ),
-    legend: found.map(({ name, line }) => ({ name: `${name}, as published`, ...line })),
+    legend: found.flatMap(({ name, result, series }) => [
+      ...(beside ? [{ name: modelLabel(result.model), ...strokeOf(series), dots: true }] : []),
+      { name: `${name}, as published`, ...lineOf(series) },
+    ]),
   });
 }

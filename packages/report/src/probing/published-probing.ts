@@ -1,5 +1,5 @@
-// The test scores that Reusch and Lehner (2022) give for ARQMath, in their Tables 2 to 6.
-import type { Metric, ModelResult } from '../results/results.ts';
+// The test scores that Reusch and Lehner (2022) give for ARQMath, in their Tables 2 to 6 and Figure 4.
+import type { Metric, ModelResult, ProbingResults } from '../results/results.ts';
 
 export interface PublishedModel extends Record<Metric, number> {
   /** The scores of our layers 1 to N. The paper calls the first block of these models layer 0. */
@@ -10,7 +10,14 @@ const thousandths = (values: string): number[] =>
   values.split(' ').map((value) => Number(value) / 1000);
 
 const published: Record<string, PublishedModel> = {
-  'albert/albert-base-v2': { dspr: 0.631, uuas: 0.477 },
+  'albert/albert-base-v2': {
+    dspr: 0.631,
+    uuas: 0.477,
+    curves: {
+      dspr: thousandths('619.2 629.0 627.9 631.2 631.0 629.1 625.5 622.1 616.8 611.5 602.8 591.9'),
+      uuas: thousandths('462.0 472.7 474.6 477.1 474.2 474.7 469.9 465.2 456.3 447.0 434.3 414.4'),
+    },
+  },
   'AnReu/math_albert': { dspr: 0.68, uuas: 0.513 },
   'google-bert/bert-base-cased': {
     dspr: 0.713,
@@ -48,3 +55,7 @@ export function publishedFor({
     ? published[id]
     : undefined;
 }
+
+/** Whether a run's formulas are from the paper's own corpus, as their title says. */
+export const isOnArqmath = ({ corpus }: ProbingResults): boolean =>
+  corpus.title.includes('ARQMath');
