@@ -1,11 +1,12 @@
-// Fills the docs' blocks from the records. A block stands between `<!-- record NAME: VIEW -->` and
-// `<!-- end -->`, each on a line of its own.
+// Fills the docs' blocks from the records. A block whose record does not exist keeps its text.
 import { readFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { format } from 'prettier';
 import { glob } from 'tinyglobby';
 import { benchViews } from './bench-views.ts';
+import { experimentViews } from './experiment-views.ts';
+import { blocksOf, withMarks, withoutMarks, type Block } from './markers.ts';
 import { prettierOptions, readRecord, type RunRecord } from './record.ts';
 import type { View } from './views.ts';
 
@@ -16,37 +17,8 @@ export interface Docs {
   records: Map<string, RunRecord>;
 }
 
-interface Block {
-  name: string;
-  view: string;
-  args: string[];
-  /** The lines of its two markers, counted from 0. */
-  start: number;
-  end: number;
-}
-
-const opening = /^<!-- record (?<name>[\w./-]+): (?<view>[\w-]+)(?<args>.*?) -->$/;
-const closing = '<!-- end -->';
-
-function blocksOf(page: string, lines: string[]): Block[] {
-  const isMarker = (line: string): boolean => /^<!--\s*(record|end)\b/.test(line);
-  const markers = [...lines.keys()].filter((at) => isMarker(lines[at]!));
-  const blocks: Block[] = [];
-  for (let at = 0; at < markers.length; at += 2) {
-    const [start, end] = [markers[at]!, markers[at + 1]];
-    const parts = opening.exec(lines[start]!)?.groups;
-    if (!parts || end === undefined || lines[end] !== closing)
-      throw new InputError(
-        `${page}:${start + 1}: A block opens with <!-- record NAME: VIEW --> and closes with ${closing}.`,
-      );
-    const args = parts.args!.split(',').map((arg) => arg.trim());
-    blocks.push({ name: parts.name!, view: parts.view!, args: args.filter(Boolean), start, end });
-  }
-  return blocks;
-}
-
-async function viewOf({ view }: Block): Promise<View<RunRecord>> {
-  const views = benchViews;
+function viewOf({ name, view }: Block): View<RunRecord> {
+  const views = name.startsWith('bench/') ? benchViews : experimentViews;
   if (!Object.hasOwn(views, view))
     throw new InputError(
       `There is no view "${view}". Choose from ${Object.keys(views).join(', ')}.`,
@@ -65,7 +37,7 @@ async function fillPage(root: string, page: string, { files, records }: Docs): P
       return posix.relative(dirname(page), path);
     }
     try {
-      const view = await viewOf(block);
+      const view = viewOf(block);
       const record = records.get(name) ?? (await readRecord(root, name));
       if (!record) continue;
       records.set(name, record);
@@ -77,7 +49,9 @@ async function fillPage(root: string, page: string, { files, records }: Docs): P
       throw new InputError(`${page}:${start + 1}: ${error.message}`);
     }
   }
-  files.set(page, lines.join('\n'));
+  const bare = withoutMarks(lines);
+  const recorded = blocksOf(page, bare).filter(({ name }) => records.has(name));
+  files.set(page, withMarks(bare, recorded).join('\n'));
 }
 
 export async function docsFromRecords(root: string): Promise<Docs> {
