@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [cached] [start] [--rounds N] [--layers 1,6,12] [--against CHECKOUT] [--record]
+// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [ranker] [cached] [start] [--rounds N] [--layers 1,6,12] [--against CHECKOUT] [--record]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +11,7 @@ import { benchEmbedding, benchProducts } from './embedding.ts';
 import { benchLarge } from './large.ts';
 import { threads, type Bench } from './measure.ts';
 import { benchProbes } from './probing.ts';
+import { benchRanker } from './ranker.ts';
 import { recorded } from './recording.ts';
 import { benchReport } from './report.ts';
 import { benchScale } from './scale.ts';
@@ -35,6 +36,7 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   scale: benchScale,
   large: benchLarge,
   report: benchReport,
+  ranker: (bench) => benchRanker(bench, values.against),
   cached: (bench) => benchCached(bench, values.against),
   start: (bench) => benchStart(bench, values.against),
 };
@@ -66,7 +68,7 @@ try {
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
   const chosen = positionals.length ? positionals : Object.keys(parts);
-  if (chosen.some((name) => !['large', 'report', 'cached', 'start'].includes(name)))
+  if (chosen.some((name) => !['large', 'report', 'ranker', 'cached', 'start'].includes(name)))
     await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
   for (const name of chosen) await runPart(name, { folder, rounds });
 } finally {

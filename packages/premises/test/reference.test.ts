@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { scattered } from '../src/ranker/arrays.ts';
 import { addTrees, boost } from '../src/ranker/boosting.ts';
 import { attention, logisticLoss, rankingLoss } from '../src/ranker/losses.ts';
 import {
@@ -88,6 +89,16 @@ describe('retrieval', () => {
           .filter((at) => values[at] > 0)
           .sort((a, b) => values[b] - values[a]);
         expect(top(Float32Array.from(values), count)).toEqual(sorted.slice(0, count));
+        const odd = Float32Array.from(values, (_, at) => at % 2);
+        expect(top(Float32Array.from(values), count, 0, odd)).toEqual(
+          sorted.filter((at) => at % 2).slice(0, count),
+        );
+        const backwards = scattered(
+          values.length,
+          [...values.keys()].reverse(),
+          (at) => values[at],
+        );
+        expect(top(backwards, count)).toEqual(sorted.slice(0, count));
       }),
       { seed: 1 },
     );
@@ -139,7 +150,7 @@ describe('boosting', () => {
         0,
       );
     const [slopes, curvatures, h] = [new Float32Array(9), new Float32Array(9), 1e-3];
-    rankingLoss(weights, [5, 7, 9])(Float64Array.from(scores), slopes, curvatures);
+    rankingLoss(weights, [5, 7, 9])(Float64Array.from(scores, Math.exp), slopes, curvatures);
     expect([...slopes]).toEqual(
       near(scores.map((_, row) => (moved(row, h) - moved(row, -h)) / (2 * h))),
     );

@@ -32,7 +32,7 @@ async function train(options: TrainOptions): Promise<void> {
   const [encoder, progress] = [await encoderOf(options), stderrProgress()];
   const index = encoder
     ? await trainIndexWithEncoder(library, encoder, { ...options, progress })
-    : trainIndex(library, progress);
+    : trainIndex(library, progress, options);
   await writeIndex(options.out, index, options);
   const citations = library.citations.flat().length;
   console.error(

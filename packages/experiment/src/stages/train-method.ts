@@ -15,7 +15,7 @@ export async function run(
   job: { slug: string } & MethodModel & Goal,
   context: TaskContext,
 ): Promise<void> {
-  const [{ slug, model }, { progress }] = [job, context];
+  const [{ slug, model }, { progress, threads }] = [job, context];
   const files = premiseFiles(context);
   const { statements, ordered, references, macros } = await files.library.read();
   const { embeddings, info: encoder } = job.encoder ? await readVectors(context.out, slug) : {};
@@ -26,17 +26,19 @@ export async function run(
     ...(await files.pairs(setting).read()),
   });
   if (job.goal === 'pairs') {
-    const all = scoreSettings(model, await Promise.all(job.settings.map(taskOf)), progress);
+    const all = scoreSettings(model, await Promise.all(job.settings.map(taskOf)), progress, {
+      threads,
+    });
     for (const [at, scores] of all.entries())
       await files.scores(slug, job.settings[at]!).write({ scores, encoder });
   } else if (job.goal === 'ranking') {
-    const ranks = rankPremises(model, await taskOf(job.setting), progress);
+    const ranks = rankPremises(model, await taskOf(job.setting), progress, { threads });
     await files.ranks(slug).write({ ...ranks, encoder });
   } else {
     const { topics } = await files.topics.read();
     const task = topicTask(await taskOf(job.setting), topics, { train: job.topic });
     await files
       .scores(slug, transferRun(job.topic))
-      .write({ scores: scorePairs(model, task, progress) });
+      .write({ scores: scorePairs(model, task, progress, { threads }) });
   }
 }

@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { stemmer } from 'stemmer';
 import type { Conjecture } from '../ranker/conjecture.ts';
 import type { Space } from '../ranker/space.ts';
-import { cosines } from '../ranker/term-index.ts';
+import { cosines, termIds } from '../ranker/term-index.ts';
 import { highest, top } from '../ranker/top.ts';
 import { shapeOf, type FormSymbol } from './formula-form.ts';
 import { oncePerReading, readingAt, singular, type Reading } from './reading.ts';
@@ -108,7 +108,7 @@ function withoutSlips(space: Space, symbols: FormSymbol[], original: FormSymbol[
     const [written, meant] = [symbol.name, original[at]?.name ?? ''];
     if (written === meant || !/^\p{L}{5,}$/u.test(written)) return symbol;
     // "Unbounded" and "acyclic" are no slips.
-    if (written[0] !== meant[0] || space.views.words.idOf.has(stemmer(written))) return symbol;
+    if (written[0] !== meant[0] || termIds(space.views.words).has(stemmer(written))) return symbol;
     const isSwap = [...written].sort().join('') === [...meant].sort().join('');
     return distance(written, meant) <= (isSwap ? 2 : 1) ? original[at]! : symbol;
   });

@@ -3,6 +3,7 @@ import type { Macros } from '@mathlens/latex';
 import { stemmer } from 'stemmer';
 import { wordsOf } from '../library/tokens.ts';
 import type { Space } from '../ranker/space.ts';
+import { termIds } from '../ranker/term-index.ts';
 import { commonSign, dots, isFillerWord, scaffolding } from './filler.ts';
 import { formOf, shapeOf, spelling } from './formula-form.ts';
 import type { Form, FormPart, FormSymbol } from './formula-form.ts';
@@ -140,6 +141,6 @@ export function sharedTerms(
   const [theirs, titled] = [termsOf(premise), contentWords(title)];
   const shared = [...termsOf(conjecture)]
     .filter(([key]) => theirs.has(key) || titled.has(key))
-    .map(([, { spelt, term }]) => ({ spelt, idf: view.idf[view.idOf.get(term()) ?? -1] ?? 0 }));
+    .map(([, { spelt, term }]) => ({ spelt, idf: view.idf[termIds(view).get(term()) ?? -1] ?? 0 }));
   return [...new Set(shared.sort((a, b) => b.idf - a.idf).map(({ spelt }) => spelt))].slice(0, 5);
 }

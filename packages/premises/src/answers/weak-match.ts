@@ -1,6 +1,6 @@
 // Tells a text that the library has little to do with. The ranker's scores cannot: they add up to 1.
 import { stemmer } from 'stemmer';
-import { cosines, type TermIndex } from '../ranker/term-index.ts';
+import { cosines, termIds, type TermIndex } from '../ranker/term-index.ts';
 import { highest } from '../ranker/top.ts';
 import { contentWords } from './shared.ts';
 import type { Setting } from './why.ts';
@@ -8,8 +8,9 @@ import type { Setting } from './why.ts';
 /** Cosines with the most similar statement. bench/answers.ts counts the warnings that they lead to. */
 const cosine = { faint: 0.15, clear: 0.3 };
 
-function holdersOf({ idOf, postings }: TermIndex, word: string, end: number): Int32Array {
-  const id = idOf.get(stemmer(word));
+function holdersOf(index: TermIndex, word: string, end: number): Int32Array {
+  const { postings } = index;
+  const id = termIds(index).get(stemmer(word));
   if (id === undefined) return new Int32Array();
   const all = postings.statements.subarray(postings.starts[id], postings.starts[id + 1]);
   return all.subarray(0, all.findLastIndex((statement) => statement < end) + 1);

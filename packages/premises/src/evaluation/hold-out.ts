@@ -2,7 +2,8 @@
 import { seededRandom, shuffled } from '@mathlens/core/random';
 import { conjecturesOf, type Library } from '../library/task.ts';
 import { asWritten, knownConjecture, type Asked } from '../ranker/conjecture.ts';
-import { countViews, librarySpace, spaceBefore, spaceOf, type Space } from '../ranker/space.ts';
+import { countViews } from '../ranker/count-views.ts';
+import { librarySpace, spaceBefore, spaceOf, type Space } from '../ranker/space.ts';
 
 export interface HoldOut {
   training: Space;
@@ -16,9 +17,9 @@ export interface HoldOut {
 const reweighingGrowth = 0.02;
 
 /** The last `count` statements, each asked for as it was written, with nothing of what came after it. */
-export function holdOutLatest(library: Library, count: number): HoldOut {
+export function holdOutLatest(library: Library, count: number, threads?: number): HoldOut {
   const cut = library.statements.length - count;
-  const counts = countViews(library);
+  const counts = countViews(library, threads);
   const stride = Math.ceil(reweighingGrowth * cut);
   let latest = { known: cut, space: spaceOf(library, counts, cut) };
   function spaceAt(self: number): Space {
@@ -40,11 +41,11 @@ export function holdOutLatest(library: Library, count: number): HoldOut {
 }
 
 /** Without an order there is no latest, so `count` statements are drawn, and their premises hidden. */
-export function holdOutDrawn(library: Library, count: number): HoldOut {
+export function holdOutDrawn(library: Library, count: number, threads?: number): HoldOut {
   const drawn = shuffled([...library.statements.keys()], seededRandom('hold out'));
   const hidden = new Set(drawn.slice(0, count));
   const citations = library.citations.map((cited, at) => (hidden.has(at) ? [] : cited));
-  const space = librarySpace({ ...library, citations });
+  const space = librarySpace({ ...library, citations }, threads);
   const questions = conjecturesOf(library.citations)
     .filter((self) => hidden.has(self))
     .map((self) => ({

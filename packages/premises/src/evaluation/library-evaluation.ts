@@ -6,6 +6,7 @@ import { conjecturesOf, type Library } from '../library/task.ts';
 import type { Method } from '../names.ts';
 import { baselineScores } from '../ranker/baselines.ts';
 import { rankerScores, trainRanker } from '../ranker/ranker.ts';
+import type { ThreadOptions } from '../ranker/threads.ts';
 import { rankingEstimates, type RankingEstimates } from './evaluation.ts';
 import { holdOutDrawn, holdOutLatest } from './hold-out.ts';
 import { bootstrap, rankingMetrics, ranksOf, type Estimate } from './metrics.ts';
@@ -33,7 +34,7 @@ export interface LibraryEvaluation {
   questions: { id: string; premises: string[]; ranks: Partial<Record<Method, number[]>> }[];
 }
 
-export interface EvaluationOptions {
+export interface EvaluationOptions extends ThreadOptions {
   /** The share of the statements to hold out. By default 0.15. */
   holdOut?: number;
   progress?: Progress;
@@ -54,7 +55,7 @@ function marginOf(ours: number[][], theirs: number[][]): MethodEvaluation['ranke
 
 export function evaluateLibrary(
   library: Library,
-  { holdOut = 0.15, progress }: EvaluationOptions = {},
+  { holdOut = 0.15, progress, threads }: EvaluationOptions = {},
 ): LibraryEvaluation {
   const { statements, ordered } = library;
   if (!(holdOut > 0 && holdOut < 1))
@@ -63,6 +64,7 @@ export function evaluateLibrary(
   const { training, questions, laterPremises } = (ordered ? holdOutLatest : holdOutDrawn)(
     library,
     heldOut,
+    threads,
   );
   if (questions.length < fewestQuestions) {
     throw new InputError(
@@ -70,7 +72,7 @@ export function evaluateLibrary(
     );
   }
 
-  const ranker = trainRanker(training, progress);
+  const ranker = trainRanker(training, progress, { threads });
   const names: Method[] = ordered ? ['ranker', 'bm25', 'preceding'] : ['ranker', 'bm25'];
   const answers = questions.map(({ self, premises, ask }, done) => {
     const asked = ask();

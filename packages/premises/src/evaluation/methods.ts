@@ -1,9 +1,11 @@
 // Trains the ranker or a baseline on a task, and scores its pairs or ranks its library.
 import type { Progress } from '@mathlens/core/progress';
+import { recycling } from '../ranker/arrays.ts';
 import { baselineScores } from '../ranker/baselines.ts';
 import type { Table } from '../ranker/boosting.ts';
 import { columnsFor } from '../ranker/columns.ts';
 import { evidenceFor } from '../ranker/evidence.ts';
+import type { ThreadOptions } from '../ranker/threads.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
 import type { Method } from '../names.ts';
 import { drawPairs } from '../library/negatives.ts';
@@ -23,10 +25,10 @@ import {
 } from '../library/task.ts';
 
 /** All that a method sees of a task: the texts and the train positives. Dev and test cannot leak. */
-export function trainingSpace(task: PairTask): Space {
+export function trainingSpace(task: PairTask, threads?: number): Space {
   const { statements, ordered, references, macros, embeddings } = task;
   const citations = citationsOf(task.train, statements.length);
-  return librarySpace({ statements, citations, ordered, references, macros, embeddings });
+  return librarySpace({ statements, citations, ordered, references, macros, embeddings }, threads);
 }
 
 /**
@@ -51,7 +53,7 @@ function pairTables(
   const groups = lists.map(rowsByConjecture);
   const conjectures = [...new Set(groups.flatMap((group) => [...group.keys()]))];
   const tables = lists.map((): Table => ({ width: 1, values: new Float32Array(0) }));
-  conjectures.forEach((conjecture, done) => {
+  const fillRows = (conjecture: number): void => {
     const tableOf = describe(conjecture);
     lists.forEach((pairs, list) => {
       const rows = groups[list]!.get(conjecture);
@@ -63,6 +65,9 @@ function pairTables(
         tables[list]!.values.set(values.subarray(i * width, (i + 1) * width), row * width),
       );
     });
+  };
+  conjectures.forEach((conjecture, done) => {
+    recycling(() => fillRows(conjecture));
     progress?.('Scoring pairs', done + 1, conjectures.length);
   });
   return tables;
@@ -76,8 +81,9 @@ export function scoreSettings(
   method: Method,
   tasks: readonly PairTask[],
   progress?: Progress,
+  options?: ThreadOptions,
 ): PairScores[] {
-  const space = trainingSpace(tasks[0]!);
+  const space = trainingSpace(tasks[0]!, options?.threads);
   const knowledge = ({ statements, train }: PairTask): string =>
     JSON.stringify([statements, citationsOf(train, statements.length)]);
   if (tasks.length > 1 && new Set(tasks.map(knowledge)).size > 1) {
@@ -107,8 +113,13 @@ export function scoreSettings(
 }
 
 /** Trains the method on the train pairs, and scores each dev and test row on its own. */
-export function scorePairs(method: Method, task: PairTask, progress?: Progress): PairScores {
-  return scoreSettings(method, [task], progress)[0]!;
+export function scorePairs(
+  method: Method,
+  task: PairTask,
+  progress?: Progress,
+  options?: ThreadOptions,
+): PairScores {
+  return scoreSettings(method, [task], progress, options)[0]!;
 }
 
 /** Trains the method on the train positives. The result scores every statement for a conjecture. */
@@ -116,11 +127,12 @@ export function trainRanking(
   method: Method,
   task: PairTask,
   progress?: Progress,
+  options?: ThreadOptions,
 ): (conjecture: number) => ArrayLike<number> {
-  const space = trainingSpace(task);
+  const space = trainingSpace(task, options?.threads);
   const asked = (self: number): Asked => ({ space, conjecture: knownConjecture(space, self) });
   if (method !== 'ranker') return (self) => baselineScores(method, asked(self));
-  const ranker = trainRanker(space, progress);
+  const ranker = trainRanker(space, progress, options);
   return (self) => rankerScores(ranker, asked(self));
 }
 
@@ -129,8 +141,9 @@ export function rankPremises(
   method: Method,
   task: PairTask,
   progress?: Progress,
+  options?: ThreadOptions,
 ): Record<'dev' | 'test', PremiseRanks[]> {
-  const scoresFor = trainRanking(method, task, progress);
+  const scoresFor = trainRanking(method, task, progress, options);
   return {
     dev: rankWith(task, 'dev', scoresFor, progress),
     test: rankWith(task, 'test', scoresFor, progress),

@@ -1,5 +1,6 @@
 // Gradient-boosted decision trees on histograms.
 import { seededRandom, shuffled } from '@mathlens/core/random';
+import { binCount, binsOf, binTable, type BinnedTable } from './bins.ts';
 
 /** `rows × width` values, a row after a row. */
 export interface Table {
@@ -27,80 +28,46 @@ export interface BoostingSettings {
   columnShare: number;
 }
 
-/** Fills in the loss's first and second derivative for each row, at the present scores. */
-export type Loss = (scores: Float64Array, gradients: Float32Array, hessians: Float32Array) => void;
+/** Fills in the loss's first and second derivative for each row, given `odds`: e to the power of each score. */
+export type Loss = (odds: Float64Array, gradients: Float32Array, hessians: Float32Array) => void;
 
-const binCount = 64;
 const leastHessian = 1;
 
-interface BinnedColumn {
-  /** Bin `b` holds the values above `edges[b - 1]`, up to and including `edges[b]`. */
-  edges: number[];
-  bins: Uint8Array;
-}
-
-/** Half of the edges are quantiles of the positive rows, which are few and lie in a tail. */
-function binColumn({ width, values }: Table, column: number, positives: number[]): BinnedColumn {
-  const rows = values.length / width;
-  const quantiles = (count: number, rowAt: (i: number) => number): number[] => {
-    if (count === 0) return [];
-    const step = Math.ceil(count / 20_000);
-    const sample = Float32Array.from(
-      { length: Math.floor(count / step) },
-      (_, i) => values[rowAt(i * step) * width + column]!,
-    ).sort();
-    const cuts = binCount / 2 - 1;
-    return Array.from(
-      { length: cuts },
-      (_, i) => sample[Math.floor(((i + 1) * sample.length) / (cuts + 1))]!,
-    );
-  };
-  const edges = [
-    ...new Set([
-      ...quantiles(rows, (i) => i),
-      ...quantiles(positives.length, (i) => positives[i]!),
-    ]),
-  ].sort((a, b) => a - b);
-  const bins = new Uint8Array(rows);
-  for (let row = 0; row < rows; row++) {
-    const value = values[row * width + column]!;
-    let [low, high] = [0, edges.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (value > edges[middle]!) low = middle + 1;
-      else high = middle;
-    }
-    bins[row] = low;
-  }
-  return { edges, bins };
-}
-
+/** What one tree is grown from: a sample of the rows, in the columns that it may split on. */
 interface Growth {
-  columns: BinnedColumn[];
+  binned: BinnedTable;
   allowed: number[];
+  /** [sampled rows, allowed columns] */
+  bins: Uint8Array;
+  /** Of the sampled rows, weighted back up. */
   gradients: Float32Array;
   hessians: Float32Array;
   settings: BoostingSettings;
 }
 
-/** `allowed columns × bins × (gradient, hessian)` sums over `rows`. */
-function histogram(
-  { columns, allowed, gradients, hessians }: Growth,
-  rows: Int32Array,
-): Float64Array {
-  const sums = new Float64Array(allowed.length * binCount * 2);
-  const packed = new Float32Array(rows.length * 2);
-  for (let i = 0; i < rows.length; i++) {
-    packed[2 * i] = gradients[rows[i]!]!;
-    packed[2 * i + 1] = hessians[rows[i]!]!;
+function gatherBins(binned: BinnedTable, allowed: number[], rows: Int32Array): Uint8Array {
+  const width = allowed.length;
+  const gathered = new Uint8Array(rows.length * width);
+  for (let slot = 0; slot < width; slot++) {
+    const bins = binsOf(binned, allowed[slot]!);
+    for (let i = 0; i < rows.length; i++) gathered[i * width + slot] = bins[rows[i]!]!;
   }
-  for (let slot = 0; slot < allowed.length; slot++) {
-    const { bins } = columns[allowed[slot]!]!;
-    const offset = slot * binCount * 2;
-    for (let i = 0; i < rows.length; i++) {
-      const at = offset + 2 * bins[rows[i]!]!;
-      sums[at]! += packed[2 * i]!;
-      sums[at + 1]! += packed[2 * i + 1]!;
+  return gathered;
+}
+
+/** `allowed columns × bins × (gradient, hessian)` sums over these rows of the sample. */
+function histogram({ allowed, bins, gradients, hessians }: Growth, rows: Int32Array): Float64Array {
+  const width = allowed.length;
+  const sums = new Float64Array(width * binCount * 2);
+  const stride = binCount * 2;
+  for (let i = 0; i < rows.length; i++) {
+    const gradient = gradients[rows[i]!]!;
+    const hessian = hessians[rows[i]!]!;
+    const end = (rows[i]! + 1) * width;
+    for (let cell = end - width, first = 0; cell < end; cell++, first += stride) {
+      const at = first + 2 * bins[cell]!;
+      sums[at]! += gradient;
+      sums[at + 1]! += hessian;
     }
   }
   return sums;
@@ -111,7 +78,7 @@ function bestSplit(
   sums: Float64Array,
   gradient: number,
   hessian: number,
-): { column: number; bin: number } | undefined {
+): { slot: number; bin: number } | undefined {
   let best;
   let bestGain = gradient ** 2 / (hessian + ridge) + 1e-9;
   for (let slot = 0; slot < allowed.length; slot++) {
@@ -126,69 +93,127 @@ function bestSplit(
         ((gradient - lowGradient) * (gradient - lowGradient)) / (hessian - lowHessian + ridge);
       if (gain <= bestGain) continue;
       bestGain = gain;
-      best = { column: allowed[slot]!, bin };
+      best = { slot, bin };
     }
   }
   return best;
 }
 
 /** Moves the rows whose bin is at most `bin` to the front, in order, and counts them. */
-function partition(rows: Int32Array, bins: Uint8Array, bin: number): number {
+function partition({ allowed, bins }: Growth, rows: Int32Array, slot: number, bin: number): number {
+  const width = allowed.length;
   const upper = new Int32Array(rows.length);
-  let low = 0;
   let high = 0;
+  // Each row is written to both sides, because a branch could not be foreseen.
   for (let i = 0; i < rows.length; i++) {
-    if (bins[rows[i]!]! <= bin) rows[low++] = rows[i]!;
-    else upper[high++] = rows[i]!;
+    const row = rows[i]!;
+    rows[i - high] = row;
+    upper[high] = row;
+    high += (bin - bins[row * width + slot]!) >>> 31;
   }
-  rows.set(upper.subarray(0, high), low);
-  return low;
+  rows.set(upper.subarray(0, high), rows.length - high);
+  return rows.length - high;
 }
 
-/** Grows a tree on the `sampled` rows, and adds it to the scores of all rows. */
-function growTree(
-  growth: Growth,
-  sampled: Int32Array,
-  all: Int32Array,
-  scores: Float64Array,
-): Tree {
+function sumOf(values: Float32Array, rows: Int32Array): number {
+  let sum = 0;
+  for (let i = 0; i < rows.length; i++) sum += values[rows[i]!]!;
+  return sum;
+}
+
+function subtract(sums: Float64Array, part: Float64Array): void {
+  for (let at = 0; at < sums.length; at++) sums[at]! -= part[at]!;
+}
+
+/** Multiplies each row's odds by those of its leaf. */
+function updateOdds(
+  { rows, edges, bins }: BinnedTable,
+  tree: Tree,
+  depth: number,
+  odds: Float64Array,
+): void {
+  // For each node: where its column's bins start, its last lower bin, and its two branches. A leaf
+  // leads to itself, so every row takes `depth` steps, and none has a branch to foresee.
+  const steps = new Int32Array(
+    tree.column.flatMap((column, node) => {
+      if (column < 0) return [0, binCount, 4 * node, 4 * node];
+      const bin = edges[column]!.indexOf(tree.value[node]!);
+      return [column * rows, bin, 4 * (node + 1), 4 * tree.above[node]!];
+    }),
+  );
+  const reached = new Uint16Array(rows);
+  for (let level = 0; level < depth; level++) descend(steps, bins, reached);
+  const factors = Float64Array.from(tree.value, Math.exp);
+  for (let row = 0; row < rows; row++) odds[row]! *= factors[reached[row]! >> 2]!;
+}
+
+function descend(steps: Int32Array, bins: Uint8Array, reached: Uint16Array): void {
+  for (let row = 0; row < reached.length; row++) {
+    const at = reached[row]!;
+    const isAbove = (steps[at + 1]! - bins[steps[at]! + row]!) >>> 31;
+    reached[row] = steps[at + 2 + isAbove]!;
+  }
+}
+
+function growTree(growth: Growth): Tree {
+  const { binned, allowed } = growth;
   const { depth, rate, ridge } = growth.settings;
   const tree: Tree = { column: [], value: [], above: [] };
-  const grow = (rows: Int32Array, scored: Int32Array, sums: Float64Array, level: number): void => {
-    let gradient = 0;
-    let hessian = 0;
-    for (let i = 0; i < rows.length; i++) {
-      gradient += growth.gradients[rows[i]!]!;
-      hessian += growth.hessians[rows[i]!]!;
-    }
+  const grow = (rows: Int32Array, sums: Float64Array, level: number): void => {
+    const [gradient, hessian] = [sumOf(growth.gradients, rows), sumOf(growth.hessians, rows)];
     const split = level < depth ? bestSplit(growth, sums, gradient, hessian) : undefined;
     const node = tree.above.push(0) - 1;
     if (!split) {
       const value = Number(((-rate * gradient) / (hessian + ridge)).toFixed(6)) + 0;
       tree.column.push(-1);
       tree.value.push(value);
-      for (let i = 0; i < scored.length; i++) scores[scored[i]!]! += value;
       return;
     }
-    const { bins, edges } = growth.columns[split.column]!;
-    tree.column.push(split.column);
-    tree.value.push(edges[split.bin]!);
-    const [cut, scoredCut] = [partition(rows, bins, split.bin), partition(scored, bins, split.bin)];
+    const { slot, bin } = split;
+    tree.column.push(allowed[slot]!);
+    tree.value.push(binned.edges[allowed[slot]!]![bin]!);
+    const cut = partition(growth, rows, slot, bin);
     const [lower, upper] = [rows.subarray(0, cut), rows.subarray(cut)];
     // Only the smaller side is counted; the other is what remains of its parent.
     const lowerIsSmaller = lower.length < upper.length;
     const smaller = level + 1 < depth ? histogram(growth, lowerIsSmaller ? lower : upper) : sums;
-    for (let at = 0; at < sums.length; at++) sums[at]! -= smaller[at]!;
-    grow(lower, scored.subarray(0, scoredCut), lowerIsSmaller ? smaller : sums, level + 1);
+    subtract(sums, smaller);
+    grow(lower, lowerIsSmaller ? smaller : sums, level + 1);
     tree.above[node] = tree.above.length;
-    grow(upper, scored.subarray(scoredCut), lowerIsSmaller ? sums : smaller, level + 1);
+    grow(upper, lowerIsSmaller ? sums : smaller, level + 1);
   };
-  grow(sampled, all.slice(), histogram(growth, sampled), 0);
+  const sampled = new Int32Array(growth.gradients.length);
+  for (let row = 0; row < sampled.length; row++) sampled[row] = row;
+  grow(sampled, histogram(growth, sampled), 0);
   return tree;
 }
 
 /** A row whose gradient is smaller than this is sampled in proportion to it, and weighted back up. */
 const certainGradient = 0.15;
+
+/**
+ * Systematic sampling: one `draw` for a tree, however many rows there are. Moves the sampled rows'
+ * derivatives to the front, writes their numbers to `sampled`, and counts them.
+ */
+function sampleRows(
+  gradients: Float32Array,
+  hessians: Float32Array,
+  draw: number,
+  sampled: Int32Array,
+): number {
+  let credit = draw;
+  let count = 0;
+  for (let row = 0; row < gradients.length; row++) {
+    const chance = Math.min(1, Math.abs(gradients[row]!) / certainGradient);
+    credit += chance;
+    if (credit < 1) continue;
+    credit--;
+    gradients[count] = gradients[row]! / chance;
+    hessians[count] = hessians[row]! / chance;
+    sampled[count++] = row;
+  }
+  return count;
+}
 
 /** Gradient-boosted trees that correct the scores in `start`. Yields a tree at a time. */
 export function* boost(
@@ -196,35 +221,28 @@ export function* boost(
   settings: BoostingSettings,
 ): Generator<Tree> {
   const { table, labels, start, loss } = examples;
-  const all = Int32Array.from(labels.keys());
-  const positives = [...all.filter((row) => labels[row])];
-  const columns = Array.from({ length: table.width }, (_, i) => binColumn(table, i, positives));
-  const usable = [...columns.keys()].filter((column) => columns[column]!.bins.some(Boolean));
-  const scores = Float64Array.from(start);
-  const gradients = new Float32Array(all.length);
-  const hessians = new Float32Array(all.length);
-  const sampled = new Int32Array(all.length);
+  const binned = binTable(table, labels);
+  const usable = [...binned.edges.keys()].filter((column) => binsOf(binned, column).some(Boolean));
+  const odds = Float64Array.from(start, Math.exp);
+  const gradients = new Float32Array(binned.rows);
+  const hessians = new Float32Array(binned.rows);
+  const sampled = new Int32Array(binned.rows);
   const random = seededRandom('boosting');
   for (let round = 0; round < settings.trees; round++) {
-    loss(scores, gradients, hessians);
-    // Systematic sampling: one draw for each tree, however many rows there are.
-    let credit = random();
-    let count = 0;
-    for (let row = 0; row < all.length; row++) {
-      const chance = Math.min(1, Math.abs(gradients[row]!) / certainGradient);
-      credit += chance;
-      if (credit < 1) continue;
-      credit--;
-      gradients[row]! /= chance;
-      hessians[row]! /= chance;
-      sampled[count++] = row;
-    }
+    loss(odds, gradients, hessians);
+    const count = sampleRows(gradients, hessians, random(), sampled);
     const allowed = shuffled(usable, random).slice(
       0,
       Math.ceil(usable.length * settings.columnShare),
     );
-    const growth = { columns, allowed, gradients, hessians, settings };
-    yield growTree(growth, sampled.subarray(0, count), all, scores);
+    const sample = {
+      bins: gatherBins(binned, allowed, sampled.subarray(0, count)),
+      gradients: gradients.subarray(0, count),
+      hessians: hessians.subarray(0, count),
+    };
+    const tree = growTree({ binned, allowed, ...sample, settings });
+    updateOdds(binned, tree, settings.depth, odds);
+    yield tree;
   }
 }
 

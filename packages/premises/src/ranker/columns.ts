@@ -31,7 +31,8 @@ export const allColumns: readonly Column[] = signalNames.flatMap((signal) =>
 
 /** The columns that a new ranker of this library takes. */
 export function columnsFor(space: Space): Column[] {
-  const suitable = allColumns.filter(({ signal }) => signals[signal].suits?.(space) ?? true);
+  const suited = signalNames.filter((signal) => signals[signal].suits?.(space) ?? true);
+  const suitable = allColumns.filter(({ signal }) => suited.includes(signal));
   if (!space.ordered) return suitable;
   return suitable.map((column) => ({
     ...column,

@@ -1,4 +1,5 @@
 // Runs the signals for a conjecture, and lays their columns out as the trees read them.
+import { zeros } from './arrays.ts';
 import type { Table } from './boosting.ts';
 import { signals, type Column, type SignalName } from './columns.ts';
 import { addWeighted, queryOf, valueOf, type Query, type Values } from './signal.ts';
@@ -28,12 +29,14 @@ export function evidenceFor(
 ): Evidence {
   const query = queryOf(space, conjecture);
   const valuesOf = columnReader(query);
-  const sums = new Float32Array(space.citations.length);
+  const sums = zeros(space.citations.length);
   for (const column of columns) {
     if (column.weight === 0 || signals[column.signal].afterBlend) continue;
     addWeighted(sums, valuesOf(column), column.weight);
   }
-  const blend = sums.slice().fill(-Infinity, conjecture.position);
+  const blend = zeros(sums.length);
+  blend.set(sums);
+  blend.fill(-Infinity, conjecture.position);
   if (conjecture.self >= 0) blend[conjecture.self] = -Infinity;
   query.blend = blend;
   const computed = columns.map(valuesOf);
@@ -43,8 +46,13 @@ export function evidenceFor(
     table(candidates) {
       const values = new Float32Array(candidates.length * width);
       [...computed, sums].forEach((column, i) => {
-        for (let row = 0; row < candidates.length; row++)
-          values[row * width + i] = valueOf(column, candidates[row]!);
+        if (column instanceof Float32Array) {
+          for (let row = 0; row < candidates.length; row++)
+            values[row * width + i] = column[candidates[row]!]!;
+        } else {
+          for (let row = 0; row < candidates.length; row++)
+            values[row * width + i] = valueOf(column, candidates[row]!);
+        }
       });
       return { width, values };
     },

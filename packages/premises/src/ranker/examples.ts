@@ -1,14 +1,16 @@
 // What the ranker learns from: each training conjecture's shortlist, with its premises marked.
 import type { Progress } from '@mathlens/core/progress';
 import { ranksOf } from '../evaluation/metrics.ts';
-import { conjecturesOf } from '../library/task.ts';
+import { recycling } from './arrays.ts';
 import { baselineScores } from './baselines.ts';
 import type { Table } from './boosting.ts';
 import type { Column } from './columns.ts';
-import { asWritten, knownConjecture, type Asked } from './conjecture.ts';
+import type { Asked } from './conjecture.ts';
 import { evidenceFor } from './evidence.ts';
+import { askedInTraining, trainingQuestions, type TrainingQuestion } from './questions.ts';
 import { shortlist } from './scoring.ts';
-import type { Space } from './space.ts';
+import { packedSpace, threadsToAsk, type Space } from './space.ts';
+import { inParts, type Job, type ThreadOptions } from './threads.ts';
 
 /** The premises of one question that nothing else cites. */
 export interface UncitedPremises {
@@ -29,14 +31,12 @@ export interface RankingExamples {
   uncited: UncitedPremises[];
 }
 
-function stacked(tables: readonly Table[]): Table {
-  const values = new Float32Array(tables.reduce((sum, table) => sum + table.values.length, 0));
-  let at = 0;
-  for (const table of tables) {
-    values.set(table.values, at);
-    at += table.values.length;
-  }
-  return { width: tables[0]?.width ?? 1, values };
+/** The rows of one question, counted from its first. */
+interface Group {
+  values: Float32Array;
+  labels: number[];
+  offsets: number[];
+  uncited?: Omit<UncitedPremises, 'group'>;
 }
 
 /** One in this many of the negatives around a rank is kept. */
@@ -45,75 +45,82 @@ function negativeStride(rank: number): number {
   return rank < 100 ? 4 : 12;
 }
 
-/** With fewer conjectures than this, an ordered library shows each of them in both ways. */
-const fewConjectures = 3000;
-/** One question in this many is asked without the signal of its title, which a new statement lacks. */
-const untitledStride = 5;
-
-/**
- * An author adds statements at the end of a text and in its middle, so those of an ordered library
- * are asked with and without what follows them.
- */
-function trainingQuestions(space: Space): { self: number; atEnd: boolean }[] {
-  const conjectures = conjecturesOf(space.citations).filter(
-    (self) => !space.ordered || space.citations[self]![0]! < self,
-  );
-  return conjectures.flatMap((self, count) => {
-    if (!space.ordered) return [{ self, atEnd: false }];
-    if (conjectures.length >= fewConjectures) return [{ self, atEnd: count % 2 === 0 }];
-    return [false, true].map((atEnd) => ({ self, atEnd }));
-  });
-}
-
 /** The premises that can be found, and that no statement but the conjecture cites. */
 function uncitedOf({ space, conjecture }: Asked, premises: readonly number[]): number[] {
   const own = Number(conjecture.self >= 0);
   return premises.filter((at) => at < conjecture.position && space.graph.timesCited[at] === own);
 }
 
+function groupOf(space: Space, columns: readonly Column[], question: TrainingQuestion): Group {
+  const { self } = question;
+  const asked = askedInTraining(space, question);
+  const evidence = evidenceFor(asked.space, asked.conjecture, columns);
+  const premises = space.citations[self]!;
+  const labels: number[] = [];
+  const offsets: number[] = [];
+  const kept = shortlist(evidence).filter((candidate, rank) => {
+    const isPremise = premises.includes(candidate);
+    const stride = isPremise ? 1 : negativeStride(rank);
+    if ((rank + self) % stride !== 0) return false;
+    labels.push(Number(isPremise));
+    offsets.push(Math.log(stride));
+    return true;
+  });
+  const group = { values: evidence.table(kept).values, labels, offsets };
+  const fresh = uncitedOf(asked, premises);
+  if (fresh.length === 0) return group;
+  const rows = kept.flatMap((candidate, row) => (fresh.includes(candidate) ? [row] : []));
+  const bm25Ranks = ranksOf(baselineScores('bm25', asked), self, fresh);
+  return { ...group, uncited: { rows, bm25Ranks } };
+}
+
+interface Asking {
+  space: Space;
+  columns: readonly Column[];
+  questions: TrainingQuestion[];
+}
+
+export function groupMaker({ space, columns, questions }: Asking): (question: number) => Group {
+  return (question) => recycling(() => groupOf(space, columns, questions[question]!));
+}
+
+const gathering: Job<Asking, Group> = {
+  prepare: groupMaker,
+  module: () => import.meta.resolve('./examples.ts'),
+  pack: (asking) => ({ ...asking, space: packedSpace(asking.space) }),
+};
+
+function stacked(groups: readonly Group[], width: number): RankingExamples {
+  const rows = groups.reduce((sum, { labels }) => sum + labels.length, 0);
+  const table = { width, values: new Float32Array(rows * width) };
+  const [labels, offsets] = [new Uint8Array(rows), new Float32Array(rows)];
+  const groupEnds: number[] = [];
+  const uncited: UncitedPremises[] = [];
+  groups.forEach((one, group) => {
+    const first = groupEnds.at(-1) ?? 0;
+    table.values.set(one.values, first * width);
+    labels.set(one.labels, first);
+    offsets.set(one.offsets, first);
+    groupEnds.push(first + one.labels.length);
+    if (one.uncited)
+      uncited.push({ ...one.uncited, group, rows: one.uncited.rows.map((row) => first + row) });
+  });
+  return { table, labels, offsets, groupEnds, uncited };
+}
+
 export function rankingExamples(
   space: Space,
   columns: readonly Column[],
   progress?: Progress,
+  { threads }: ThreadOptions = {},
 ): RankingExamples {
   const questions = trainingQuestions(space);
-  const tables: Table[] = [];
-  const labels: number[] = [];
-  const offsets: number[] = [];
-  const groupEnds: number[] = [];
-  const uncited: UncitedPremises[] = [];
-  questions.forEach(({ self, atEnd }, group) => {
-    const asked = atEnd
-      ? asWritten(space, self)
-      : { space, conjecture: knownConjecture(space, self) };
-    if (group % untitledStride === 0) asked.conjecture.title = undefined;
-    const evidence = evidenceFor(asked.space, asked.conjecture, columns);
-    const premises = space.citations[self]!;
-    const firstRow = labels.length;
-    const kept = shortlist(evidence).filter((candidate, rank) => {
-      const isPremise = premises.includes(candidate);
-      const stride = isPremise ? 1 : negativeStride(rank);
-      if ((rank + self) % stride !== 0) return false;
-      labels.push(Number(isPremise));
-      offsets.push(Math.log(stride));
-      return true;
-    });
-    const fresh = uncitedOf(asked, premises);
-    if (fresh.length > 0) {
-      const rows = kept.flatMap((candidate, row) =>
-        fresh.includes(candidate) ? [firstRow + row] : [],
-      );
-      uncited.push({ group, rows, bm25Ranks: ranksOf(baselineScores('bm25', asked), self, fresh) });
-    }
-    tables.push(evidence.table(kept));
-    groupEnds.push(labels.length);
-    progress?.('Gathering evidence', group + 1, questions.length);
-  });
-  return {
-    table: stacked(tables),
-    labels: Uint8Array.from(labels),
-    offsets: Float32Array.from(offsets),
-    groupEnds,
-    uncited,
-  };
+  const parts = questions.length;
+  const groups = inParts(
+    gathering,
+    { space, columns, questions },
+    { parts, threads: threadsToAsk(space, parts, threads) },
+    (done) => progress?.('Gathering evidence', done, parts),
+  );
+  return stacked(groups, columns.length + 1);
 }

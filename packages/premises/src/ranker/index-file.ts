@@ -17,7 +17,7 @@ import { eachView, type Views } from './terms.ts';
 export interface PremiseIndex extends Ranker {
   statements: readonly Statement[];
   space: Space;
-  /** How many statements with premises the trees were fitted to. */
+  /** How many statements with premises the library had when the trees were fitted. */
   trainedOn: number;
   encoder?: EncoderRecord;
 }

@@ -2,9 +2,9 @@
 import type { Loss } from './boosting.ts';
 
 export function logisticLoss(labels: Uint8Array): Loss {
-  return (scores, gradients, hessians) => {
+  return (odds, gradients, hessians) => {
     for (let row = 0; row < labels.length; row++) {
-      const chance = 1 / (1 + Math.exp(-scores[row]!));
+      const chance = 1 / (1 + 1 / odds[row]!);
       gradients[row] = chance - labels[row]!;
       hessians[row] = chance * (1 - chance);
     }
@@ -12,7 +12,7 @@ export function logisticLoss(labels: Uint8Array): Loss {
 }
 
 /** A premise far down the list is often one that no evidence would find, so it counts for less. */
-export const attention = (chance: number): number => 1.5 * (chance + 0.01) ** 0.25;
+export const attention = (chance: number): number => 1.5 * Math.sqrt(Math.sqrt(chance + 0.01));
 
 /**
  * Cross-entropy of each premise in a softmax with its group's negatives, so that premises do not
@@ -20,21 +20,23 @@ export const attention = (chance: number): number => 1.5 * (chance + 0.01) ** 0.
  * its `attention`, which is taken as a constant.
  */
 export function rankingLoss(weights: Float32Array, groupEnds: readonly number[]): Loss {
-  return (scores, gradients, hessians) => {
+  return (odds, gradients, hessians) => {
     let start = 0;
     for (const end of groupEnds) {
-      let [negativeOdds, premises] = [0, 0];
+      let negativeOdds = 0;
+      let premises = 0;
       for (let row = start; row < end; row++) {
         // Each row's odds wait here until its gradient is known.
-        gradients[row] = Math.exp(scores[row]!);
-        if (weights[row]) premises++;
+        gradients[row] = odds[row]!;
+        if (weights[row] !== 0) premises++;
         else negativeOdds += gradients[row]!;
       }
       // This lies between weighing all conjectures alike and weighing all citations alike.
       const share = premises ** -0.6;
-      let [pull, squaredPull] = [0, 0];
+      let pull = 0;
+      let squaredPull = 0;
       for (let row = start; row < end; row++) {
-        if (!weights[row]) continue;
+        if (weights[row] === 0) continue;
         const total = gradients[row]! + negativeOdds;
         const chance = gradients[row]! / total;
         const weight = share * weights[row]! * attention(chance);
@@ -44,10 +46,10 @@ export function rankingLoss(weights: Float32Array, groupEnds: readonly number[])
         hessians[row] = weight * chance * (1 - chance);
       }
       for (let row = start; row < end; row++) {
-        if (weights[row]) continue;
-        const odds = gradients[row]!;
-        gradients[row] = odds * pull;
-        hessians[row] = odds * (pull - odds * squaredPull);
+        if (weights[row] !== 0) continue;
+        const own = gradients[row]!;
+        gradients[row] = own * pull;
+        hessians[row] = own * (pull - own * squaredPull);
       }
       start = end;
     }

@@ -1,5 +1,6 @@
 // A conjecture's nearest neighbours in the library, and the weights of their votes.
-import { amongConjectures, sumOverCiters, type Graph } from './graph.ts';
+import { intZeros, scattered, zeros } from './arrays.ts';
+import { sumOverCiters, type Graph } from './graph.ts';
 import { vectorOf, type SparseVector, type TermIndex } from './term-index.ts';
 import { top } from './top.ts';
 
@@ -9,7 +10,7 @@ export function nearestConjectures(
   similarity: Float32Array,
   count: number,
 ): number[] {
-  return top(amongConjectures(graph, similarity), count);
+  return top(similarity, count, 0, graph.premiseCounts);
 }
 
 /** Each neighbour gives its premises the cube of its similarity. */
@@ -18,8 +19,7 @@ export function cubedVotes(
   similarity: Float32Array,
   neighbours: number[],
 ): Float32Array {
-  const weights = new Float32Array(similarity.length);
-  for (const neighbour of neighbours) weights[neighbour] = similarity[neighbour]! ** 3;
+  const weights = scattered(similarity.length, neighbours, (at) => similarity[at]! ** 3);
   return sumOverCiters(graph, weights);
 }
 
@@ -42,12 +42,38 @@ function solve(matrix: Float64Array, values: Float64Array): void {
 }
 
 /** One zero for each term, reused because a library has hundreds of thousands of terms. */
-let zeros = new Float32Array(0);
+let termZeros = new Float32Array(0);
 
 /** Whoever writes to them sets them back to zero. */
 export function denseZeros(index: TermIndex): Float32Array {
-  if (zeros.length < index.terms.length) zeros = new Float32Array(index.terms.length);
-  return zeros;
+  if (termZeros.length < index.terms.length) termZeros = new Float32Array(index.terms.length);
+  return termZeros;
+}
+
+/** The statements' cosines with each other, below the diagonal. Only shared terms are multiplied. */
+function gramOf(index: TermIndex, statements: number[]): Float64Array {
+  const { starts, ids, weights } = index;
+  const n = statements.length;
+  const gram = new Float64Array(n * n);
+  // For each term, a chain of the entries that hold it so far. Entry 0 ends a chain.
+  const room = statements.reduce((sum, at) => sum + starts[at + 1]! - starts[at]!, 1);
+  const [earlier, holder, weightOf] = [intZeros(room), intZeros(room), zeros(room)];
+  const latest = denseZeros(index);
+  for (let i = 0, entry = 1; i < n; i++) {
+    const end = starts[statements[i]! + 1]!;
+    for (let at = starts[statements[i]!]!; at < end; at++, entry++) {
+      const weight = weights[at]!;
+      earlier[entry] = latest[ids[at]!]!;
+      for (let other = earlier[entry]!; other !== 0; other = earlier[other]!)
+        gram[i * n + holder[other]!]! += weight * weightOf[other]!;
+      holder[entry] = i;
+      weightOf[entry] = weight;
+      latest[ids[at]!] = entry;
+    }
+  }
+  for (const statement of statements)
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++) latest[ids[at]!] = 0;
+  return gram;
 }
 
 /**
@@ -61,27 +87,11 @@ export function ridgeWeights(
   ridge: number,
 ): Float32Array {
   const n = neighbours.length;
-  const { starts, ids, weights } = index;
-  const gram = new Float64Array(n * n);
-  const dense = denseZeros(index);
-  for (let i = 0; i < n; i++) {
-    const [start, end] = [starts[neighbours[i]!]!, starts[neighbours[i]! + 1]!];
-    for (let at = start; at < end; at++) dense[ids[at]!] = weights[at]!;
-    for (let j = 0; j < i; j++) {
-      let dot = 0;
-      const last = starts[neighbours[j]! + 1]!;
-      for (let at = starts[neighbours[j]!]!; at < last; at++)
-        dot += dense[ids[at]!]! * weights[at]!;
-      gram[i * n + j] = dot;
-    }
-    gram[i * n + i] = 1 + ridge;
-    for (let at = start; at < end; at++) dense[ids[at]!] = 0;
-  }
+  const gram = gramOf(index, neighbours);
+  for (let i = 0; i < n; i++) gram[i * n + i] = 1 + ridge;
   const solution = Float64Array.from(neighbours, (neighbour) => similarity[neighbour]!);
   solve(gram, solution);
-  const result = new Float32Array(index.size);
-  neighbours.forEach((neighbour, i) => (result[neighbour] = solution[i]!));
-  return result;
+  return scattered(index.size, neighbours, (_, i) => solution[i]!);
 }
 
 /** The heaviest terms of the weighted sum of the `count` heaviest statements, at unit length. */
@@ -96,7 +106,7 @@ export function centroid(index: TermIndex, weights: Float32Array, count: number)
       dense[id]! += weights[statement]! * vector.weights[i]!;
     }
   }
-  const sums = new Float32Array(touched.length);
+  const sums = zeros(touched.length);
   for (let i = 0; i < touched.length; i++) {
     sums[i] = dense[touched[i]!]!;
     dense[touched[i]!] = 0;

@@ -1,5 +1,6 @@
 // The ranker: a fixed blend of the signals picks a shortlist, and boosted trees reorder it.
 import type { Progress } from '@mathlens/core/progress';
+import { recycling } from './arrays.ts';
 import type { Tree } from './boosting.ts';
 import { columnsFor, type Column } from './columns.ts';
 import type { Asked } from './conjecture.ts';
@@ -8,6 +9,7 @@ import { rankingExamples } from './examples.ts';
 import { fitRanking } from './fitting.ts';
 import { scoreAll } from './scoring.ts';
 import type { Space } from './space.ts';
+import type { ThreadOptions } from './threads.ts';
 
 export interface Ranker {
   /** What the blend sums, and what the trees number. They are those that it was trained with. */
@@ -15,9 +17,10 @@ export interface Ranker {
   trees: Tree[];
 }
 
-export function trainRanker(space: Space, progress?: Progress): Ranker {
+export function trainRanker(space: Space, progress?: Progress, options?: ThreadOptions): Ranker {
   const columns = columnsFor(space);
-  return { columns, trees: fitRanking(rankingExamples(space, columns, progress), progress) };
+  const examples = rankingExamples(space, columns, progress, options);
+  return { columns, trees: fitRanking(examples, progress) };
 }
 
 /** A logit for every statement, and −∞ for one that cannot be a premise. */
@@ -25,5 +28,5 @@ export function rankerScores(
   { columns, trees }: Ranker,
   { space, conjecture }: Asked,
 ): Float64Array {
-  return scoreAll(trees, evidenceFor(space, conjecture, columns));
+  return recycling(() => scoreAll(trees, evidenceFor(space, conjecture, columns)));
 }

@@ -1,8 +1,10 @@
 // What several signals compute about a conjecture. Work that takes time is done once for a query.
+import { zeros } from './arrays.ts';
 import { sumOverCiters } from './graph.ts';
 import { centroid, cubedVotes, nearestConjectures, ridgeWeights } from './neighbours.ts';
-import { oncePerQuery, type Query } from './signal.ts';
-import { cosines, coverage } from './term-index.ts';
+import { oncePerQuery, type OnDemand, type Query } from './signal.ts';
+import { cosines, coverage, coverageOfOne } from './term-index.ts';
+import { placesOf } from './term-slots.ts';
 import { eachView, type View } from './terms.ts';
 import { top } from './top.ts';
 
@@ -19,9 +21,19 @@ export const similarity = eachView((view) =>
   ),
 );
 
+/** The places of the conjecture's terms in its vector, in each view. */
+export const termPlaces = eachView((view) =>
+  oncePerQuery(({ conjecture }) => placesOf(conjecture.vectors[view].ids)),
+);
+
 /** The share of each statement's terms, by weight, that the conjecture holds too. */
-export function coverageIn(query: Query, view: View): Float32Array {
-  return withoutSelf(query, coverage(query.space.views[view], query.conjecture.vectors[view]));
+export function coverageIn(query: Query, view: View): OnDemand {
+  const [index, vector] = [query.space.views[view], query.conjecture.vectors[view]];
+  const covered = coverageOfOne(index, termPlaces[view](query), vector.ids.length);
+  return {
+    one: (statement) => (statement === query.conjecture.self ? 0 : covered(statement)),
+    all: () => withoutSelf(query, coverage(index, vector)),
+  };
 }
 
 /** Each statement's cosine with the centroid of the `count` statements of the highest weights. */
@@ -43,6 +55,8 @@ export interface NeighbourVotes {
   ridge: Float32Array;
   /** The votes, weighted by the cube of each neighbour's similarity. */
   cubed: Float32Array;
+  /** The cosine of the nearest neighbour. */
+  nearest: number;
 }
 
 export function neighbourVotes(query: Query, view: View, count: number): NeighbourVotes {
@@ -51,7 +65,8 @@ export function neighbourVotes(query: Query, view: View, count: number): Neighbo
   const neighbours = nearestConjectures(graph, cosine, count);
   const weights = ridgeWeights(space.views[view], cosine, neighbours, 0.7);
   const cubed = cubedVotes(graph, cosine, neighbours);
-  return { weights, ridge: sumOverCiters(graph, weights), cubed };
+  const nearest = cosine[neighbours[0] ?? -1] ?? 0;
+  return { weights, ridge: sumOverCiters(graph, weights), cubed, nearest };
 }
 
 export const textVotes = oncePerQuery((query) => neighbourVotes(query, 'text', 50));
@@ -70,7 +85,7 @@ export const neighbourFit = oncePerQuery((query) => {
 export const likelyPremises = oncePerQuery((query) => {
   const { ridge } = textVotes(query);
   const [text, names] = [similarity.text(query), similarity.names(query)];
-  const guess = new Float32Array(text.length);
+  const guess = zeros(text.length);
   for (let at = 0; at < guess.length; at++) {
     guess[at] =
       Math.max(0, ridge[at]!) + 0.5 * text[at]! * text[at]! + 0.1 * names[at]! * names[at]!;

@@ -1,4 +1,5 @@
 // What a signal is: one kind of evidence that a statement is a premise, as columns of numbers.
+import { supportOf } from './arrays.ts';
 import { without, type Graph } from './graph.ts';
 import type { Conjecture } from './conjecture.ts';
 import type { Space } from './space.ts';
@@ -29,9 +30,15 @@ export function oncePerQuery<T>(compute: (query: Query) => T): (query: Query) =>
   };
 }
 
+/** A column that is quick to give for a few statements, and has another way to give them all. */
+export interface OnDemand {
+  one(statement: number): number;
+  all(): Float32Array | Float64Array;
+}
+
 /** `values × scale`, over `per` where that is given. Only the rows that are asked for are worked out. */
 interface Scaled {
-  values: Float32Array;
+  values: Float32Array | OnDemand;
   scale: number;
   per: Float32Array | undefined;
 }
@@ -40,11 +47,18 @@ interface Scaled {
  * A column's number for each statement, or one number for them all. A function is asked only about
  * the shortlist, unless its column has a weight in the blend.
  */
-export type Values = Float32Array | Scaled | number | ((statement: number) => number);
+export type Values = Float32Array | OnDemand | Scaled | number | ((statement: number) => number);
+
+const faint = 0.05;
 
 /** As a share of the best statement's value. The floor keeps faint evidence faint. */
-export function relative(values: Float32Array, floor: number = 0.05): Values {
+export function relative(values: Float32Array, floor: number = faint): Values {
   return { values, scale: 1 / (highest(values) + floor), per: undefined };
+}
+
+/** `relative`, for a column whose best value is known without working out the others. */
+export function relativeTo(best: number, values: OnDemand): Values {
+  return { values, scale: 1 / (best + faint), per: undefined };
 }
 
 /** Each sum over its count, and −1 where the count is 0. */
@@ -56,19 +70,29 @@ export function valueOf(column: Values, statement: number): number {
   if (typeof column === 'number') return column;
   if (typeof column === 'function') return column(statement);
   if (column instanceof Float32Array) return column[statement]!;
+  if ('one' in column) return column.one(statement);
   const { values, scale, per } = column;
-  const value = scale * values[statement]!;
+  const value = scale * valueOf(values, statement);
   if (!per) return value;
   return per[statement] ? value / per[statement] : -1;
 }
 
-/** Adds `weight` times the column to `sums`. This visits every statement, so plain columns get a quick loop. */
+function addArray(sums: Float32Array, values: Float32Array, weight: number): void {
+  const support = supportOf(values);
+  if (support) for (const at of support) sums[at]! += weight * values[at]!;
+  else for (let at = 0; at < sums.length; at++) sums[at]! += weight * values[at]!;
+}
+
+/** Adds `weight` times the column to `sums`. This visits every statement, so arrays get quick loops. */
 export function addWeighted(sums: Float32Array, column: Values, weight: number): void {
-  if (column instanceof Float32Array) {
-    for (let at = 0; at < sums.length; at++) sums[at]! += weight * column[at]!;
-  } else if (typeof column !== 'object' || column.per) {
-    for (let at = 0; at < sums.length; at++) sums[at]! += weight * valueOf(column, at);
-  } else addWeighted(sums, column.values, weight * column.scale);
+  if (column instanceof Float32Array) addArray(sums, column, weight);
+  else if (typeof column === 'object' && 'all' in column) {
+    const all = column.all();
+    if (all instanceof Float32Array) addArray(sums, all, weight);
+    else for (let at = 0; at < sums.length; at++) sums[at]! += weight * all[at]!;
+  } else if (typeof column === 'object' && !column.per) {
+    addWeighted(sums, column.values, weight * column.scale);
+  } else for (let at = 0; at < sums.length; at++) sums[at]! += weight * valueOf(column, at);
 }
 
 export interface Signal<Name extends string = string> {

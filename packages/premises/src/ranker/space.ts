@@ -1,9 +1,11 @@
 // A library as a vector space with a citation graph.
+import { countViews } from './count-views.ts';
 import { amongFirst, graphOf, type Graph } from './graph.ts';
 import type { Library, Statement } from '../library/task.ts';
 import { outlineOf, type Outline } from './outline.ts';
-import { eachView, statementTerms, type Views } from './terms.ts';
-import { countTerms, indexTerms, type TermCounts, type TermIndex } from './term-index.ts';
+import { eachView, type Views } from './terms.ts';
+import { indexTerms, type TermCounts, type TermIndex } from './term-index.ts';
+import { inSharedMemory, threadsFor } from './threads.ts';
 
 /** All that a method may know: every statement with its terms, and the training citations. */
 export interface Space extends Library {
@@ -13,14 +15,6 @@ export interface Space extends Library {
   /** `references` as a graph. */
   referenceGraph: Graph;
   outline: Outline;
-}
-
-export function countViews({
-  statements,
-  macros,
-}: Pick<Library, 'statements' | 'macros'>): Views<TermCounts> {
-  const terms = statementTerms(statements, macros);
-  return eachView((view) => countTerms(terms.map((statement) => statement[view])));
 }
 
 type Terms = Pick<Space, 'counts' | 'views'>;
@@ -64,14 +58,42 @@ export function spaceOf(library: Library, counts: Views<TermCounts>, known?: num
 /** Reading a library's formulas takes seconds, and every method and setting needs the same terms. */
 const termsOf = new WeakMap<readonly Statement[], { macros?: string; terms: Terms }>();
 
-export function librarySpace(library: Library): Space {
+export function librarySpace(library: Library, threads?: number): Space {
   const { statements, macros } = library;
   let known = termsOf.get(statements);
   if (!known || known.macros !== macros) {
-    known = { macros, terms: indexed(countViews(library)) };
+    known = { macros, terms: indexed(countViews(library, threads)) };
     termsOf.set(statements, known);
   }
   return withTerms(library, known.terms);
+}
+
+function withSharedArrays<T extends object>(parts: T): T {
+  const entries = Object.entries(parts).map(([name, part]) => [
+    name,
+    ArrayBuffer.isView(part) ? inSharedMemory(part as Int32Array) : part,
+  ]);
+  return Object.fromEntries(entries);
+}
+
+/** The space as plain data that can be sent to workers, who share its indices. */
+export function packedSpace(space: Space): Space {
+  const { statements, citations, ordered, references, macros, embeddings } = space;
+  const views = eachView((view) => ({
+    ...withSharedArrays(space.views[view]),
+    postings: withSharedArrays(space.views[view].postings),
+  }));
+  return {
+    ...{ statements, citations, ordered, references, macros, views, counts: views },
+    ...{ graph: space.graph, referenceGraph: space.referenceGraph, outline: space.outline },
+    embeddings: embeddings && withSharedArrays(embeddings),
+  };
+}
+
+/** How many threads pay for so many questions. One starts in the time of about 500 in a small library. */
+export function threadsToAsk({ statements }: Space, questions: number, threads?: number): number {
+  const cost = 1 + statements.length / 4000;
+  return threadsFor(questions * cost, 750, threads);
 }
 
 /** The library as it was when it had only its first `size` statements. The terms keep their weights. */

@@ -34,16 +34,23 @@ function variable(label: string): Node {
   return { ...node(label, []), variable: true };
 }
 
+function simplifyEach(
+  parts: readonly (Expression | null)[],
+  names: string[],
+): (Node | undefined)[] {
+  return parts.map((part) => simplify(part, names));
+}
+
+function applied(operator: Expression, operands: (Expression | null)[], names: string[]): Node {
+  const head = simplify(operator, names);
+  const simplified = simplifyEach(operands, names);
+  if (!head || head.variable) return node('call', [head, ...simplified]);
+  return node(stem(head).label, [head.size > 1 ? head : undefined, ...simplified]);
+}
+
 /** Also writes the canonical name of each token that has one into `names`. */
 function simplify(expression: Expression | null, names: string[]): Node | undefined {
   if (!expression) return undefined;
-  const each = (...parts: (Expression | null)[]): (Node | undefined)[] =>
-    parts.map((part) => simplify(part, names));
-  const applied = (operator: Expression, ...operands: (Expression | null)[]): Node => {
-    const head = simplify(operator, names);
-    if (!head || head.variable) return node('call', [head, ...each(...operands)]);
-    return node(stem(head).label, [head.size > 1 ? head : undefined, ...each(...operands)]);
-  };
   switch (expression.type) {
     case 'number':
     case 'symbol':
@@ -62,7 +69,7 @@ function simplify(expression: Expression | null, names: string[]): Node | undefi
     case 'text': {
       const name = expression.name.replace(/^\\[dtc](?=frac|binom)/, '\\');
       names[expression.token] = name;
-      const args = each(...expression.args);
+      const args = simplifyEach(expression.args, names);
       // ℝ and ℕ are constants, though their letters look like variables.
       if (name === '\\mathbb') return node(`${name} ${args[0]?.label}`, []);
       const styled = /^\\math(?:cal|bf|scr|frak)$/.test(name) && args[0]?.variable;
@@ -78,16 +85,18 @@ function simplify(expression: Expression | null, names: string[]): Node | undefi
         simplify(expression.base, names),
       );
     case 'chain': {
-      const operators = each(...expression.operators).map((operator) => operator?.label);
-      return node([...new Set(operators)].join(''), each(...expression.operands));
+      const operators = simplifyEach(expression.operators, names).map(
+        (operator) => operator?.label,
+      );
+      return node([...new Set(operators)].join(''), simplifyEach(expression.operands, names));
     }
     case 'binding':
-      return applied(expression.operator, expression.body, ...expression.bound);
+      return applied(expression.operator, [expression.body, ...expression.bound], names);
     case 'product':
     case 'clauses':
-      return node(expression.type, each(...expression.items));
+      return node(expression.type, simplifyEach(expression.items, names));
     default:
-      return applied(expression.operator, expression.operand);
+      return applied(expression.operator, [expression.operand], names);
   }
 }
 
@@ -113,12 +122,13 @@ function collect(tree: Node, subtrees: string[]): void {
   }
 }
 
+const meaningful = (symbol: string): boolean => symbol !== '' && !grouping.test(symbol);
+
 /**
  * A formula's symbols in order, and its operator subtrees with the variables renamed, so that
  * `a + b = b + a` matches `x + y = y + x` but not `x + y = x + y`.
  */
 export function formulaTerms(latex: string): FormulaTerms {
-  const meaningful = (symbol: string): boolean => symbol !== '' && !grouping.test(symbol);
   try {
     const { tokens, root } = parse(latex, { macros: proofWikiMacros });
     const names = tokens.map(({ text }) => unsized(text));

@@ -1,4 +1,7 @@
 // An inverted index of statements' terms, with TF-IDF cosines and BM25.
+import { zeros } from './arrays.ts';
+import { placeOf, type TermSlots } from './term-slots.ts';
+
 /** Which terms each statement holds, and how often. Row `s` runs from `starts[s]` to `starts[s + 1]`. */
 export interface TermCounts {
   terms: string[];
@@ -17,7 +20,6 @@ export interface TermIndex extends TermCounts {
   size: number;
   /** This many, from the first, decide the terms' weights. */
   known: number;
-  idOf: Map<string, number>;
   idf: Float32Array;
   /** The idf of a term that one statement holds. */
   rarest: number;
@@ -61,10 +63,27 @@ export function countTerms(documents: readonly (readonly string[])[]): TermCount
   return { terms: [...idOf.keys()], starts, ids: ids.slice(0, end), counts: counts.slice(0, end) };
 }
 
+/** The counts of several batches of statements, as if they had been counted together. */
+export function joinCounts(batches: readonly TermCounts[]): TermCounts {
+  if (batches.length === 1) return batches[0]!;
+  const idOf = new Map<string, number>();
+  const room = batches.reduce((sum, batch) => sum + batch.ids.length, 0);
+  const [ids, counts] = [new Int32Array(room), new Uint8Array(room)];
+  const starts = [0];
+  for (const batch of batches) {
+    const joint = batch.terms.map((term) => idOf.get(term) ?? idOf.set(term, idOf.size).size - 1);
+    const first = starts.at(-1)!;
+    for (let at = 0; at < batch.ids.length; at++) ids[first + at] = joint[batch.ids[at]!]!;
+    counts.set(batch.counts, first);
+    for (const end of batch.starts.subarray(1)) starts.push(first + end);
+  }
+  return { terms: [...idOf.keys()], starts: new Int32Array(starts), ids, counts };
+}
+
 /** A library has hundreds of thousands of terms, so their map is made once for each list. */
 const knownIds = new WeakMap<string[], Map<string, number>>();
 
-function termIds(terms: string[]): Map<string, number> {
+export function termIds({ terms }: TermCounts): Map<string, number> {
   if (!knownIds.has(terms)) {
     const idOf = new Map<string, number>();
     for (let id = 0; id < terms.length; id++) idOf.set(terms[id]!, id);
@@ -121,8 +140,7 @@ export function indexTerms(counted: TermCounts, known?: number): TermIndex {
     lengths.subarray(0, total).reduce((sum, length) => sum + length, 0) / total || 1;
   const relativeLengths = lengths.map((length) => length / meanLength);
   const rarest = 1 + Math.log((1 + total) / 2);
-  const idOf = termIds(terms);
-  return { ...counted, size, known: total, idOf, idf, rarest, weights, postings, relativeLengths };
+  return { ...counted, size, known: total, idf, rarest, weights, postings, relativeLengths };
 }
 
 /** Where a term's postings end, among the statements that are searched. */
@@ -149,9 +167,10 @@ export function vectorOf(index: TermIndex, statement: number): SparseVector {
 export function vectorise(index: TermIndex, terms: readonly string[]): SparseVector {
   const ids: number[] = [];
   const weights: number[] = [];
+  const idOf = termIds(index);
   let squares = 0;
   for (const [term, count] of tally(terms)) {
-    const id = index.idOf.get(term);
+    const id = idOf.get(term);
     const weight = dampedCounts[count]! * (id === undefined ? index.rarest : index.idf[id]!);
     squares += weight * weight;
     if (id === undefined) continue;
@@ -165,13 +184,19 @@ export function vectorise(index: TermIndex, terms: readonly string[]): SparseVec
 /** The dot product of `query` with every statement's vector. */
 export function cosines(index: TermIndex, query: SparseVector): Float32Array {
   const { starts, statements, weights } = index.postings;
-  const scores = new Float32Array(index.size);
+  const scores = zeros(index.size);
   for (let i = 0; i < query.ids.length; i++) {
     const weight = query.weights[i]!;
     const end = postingsEnd(index, query.ids[i]!);
-    for (let at = starts[query.ids[i]!]!; at < end; at++) {
+    let at = starts[query.ids[i]!]!;
+    // Training spends more time here than anywhere else, and four at a turn are quicker.
+    for (; at + 3 < end; at += 4) {
       scores[statements[at]!]! += weight * weights[at]!;
+      scores[statements[at + 1]!]! += weight * weights[at + 1]!;
+      scores[statements[at + 2]!]! += weight * weights[at + 2]!;
+      scores[statements[at + 3]!]! += weight * weights[at + 3]!;
     }
+    for (; at < end; at++) scores[statements[at]!]! += weight * weights[at]!;
   }
   return scores;
 }
@@ -179,7 +204,7 @@ export function cosines(index: TermIndex, query: SparseVector): Float32Array {
 /** For every statement, the share of its squared weight that lies on the query's terms. */
 export function coverage(index: TermIndex, query: SparseVector): Float32Array {
   const { starts, statements, weights } = index.postings;
-  const scores = new Float32Array(index.size);
+  const scores = zeros(index.size);
   for (const id of query.ids) {
     const end = postingsEnd(index, id);
     for (let at = starts[id]!; at < end; at++) {
@@ -189,12 +214,32 @@ export function coverage(index: TermIndex, query: SparseVector): Float32Array {
   return scores;
 }
 
+/** Returns `coverage` for one statement at a time. `places` are those of the query's `count` terms. */
+export function coverageOfOne(
+  { starts, ids, weights }: TermIndex,
+  places: TermSlots,
+  count: number,
+): (statement: number) => number {
+  const held = new Float32Array(count + 1);
+  return (statement) => {
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++)
+      held[placeOf(places, ids[at]!)] = weights[at]!;
+    // In the query's order, which gives the same last digits as `coverage`.
+    let sum = 0;
+    for (let place = 1; place <= count; place++) {
+      sum = Math.fround(sum + held[place]! * held[place]!);
+      held[place] = 0;
+    }
+    return sum;
+  };
+}
+
 /** Okapi BM25 with Lucene's idf and constants. Each distinct term of the query counts once. */
 export function bm25(index: TermIndex, query: SparseVector): Float32Array {
   const [k1, b] = [1.2, 0.75];
   const { starts, statements, counts } = index.postings;
   const { relativeLengths } = index;
-  const scores = new Float32Array(index.size);
+  const scores = zeros(index.size);
   for (const id of query.ids) {
     const [start, end] = [starts[id]!, postingsEnd(index, id)];
     const idf = Math.log(1 + (index.size - (end - start) + 0.5) / (end - start + 0.5));

@@ -6,7 +6,7 @@ import { withMacrosExpanded } from '../library/macros.ts';
 import type { Statement } from '../library/task.ts';
 import { piecesOf, wordsOf } from '../library/tokens.ts';
 
-/** The ways of reading a statement as a bag of terms; `statementTerms` describes them. */
+/** The ways of reading a statement as a bag of terms; `termReader` describes them. */
 const viewNames = ['text', 'words', 'claim', 'subtrees', 'names'] as const;
 export type View = (typeof viewNames)[number];
 export type Views<T> = Record<View, T>;
@@ -97,15 +97,18 @@ function readStatement(
 }
 
 /**
- * Each statement as bags of terms: `words` has word stems and their bigrams; `text` adds symbols
+ * Reads a statement as bags of terms: `words` has word stems and their bigrams; `text` adds symbols
  * and their bigrams; `claim` is the part of `text` after the hypotheses; `subtrees`
  * has operator subtrees; `names` has the stems of the title and of the terms that it defines.
  */
-export function statementTerms(statements: readonly Named[], macros?: string): Views<string[]>[] {
+export function termReader(macros?: string): (statement: Named) => Views<string[]> {
   // A library repeats its words and its short formulas thousands of times.
   const read = { stem: memoised(stemmer), formula: memoised(formulaTerms) };
   const expand = withMacrosExpanded(macros);
-  return statements.map((statement) =>
-    readStatement({ text: expand(statement.text), title: expand(namesOf(statement)) }, read),
-  );
+  return (statement) =>
+    readStatement({ text: expand(statement.text), title: expand(namesOf(statement)) }, read);
+}
+
+export function statementTerms(statements: readonly Named[], macros?: string): Views<string[]>[] {
+  return statements.map(termReader(macros));
 }

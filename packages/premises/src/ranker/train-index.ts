@@ -1,3 +1,4 @@
+// Trains a ranker on a library, and returns both as an index.
 import type { EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
 import type { ModelSource } from '@mathlens/encoder/model';
@@ -6,16 +7,26 @@ import type { PremiseIndex } from './index-file.ts';
 import { trainRanker } from './ranker.ts';
 import { embedStatements, recordOf } from './sentence-encoder.ts';
 import { librarySpace } from './space.ts';
+import type { ThreadOptions } from './threads.ts';
 
-function indexOf(library: Library, progress?: Progress): PremiseIndex {
-  const space = librarySpace(library);
+function indexOf(library: Library, progress?: Progress, options?: ThreadOptions): PremiseIndex {
+  const space = librarySpace(library, options?.threads);
   const trainedOn = conjecturesOf(library.citations).length;
-  return { statements: library.statements, space, ...trainRanker(space, progress), trainedOn };
+  return {
+    statements: library.statements,
+    space,
+    ...trainRanker(space, progress, options),
+    trainedOn,
+  };
 }
 
-export function trainIndex(library: Library, progress?: Progress): PremiseIndex {
+export function trainIndex(
+  library: Library,
+  progress?: Progress,
+  options?: ThreadOptions,
+): PremiseIndex {
   // Without their encoder, a new conjecture could not be set against a library's embeddings.
-  return indexOf({ ...library, embeddings: undefined }, progress);
+  return indexOf({ ...library, embeddings: undefined }, progress, options);
 }
 
 /** An index that also ranks by a sentence encoder, and needs that model for each new statement. */
@@ -25,6 +36,6 @@ export async function trainIndexWithEncoder(
   options: EngineOptions & { progress?: Progress } = {},
 ): Promise<PremiseIndex> {
   const { embeddings, info } = await embedStatements(library, encoder, options);
-  const index = indexOf({ ...library, embeddings }, options.progress);
+  const index = indexOf({ ...library, embeddings }, options.progress, options);
   return { ...index, encoder: recordOf(encoder, info) };
 }

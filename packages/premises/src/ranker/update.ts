@@ -8,7 +8,8 @@ import { conjecturesOf, type Embeddings, type Library, type Statement } from '..
 import type { PremiseIndex } from './index-file.ts';
 import { recount, type Row } from './recount.ts';
 import { embedFurther } from './sentence-encoder.ts';
-import { countViews, spaceOf } from './space.ts';
+import { countViews } from './count-views.ts';
+import { spaceOf } from './space.ts';
 import { eachView } from './terms.ts';
 
 export interface IndexUpdate {

@@ -1,3 +1,4 @@
+import { intZeros, zeros } from '../arrays.ts';
 import { defineSignal, relative, type Query } from '../signal.ts';
 import { postingsEnd } from '../term-index.ts';
 
@@ -24,19 +25,20 @@ interface Associations {
 function associationsOf({ space, graph, conjecture: { vectors, self } }: Query): Associations {
   const { size, terms, postings } = space.views.text;
   const { starts, statements, weights } = postings;
-  const zeros = (): Float32Array => new Float32Array(size);
+  const { starts: firstPremises, counts: premiseCounts, neighbours: premises } = graph.premises;
+  const { timesCited } = graph;
   const [best, bestShared, mutual, sum, wordSum, passedOn, reached] = [
-    zeros(),
-    zeros(),
-    zeros(),
-    zeros(),
-    zeros(),
-    zeros(),
-    zeros(),
+    zeros(size),
+    zeros(size),
+    zeros(size),
+    zeros(size),
+    zeros(size),
+    zeros(size),
+    zeros(size),
   ];
-  const together = new Int32Array(size);
-  const touched = new Int32Array(size);
-  const lastTermHeld = new Int32Array(size).fill(-1);
+  const together = intZeros(size);
+  const touched = intZeros(size + 1);
+  const lastTermHeld = intZeros(size).fill(-1);
   for (let i = 0; i < vectors.text.ids.length; i++) {
     const id = vectors.text.ids[i]!;
     const weight = vectors.text.weights[i]!;
@@ -49,13 +51,13 @@ function associationsOf({ space, graph, conjecture: { vectors, self } }: Query):
     for (let at = start; at < end; at++) {
       const holder = statements[at]!;
       lastTermHeld[holder] = id;
-      if (graph.premiseCounts[holder] === 0) continue;
+      const cited = premiseCounts[holder]! | 0;
+      if (cited === 0) continue;
       citers++;
-      const premises = space.citations[holder]!;
-      for (let k = 0; k < premises.length; k++) {
-        const premise = premises[k]!;
-        if (premise === self || premise >= size) continue;
-        if (together[premise]!++ === 0) touched[count++] = premise;
+      for (let k = firstPremises[holder]!, last = k + cited; k < last; k++) {
+        // A premise that was met before is overwritten by the next: no branch could be foreseen here.
+        touched[count] = premises[k]!;
+        count += (together[premises[k]!]!++ - 1) >>> 31;
       }
     }
     const wordWeight = terms[id]!.startsWith('$') ? 0 : weight;
@@ -68,10 +70,7 @@ function associationsOf({ space, graph, conjecture: { vectors, self } }: Query):
       together[premise] = 0;
       citations += times;
       best[premise] = Math.max(best[premise]!, chance);
-      mutual[premise] = Math.max(
-        mutual[premise]!,
-        (chance * times) / (graph.timesCited[premise]! + 1),
-      );
+      mutual[premise] = Math.max(mutual[premise]!, (chance * times) / (timesCited[premise]! + 1));
       sum[premise]! += chance * weight;
       wordSum[premise]! += chance * wordWeight;
       if (lastTermHeld[premise] !== id) continue;

@@ -1,3 +1,4 @@
+import { zeros } from '../arrays.ts';
 import { defineSignal } from '../signal.ts';
 
 /** A table of ln(1 + count), which is quicker than a logarithm for each statement. */
@@ -8,9 +9,9 @@ export const counts = defineSignal({
   columns: { logTimesCited: 1, premiseCount: 0 },
   orderedWeights: { logTimesCited: 0.35 },
   prepare({ graph: { timesCited, premiseCounts } }) {
-    const logTimesCited = new Float32Array(timesCited.length);
+    const logTimesCited = zeros(timesCited.length);
     for (let at = 0; at < timesCited.length; at++)
-      logTimesCited[at] = logs[Math.min(timesCited[at]!, logs.length - 1)]!;
+      logTimesCited[at] = logs[Math.min(timesCited[at]! | 0, logs.length - 1)]!;
     return { logTimesCited, premiseCount: premiseCounts };
   },
 });

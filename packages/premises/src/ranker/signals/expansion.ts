@@ -1,4 +1,5 @@
-import { bestCiter, meanOverCiters, sumOverPremises } from '../graph.ts';
+import { zeros } from '../arrays.ts';
+import { bestCiter, meanOver } from '../graph.ts';
 import {
   centroidSimilarity,
   leadingNeighbours,
@@ -7,7 +8,7 @@ import {
   similarity,
   textVotes,
 } from '../shared-work.ts';
-import { defineSignal, mean, relative } from '../signal.ts';
+import { defineSignal, relative } from '../signal.ts';
 
 /** Query expansion: the statement resembles the likely premises. */
 export const expansion = defineSignal({
@@ -30,22 +31,19 @@ export const expansion = defineSignal({
     const likeVoted = centroidSimilarity(query, 'text', ridge, 10);
     const likeNeighbours = centroidSimilarity(query, 'text', weights, leadingNeighbours);
     // An analogy: the premise differs from the neighbours' premises as the conjecture differs from them.
-    const residual = new Float32Array(cosine.length);
-    const analogy = new Float32Array(cosine.length);
-    for (let at = 0; at < cosine.length; at++) {
+    const residual = zeros(cosine.length);
+    for (let at = 0; at < cosine.length; at++)
       residual[at] = cosine[at]! - fit * likeNeighbours[at]!;
-      analogy[at] = residual[at]! + 0.5 * likeVoted[at]!;
-    }
     const topic = centroidSimilarity(query, 'words', likelyPremises(query), 30);
     return {
       likeVoted,
       relativeLikeVoted: relative(likeVoted),
       residual,
-      analogy,
+      analogy: (at) => residual[at]! + 0.5 * likeVoted[at]!,
       topic,
       relativeTopic: relative(topic),
-      meanCiterTopic: meanOverCiters(graph, topic),
-      meanPremiseTopic: mean(sumOverPremises(graph, topic), graph.premiseCounts),
+      meanCiterTopic: meanOver(graph.citers, topic),
+      meanPremiseTopic: meanOver(graph.premises, topic),
       bestCiterTopic: bestCiter(graph, topic),
     };
   },

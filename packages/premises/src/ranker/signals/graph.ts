@@ -1,4 +1,4 @@
-import { damped, sumOverCiters, sumOverPremises, walk } from '../graph.ts';
+import { damped, sumOver, sumOverCiters, sumOverPremises, walk } from '../graph.ts';
 import { likelyPremises } from '../shared-work.ts';
 import { defineSignal, mean, relative } from '../signal.ts';
 
@@ -22,7 +22,7 @@ export const graph = defineSignal({
       coCited,
       relativeCoCited: relative(coCited),
       coCitedPerCiter: mean(coCited, graph.timesCited),
-      citedByLikely: sumOverCiters(graph, likely),
+      citedByLikely: sumOver(graph.citers, likely),
       randomWalk: walk(graph, likely, 5),
     };
   },

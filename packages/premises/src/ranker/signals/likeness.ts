@@ -1,15 +1,21 @@
-import { similarity } from '../shared-work.ts';
+import { zeros } from '../arrays.ts';
+import { similarity, termPlaces } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';
-import { postingsEnd, vectorOf } from '../term-index.ts';
+import { postingsEnd } from '../term-index.ts';
+import { placeOf } from '../term-slots.ts';
 import type { View } from '../terms.ts';
-import { top } from '../top.ts';
 
 type ByStatement = (statement: number) => number;
 
-/** How far each statement's score lies above the best of its rivals. */
-function leadOver(rivals: Float32Array, scores: Float32Array): ByStatement {
-  const [first = -1, second = -1] = top(rivals, 2);
-  return (at) => scores[at]! - (rivals[at === first ? second : first] ?? 0);
+/** How far each statement's score lies above the best of its rivals: those whose count is 0, or all. */
+function leadOver(scores: Float32Array, counts?: Float32Array): ByStatement {
+  let [leader, best, second] = [-1, 0, 0];
+  for (let at = 0; at < scores.length; at++) {
+    if (scores[at]! <= second || (counts && counts[at] !== 0)) continue;
+    second = Math.min(best, scores[at]!);
+    if (scores[at]! > best) [leader, best] = [at, scores[at]!];
+  }
+  return (at) => scores[at]! - (at === leader ? second : best);
 }
 
 /** A term that more statements hold adds next to nothing to a rarity. */
@@ -19,7 +25,7 @@ const commonest = 500;
 function rarityIn({ space, conjecture }: Query, view: View): Float32Array {
   const index = space.views[view];
   const { starts, statements } = index.postings;
-  const rarity = new Float32Array(index.size);
+  const rarity = zeros(index.size);
   for (const id of conjecture.vectors[view].ids) {
     const [start, end] = [starts[id]!, postingsEnd(index, id)];
     const others = end - start - Number(conjecture.self >= 0);
@@ -30,13 +36,17 @@ function rarityIn({ space, conjecture }: Query, view: View): Float32Array {
 }
 
 /** The share of the conjecture's squared weight that lies on a statement's terms. */
-function coveredIn({ space, conjecture }: Query, view: View): ByStatement {
-  const { ids, weights } = conjecture.vectors[view];
-  const squares = new Map(Array.from(ids, (id, at) => [id, weights[at]! ** 2]));
+function coveredIn(query: Query, view: View): ByStatement {
+  const { starts, ids } = query.space.views[view];
+  const places = termPlaces[view](query);
+  const squares = new Float64Array(query.conjecture.vectors[view].ids.length + 1);
+  query.conjecture.vectors[view].weights.forEach(
+    (weight, at) => (squares[at + 1] = weight * weight),
+  );
   return (statement) => {
-    const held = vectorOf(space.views[view], statement).ids;
     let sum = 0;
-    for (let at = 0; at < held.length; at++) sum += squares.get(held[at]!) ?? 0;
+    for (let at = starts[statement]!; at < starts[statement + 1]!; at++)
+      sum += squares[placeOf(places, ids[at]!)]!;
     return sum;
   };
 }
@@ -51,7 +61,7 @@ function lengthRatioIn({ space, conjecture }: Query, view: View): ByStatement {
 function rarestName({ space, conjecture }: Query): Float32Array {
   const { names } = space.views;
   const { starts, statements } = names.postings;
-  const rarest = new Float32Array(names.size);
+  const rarest = zeros(names.size);
   for (const id of conjecture.vectors.names.ids) {
     const weight = names.idf[id]! * (names.terms[id]!.includes(' ') ? 2 : 1);
     for (let at = starts[id]!, end = postingsEnd(names, id); at < end; at++)
@@ -77,11 +87,9 @@ export const likeness = defineSignal({
   },
   prepare(query) {
     const cosine = similarity.text(query);
-    const uncited = cosine.slice();
-    for (const premise of query.graph.to) uncited[premise] = 0;
     return {
-      lead: leadOver(cosine, cosine),
-      leadOverUncited: leadOver(uncited, cosine),
+      lead: leadOver(cosine),
+      leadOverUncited: leadOver(cosine, query.graph.timesCited),
       rarity: rarityIn(query, 'text'),
       wordRarity: rarityIn(query, 'words'),
       subtreeRarity: rarityIn(query, 'subtrees'),

@@ -1,4 +1,5 @@
-import { bestCiter, meanOverCiters, sumOverCiters } from '../graph.ts';
+import { scattered, zeros } from '../arrays.ts';
+import { bestCiter, meanOver, sumOverCiters } from '../graph.ts';
 import { nearestConjectures } from '../neighbours.ts';
 import { likelyPremises, withoutSelf } from '../shared-work.ts';
 import { defineSignal, relative } from '../signal.ts';
@@ -42,14 +43,15 @@ export const meaning = defineSignal({
   prepare(query) {
     const { space, conjecture, graph } = query;
     const embeddings = space.embeddings!;
-    const cosine = new Float32Array(space.statements.length);
+    const cosine = zeros(space.statements.length);
     for (let at = 0; at < cosine.length; at++)
       cosine[at] = dot(embeddings, at, conjecture.embedding!);
     const best = highest(withoutSelf(query, cosine));
     const ranks = new Map(top(cosine, 50).map((at, rank) => [at, rank]));
-    const weights = new Float32Array(cosine.length);
-    for (const at of nearestConjectures(graph, cosine, 40))
-      weights[at] = Math.exp(15 * (cosine[at]! - best));
+    const neighbours = nearestConjectures(graph, cosine, 40);
+    const weights = scattered(cosine.length, neighbours, (at) =>
+      Math.exp(15 * (cosine[at]! - best)),
+    );
     const closestCiter = bestCiter(graph, cosine);
     const likely = centroid(embeddings, likelyPremises(query));
     return {
@@ -58,7 +60,7 @@ export const meaning = defineSignal({
       rank: (at) => ranks.get(at) ?? 50,
       relativeVotes: relative(sumOverCiters(graph, weights)),
       bestCiterBehindBest: (at) => closestCiter(at) - best,
-      meanCiterCosine: meanOverCiters(graph, cosine),
+      meanCiterCosine: meanOver(graph.citers, cosine),
       likeLikely: (at) => dot(embeddings, at, likely),
     };
   },

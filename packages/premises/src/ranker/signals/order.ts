@@ -1,9 +1,10 @@
+import { zeros } from '../arrays.ts';
 import { similarity } from '../shared-work.ts';
-import { defineSignal, relative, type Query } from '../signal.ts';
+import { defineSignal, relative, type OnDemand, type Query } from '../signal.ts';
 
 /** For each earlier statement, how many of those between it and the conjecture score higher, up to 30. */
 function outshone(scores: Float32Array, position: number): Float32Array {
-  const counts = new Float32Array(scores.length).fill(30);
+  const counts = zeros(scores.length).fill(30);
   // Ascending, so that the first is the lowest.
   const best = new Float32Array(30).fill(-1);
   for (let at = position - 1; at >= 0; at--) {
@@ -16,14 +17,25 @@ function outshone(scores: Float32Array, position: number): Float32Array {
   return counts;
 }
 
+/** ln(distance) from the farthest down to 1, and then as many zeros. */
+let logs = new Float64Array(0);
+
+function logDistances({ space, conjecture: { position } }: Query): OnDemand {
+  const size = space.statements.length;
+  if (logs.length < 2 * size)
+    logs = Float64Array.from({ length: 4 * size }, (_, at) => Math.log(Math.max(1, 2 * size - at)));
+  const all = logs.subarray(logs.length / 2 - position);
+  return { one: (at) => all[at]!, all: () => all };
+}
+
 /** 1 for the statements from `start` up to the conjecture. */
 function since({ space, conjecture }: Query, start: number): Float32Array {
-  return new Float32Array(space.statements.length).fill(1, start, conjecture.position);
+  return zeros(space.statements.length).fill(1, start, conjecture.position);
 }
 
 /** The scores, fading with the distance back from the conjecture. */
 function faded(scores: Float32Array, position: number): Float32Array {
-  const result = new Float32Array(scores.length);
+  const result = zeros(scores.length);
   for (let at = 0; at < position; at++) result[at] = scores[at]! / Math.sqrt(position - at + 4);
   return result;
 }
@@ -53,7 +65,7 @@ export const order = defineSignal({
     const { of, starts } = outline.sections;
     const [cosine, claim] = [similarity.text(query), similarity.claim(query)];
     return {
-      logDistance: (at) => Math.log(Math.max(1, position - at)),
+      logDistance: logDistances(query),
       sameSection: since(query, starts[section]!),
       sameChapter: since(query, outline.chapters.starts[chapter]!),
       sectionsBack: (at) => section - of[at]!,

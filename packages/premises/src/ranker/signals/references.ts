@@ -1,4 +1,5 @@
-import { damped, sumOverCiters, sumOverPremises, without } from '../graph.ts';
+import { scattered } from '../arrays.ts';
+import { damped, sumOver, sumOverCiters, sumOverPremises, without } from '../graph.ts';
 import { defineSignal, relative } from '../signal.ts';
 
 /** The conjecture's own text refers to the statement, or to something connected with it. */
@@ -17,8 +18,11 @@ export const references = defineSignal({
   suits: ({ referenceGraph }) => referenceGraph.from.length > 0,
   prepare({ space, conjecture, graph }) {
     const referring = without(space.referenceGraph, conjecture.self);
-    const referredTo = new Float32Array(space.statements.length);
-    for (const at of conjecture.references) referredTo[at] = 1;
+    const referredTo = scattered(
+      space.statements.length,
+      [...new Set(conjecture.references)],
+      () => 1,
+    );
     const refersToSame = sumOverPremises(referring, damped(referredTo, referring.timesCited));
     const citedByThoseReferring = sumOverCiters(graph, refersToSame);
     return {
@@ -27,9 +31,9 @@ export const references = defineSignal({
       refersToSame,
       citedByThoseReferring,
       relativeCitedByThoseReferring: relative(citedByThoseReferring, 0.5),
-      citesReferred: sumOverPremises(graph, referredTo),
-      citedByReferred: sumOverCiters(graph, referredTo),
-      referredByReferred: sumOverCiters(referring, referredTo),
+      citesReferred: sumOver(graph.premises, referredTo),
+      citedByReferred: sumOver(graph.citers, referredTo),
+      referredByReferred: sumOver(referring.citers, referredTo),
       timesReferredTo: referring.timesCited,
     };
   },

@@ -1,7 +1,9 @@
-import { sumOverCiters, sumOverPremises } from '../graph.ts';
+import { scattered, zeros } from '../arrays.ts';
+import { sumOver, sumOverPremises } from '../graph.ts';
 import { memoised } from '../memoised.ts';
 import { similarity } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';
+import { placeOf, setPlace, termSlots, type TermSlots } from '../term-slots.ts';
 import { top } from '../top.ts';
 
 const leaderCount = 12;
@@ -20,8 +22,7 @@ function leadersOf(blend: Float32Array): Leaders {
   const positions = top(blend, leaderCount, -Infinity);
   const best = blend[positions[0] ?? -1] ?? 0;
   const total = positions.reduce((sum, at) => sum + Math.exp(blend[at]! - best), 0) || 1;
-  const shares = new Float32Array(blend.length);
-  for (const at of positions) shares[at] = Math.exp(blend[at]! - best) / total;
+  const shares = scattered(blend.length, positions, (at) => Math.exp(blend[at]! - best) / total);
   return { positions, shares, logTotal: best + Math.log(total) };
 }
 
@@ -39,15 +40,16 @@ interface Resemblance {
 function leaderMatrix(
   { space }: Query,
   positions: number[],
-): { rowOf: Int32Array; matrix: Float32Array } {
-  const { terms, starts, ids, weights } = space.views.text;
-  const rowOf = new Int32Array(terms.length);
+): { rowOf: TermSlots; matrix: Float32Array } {
+  const { starts, ids, weights } = space.views.text;
   const room = positions.reduce((sum, at) => sum + starts[at + 1]! - starts[at]!, 1);
-  const matrix = new Float32Array(room * leaderCount);
+  const rowOf = termSlots(room);
+  const matrix = zeros(room * leaderCount);
   let rows = 0;
   positions.forEach((leader, rank) => {
     for (let at = starts[leader]!; at < starts[leader + 1]!; at++) {
-      const row = (rowOf[ids[at]!] ||= ++rows);
+      const row = placeOf(rowOf, ids[at]!) || ++rows;
+      setPlace(rowOf, ids[at]!, row);
       matrix[row * leaderCount + rank] = weights[at]!;
     }
   });
@@ -61,7 +63,7 @@ function resemblances(query: Query, { positions, shares }: Leaders): (at: number
   return memoised((statement: number) => {
     cosines.fill(0);
     for (let at = starts[statement]!; at < starts[statement + 1]!; at++) {
-      const first = rowOf[ids[at]!]! * leaderCount;
+      const first = placeOf(rowOf, ids[at]!) * leaderCount;
       if (first === 0) continue;
       for (let rank = 0; rank < leaderCount; rank++)
         cosines[rank]! += matrix[first + rank]! * weights[at]!;
@@ -80,11 +82,10 @@ function resemblances(query: Query, { positions, shares }: Leaders): (at: number
   });
 }
 
-/** For each statement, the sum over its citers of the weights of the other leaders that they cite. */
-function citedWith({ graph }: Query, positions: number[], weights: Float32Array): Float32Array {
-  const sums = sumOverCiters(graph, sumOverPremises(graph, weights));
-  for (const at of positions) sums[at]! -= weights[at]! * graph.timesCited[at]!;
-  return sums;
+/** For a statement, the sum over its citers of the weights of the other leaders that they cite. */
+function citedWith({ graph }: Query, weights: Float32Array): (statement: number) => number {
+  const withOwn = sumOver(graph.citers, sumOverPremises(graph, weights));
+  return (at) => Math.fround(withOwn(at) - weights[at]! * graph.timesCited[at]!);
 }
 
 /** The statement goes with the blend's leaders, or is a near copy of one that fits better or worse. */
@@ -109,18 +110,21 @@ export const rivals = defineSignal({
     const { graph } = query;
     const leaders = leadersOf(query.blend!);
     const { positions, shares } = leaders;
-    const perCiter = new Float32Array(shares.length);
-    for (const at of positions) perCiter[at] = shares[at]! / (graph.timesCited[at]! + 1);
-    const withLeaders = citedWith(query, positions, shares);
+    const perCiter = scattered(
+      shares.length,
+      positions,
+      (at) => shares[at]! / (graph.timesCited[at]! + 1),
+    );
+    const withLeaders = citedWith(query, shares);
     const like = resemblances(query, leaders);
     const blend = (at: number): number => Math.max(lowestBlend, query.blend![at]!);
     const [cosine, claim] = [similarity.text(query), similarity.claim(query)];
     return {
       logShare: (at) => blend(at) - leaders.logTotal,
-      citedWithLeaders: citedWith(query, positions, perCiter),
-      citersOfLeaders: (at) => withLeaders[at]! / (graph.timesCited[at]! + 1),
-      citesLeaders: sumOverPremises(graph, shares),
-      citedByLeaders: sumOverCiters(graph, shares),
+      citedWithLeaders: citedWith(query, perCiter),
+      citersOfLeaders: (at) => withLeaders(at) / (graph.timesCited[at]! + 1),
+      citesLeaders: sumOver(graph.premises, shares),
+      citedByLeaders: sumOver(graph.citers, shares),
       twinCosine: (at) => like(at).cosine,
       betterTwinCosine: (at) => like(at).betterCosine,
       leaderCosine: (at) => like(at).meanCosine,

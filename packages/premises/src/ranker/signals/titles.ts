@@ -1,6 +1,7 @@
-import { meanOverCiters, sumOverCiters } from '../graph.ts';
+import { zeros } from '../arrays.ts';
+import { meanOver, sumOver, sumOverCiters } from '../graph.ts';
 import { similarity, withoutSelf } from '../shared-work.ts';
-import { defineSignal, mean, relative, type Values } from '../signal.ts';
+import { defineSignal, relative, type Values } from '../signal.ts';
 import { cosines, coverage } from '../term-index.ts';
 
 const columns = {
@@ -31,24 +32,24 @@ export const titles = defineSignal({
     if (!title) return untitled;
     const cosine = withoutSelf(query, cosines(space.views.names, title.vector));
     const text = similarity.text(query);
-    const sameFamily = new Float32Array(text.length);
-    const familyCosine = new Float32Array(text.length);
-    const familyVotes = new Float32Array(text.length);
+    const { families } = space.outline;
+    const sameFamily = zeros(text.length);
+    const familyCosine = zeros(text.length);
+    const familyVotes = zeros(text.length);
     for (let at = 0; at < text.length; at++) {
-      if (space.outline.families[at] !== title.family) continue;
+      if (families[at] !== title.family) continue;
       sameFamily[at] = 1;
       familyCosine[at] = text[at]!;
-      familyVotes[at] = text[at]! ** 3;
+      familyVotes[at] = text[at]! * text[at]! * text[at]!;
     }
-    const familyCiters = sumOverCiters(graph, sameFamily);
     return {
       cosine,
       relativeCosine: relative(cosine),
       coverage: coverage(space.views.names, title.vector),
-      meanCiterCosine: meanOverCiters(graph, cosine),
+      meanCiterCosine: meanOver(graph.citers, cosine),
       sameFamily,
-      familyCiters,
-      familyShare: mean(familyCiters, graph.timesCited),
+      familyCiters: sumOver(graph.citers, sameFamily),
+      familyShare: meanOver(graph.citers, sameFamily),
       relativeFamilyCosine: relative(familyCosine),
       relativeFamilyVotes: relative(sumOverCiters(graph, familyVotes), 0.005),
     };

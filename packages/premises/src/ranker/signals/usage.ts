@@ -1,9 +1,11 @@
-import { citersOf, meanOverCiters, sumOverCiters } from '../graph.ts';
+import { scattered } from '../arrays.ts';
+import { citersOf, meanOver, premisesOf, sumOver } from '../graph.ts';
 import { memoised } from '../memoised.ts';
 import { denseZeros, nearestConjectures } from '../neighbours.ts';
 import { withoutSelf } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';
 import { cosines, type TermIndex } from '../term-index.ts';
+import { placeOf, placesOf, type TermSlots } from '../term-slots.ts';
 import { highest } from '../top.ts';
 import { unigramsOf, unigramVector } from '../unigrams.ts';
 
@@ -24,7 +26,7 @@ const mostCiters = 20;
 function profiler(
   { graph }: Query,
   index: TermIndex,
-  held: Uint8Array,
+  held: TermSlots,
   similarity: Float32Array,
 ): (statement: number) => Profile {
   const { starts, ids, weights } = index;
@@ -39,10 +41,10 @@ function profiler(
     }
     for (const member of members) {
       for (let at = starts[member]!; at < starts[member + 1]!; at++) {
-        const [id, sum] = [ids[at]!, sums[ids[at]!]!];
-        sums[id] = 0;
+        const sum = sums[ids[at]!]!;
+        sums[ids[at]!] = 0;
         squares += sum * sum;
-        if (held[id]) continue;
+        if ((sum <= lacking && member !== statement) || placeOf(held, ids[at]!)) continue;
         if (sum > lacking) lacking = sum;
         if (member === statement) foreign += weights[at]! * weights[at]!;
       }
@@ -57,11 +59,10 @@ function profiler(
 function namedShare({ space, graph }: Query, cosine: Float32Array, neighbours: number[]): number {
   const { starts } = space.views.names;
   const best = highest(cosine);
-  const { starts: first, neighbours: premises } = graph.premises;
   let [named, all] = [0, 1e-9];
   for (const at of neighbours.slice(0, 60)) {
     const vote = Math.exp(8 * (cosine[at]! - best));
-    for (const premise of premises.subarray(first[at], first[at + 1])) {
+    for (const premise of premisesOf(graph, at)) {
       all += vote;
       if (starts[premise + 1]! > starts[premise]!) named += vote;
     }
@@ -86,23 +87,20 @@ export const usage = defineSignal({
     const index = unigramsOf(space.views.text);
     const vector = unigramVector(index, conjecture.vectors.text, Number(conjecture.self >= 0));
     const cosine = withoutSelf(query, cosines(index, vector));
-    const held = new Uint8Array(index.terms.length);
-    for (const id of vector.ids) held[id] = 1;
-    const profile = profiler(query, index, held, cosine);
+    const profile = profiler(query, index, placesOf(vector.ids), cosine);
     const neighbours = nearestConjectures(graph, cosine, 300);
-    const isNeighbour = new Float32Array(cosine.length);
-    for (const at of neighbours) isNeighbour[at] = 1;
-    const localCiters = sumOverCiters(graph, isNeighbour);
+    const isNeighbour = scattered(cosine.length, neighbours, () => 1);
+    const localCiters = sumOver(graph.citers, isNeighbour);
     const named = namedShare(query, cosine, neighbours);
     const names = space.views.names.starts;
     return {
       cosine,
-      meanCiterCosine: meanOverCiters(graph, cosine),
+      meanCiterCosine: meanOver(graph.citers, cosine),
       centroidCosine: (at) => profile(at).cosine,
       cohesion: (at) => profile(at).cohesion,
       lacking: (at) => profile(at).lacking,
       foreign: (at) => profile(at).foreign,
-      localShare: (at) => (localCiters[at]! + 0.3) / (graph.timesCited[at]! + 1),
+      localShare: (at) => (localCiters(at) + 0.3) / (graph.timesCited[at]! + 1),
       // Where only definitions have names, this tells whether such conjectures cite definitions.
       usualKind: (at) => (names[at + 1]! > names[at]! ? named : 1 - named),
     };

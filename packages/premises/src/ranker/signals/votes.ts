@@ -1,6 +1,6 @@
-import { bestCiter, maxOverCiters, meanOverCiters } from '../graph.ts';
+import { bestCiter, maxOverCiters, meanOver } from '../graph.ts';
 import { neighbourFit, neighbourVotes, similarity, textVotes } from '../shared-work.ts';
-import { defineSignal, mean, relative } from '../signal.ts';
+import { defineSignal, mean, relative, relativeTo } from '../signal.ts';
 
 /** Conjectures like this one cite the statement. */
 export const votes = defineSignal({
@@ -32,7 +32,10 @@ export const votes = defineSignal({
     const words = neighbourVotes(query, 'words', 40);
     const claim = neighbourVotes(query, 'claim', 30);
     const [cosine, wordCosine] = [similarity.text(query), similarity.words(query)];
-    const bestCiterCosine = maxOverCiters(graph, cosine);
+    const bestCiterCosine = {
+      one: bestCiter(graph, cosine),
+      all: () => maxOverCiters(graph, cosine),
+    };
     return {
       ridge: text.ridge,
       relativeRidge: relative(text.ridge),
@@ -47,10 +50,10 @@ export const votes = defineSignal({
       claimCubed: claim.cubed,
       relativeClaimCubed: relative(claim.cubed),
       bestCiterCosine,
-      relativeBestCiterCosine: relative(bestCiterCosine),
+      relativeBestCiterCosine: relativeTo(text.nearest, bestCiterCosine),
       bestCiterWordCosine: bestCiter(graph, wordCosine),
-      meanCiterCosine: meanOverCiters(graph, cosine),
-      meanCiterWordCosine: meanOverCiters(graph, wordCosine),
+      meanCiterCosine: meanOver(graph.citers, cosine),
+      meanCiterWordCosine: meanOver(graph.citers, wordCosine),
       cubedPerCiter: mean(text.cubed, graph.timesCited),
       neighbourFit: neighbourFit(query),
     };

@@ -1,0 +1,147 @@
+// What makes training quick on a large library must not change what it learns.
+import { expect, it, vi } from 'vitest';
+import { readLibrary, sampleLibraryPath, trainIndex } from '../src/index.ts';
+import { recycling, scattered, zeros } from '../src/ranker/arrays.ts';
+import { countViews } from '../src/ranker/count-views.ts';
+import * as graphs from '../src/ranker/graph.ts';
+import { sampleConjectures } from '../src/ranker/questions.ts';
+import { coverageIn } from '../src/ranker/shared-work.ts';
+import { queryOf } from '../src/ranker/signal.ts';
+import { knownConjecture } from '../src/ranker/conjecture.ts';
+import { librarySpace } from '../src/ranker/space.ts';
+import { countTerms } from '../src/ranker/term-index.ts';
+import { eachView, statementTerms } from '../src/ranker/terms.ts';
+import { inParts } from '../src/ranker/threads.ts';
+
+const seen = vi.hoisted(() => ({ workers: 0, results: [], awaited: 0 }));
+
+// A small library gets threads here, and the caller stands back until workers have sent results.
+vi.mock('../src/ranker/space.ts', async (original) => ({
+  ...(await original()),
+  threadsToAsk: (_space, _questions, threads = 1) => threads,
+}));
+vi.mock('node:worker_threads', async (original) => {
+  const real = await original();
+  return {
+    ...real,
+    Worker: class extends real.Worker {
+      constructor(...args) {
+        super(...args);
+        seen.workers++;
+      }
+    },
+    receiveMessageOnPort(port) {
+      const pause = new Int32Array(new SharedArrayBuffer(4));
+      for (let tries = 0; tries < 6000; tries++) {
+        const sent = real.receiveMessageOnPort(port);
+        if (sent) seen.results.push(sent.message[0]);
+        if (sent || seen.results.length >= seen.awaited) return sent;
+        Atomics.wait(pause, 0, 0, 10);
+      }
+      throw new Error('No worker has answered.');
+    },
+  };
+});
+
+const library = await readLibrary([sampleLibraryPath]);
+
+it('an index is the same on one thread and on two', () => {
+  const size = 50;
+  const citations = library.citations.slice(0, size).map((some) => some.filter((at) => at < size));
+  const references = citations.map((some) => some.slice(0, 1));
+  const book = {
+    statements: library.statements.slice(0, size),
+    citations,
+    references,
+    ordered: true,
+  };
+  const alone = trainIndex(book, undefined, { threads: 1 });
+  expect(seen.workers).toBe(0);
+  seen.awaited = 20;
+  const shared = trainIndex(book, undefined, { threads: 2 });
+  expect(seen.workers).toBe(1);
+  expect(seen.results.length).toBeGreaterThanOrEqual(20);
+  expect(alone.trees.length).toBeGreaterThan(10);
+  expect(shared.trees).toEqual(alone.trees);
+});
+
+it('the parts of a worker that dies are done by the caller', () => {
+  seen.awaited = 0;
+  const dying = 'export const prepare = () => () => process.exit()';
+  const job = {
+    prepare: (factor) => (part) => factor * part,
+    module: () => `data:text/javascript,${dying}`,
+    pack: (factor) => factor,
+  };
+  const added = vi.spyOn(Atomics, 'add');
+  // The caller's first turn comes only after the worker has taken a part.
+  added.mockImplementationOnce((next) => {
+    while (Atomics.load(next, 0) === 0) Atomics.wait(next, 0, 0, 5);
+    return Atomics.add(next, 0, 1);
+  });
+  expect(inParts(job, 3, { parts: 4, threads: 2 })).toEqual([0, 3, 6, 9]);
+  added.mockRestore();
+});
+
+it('terms counted in batches are those counted at once, and a small library starts no thread', () => {
+  const statements = [...library.statements, ...library.statements.toReversed()];
+  const terms = statementTerms(statements);
+  const before = seen.workers;
+  expect(JSON.stringify(countViews({ statements }, 8))).toBe(
+    JSON.stringify(eachView((view) => countTerms(terms.map((one) => one[view])))),
+  );
+  expect(seen.workers).toBe(before);
+});
+
+it('a bounded sample spans the library, and prefers conjectures with more premises', () => {
+  const citations = Array.from({ length: 1000 }, (_, at) => (at % 100 < 50 ? [0, 1, 2, 3] : [0]));
+  const all = [...citations.keys()];
+  expect(sampleConjectures(citations, all, 1000)).toEqual(all);
+  const sample = sampleConjectures(citations, all, 200);
+  expect(sample).toHaveLength(200);
+  expect(sample.filter((at) => at < 500)).toHaveLength(100);
+  // Four premises weigh 4 ** 0.7 = 2.64 times as much as one, which makes 145 of the 200.
+  expect(sample.filter((at) => at % 100 < 50).length).toBeCloseTo(145, -1);
+});
+
+it('a graph with statements taken out is that of the remaining citations', () => {
+  const citations = [[2, 4], [0], [0, 1], [0, 1, 2], [1, 2, 3], [2]];
+  const listed = (graph) => ({
+    edges: [[...graph.from], [...graph.to]],
+    lists: [...graph.timesCited.keys()].map((at) => [
+      [...graphs.citersOf(graph, at)],
+      [...graphs.premisesOf(graph, at)],
+    ]),
+  });
+  const whole = graphs.graphOf(citations);
+  for (const left of citations.keys()) {
+    const others = citations.map((some, at) => some.filter((to) => to !== left && at !== left));
+    const first = citations.slice(0, left).map((some) => some.filter((to) => to < left));
+    expect(listed(graphs.without(whole, left))).toEqual(listed(graphs.graphOf(others)));
+    expect(listed(graphs.amongFirst(whole, left))).toEqual(listed(graphs.graphOf(first)));
+  }
+});
+
+it('sparse, dense and single values agree to the last digit', () => {
+  const space = librarySpace(library);
+  const everyone = [...library.statements.keys()];
+  const few = scattered(everyone.length, everyone.filter((at) => at % 3).reverse(), Math.sin);
+  const { graph } = space;
+  for (const [sumAll, lists] of [
+    [graphs.sumOverCiters, graph.citers],
+    [graphs.sumOverPremises, graph.premises],
+  ]) {
+    const dense = [...sumAll(graph, few.slice())];
+    expect([...sumAll(graph, few)]).toEqual(dense);
+    expect(everyone.map(graphs.sumOver(lists, few))).toEqual(dense);
+  }
+  const { one, all } = coverageIn(queryOf(space, knownConjecture(space, 40)), 'text');
+  expect(everyone.map(one)).toEqual([...all()]);
+});
+
+it('a recycled array comes back as zeros, and any other keeps its numbers', () => {
+  const kept = zeros(3).fill(1);
+  recycling(() => void zeros(3).fill(2));
+  expect(recycling(() => [...zeros(3)])).toEqual([0, 0, 0]);
+  expect([...kept]).toEqual([1, 1, 1]);
+});
