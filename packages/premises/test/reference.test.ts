@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { scattered } from '../src/ranker/arrays.ts';
-import { addTrees, boost } from '../src/ranker/boosting.ts';
-import { attention, logisticLoss, rankingLoss } from '../src/ranker/losses.ts';
+import { addTrees, boost } from '../src/ranker/trees/boosting.ts';
+import { attention, logisticLoss, rankingLoss } from '../src/ranker/trees/losses.ts';
 import {
   bestThreshold,
   bootstrap,
@@ -20,7 +20,7 @@ import {
   indexTerms,
   vectorise,
   vectorOf,
-} from '../src/ranker/term-index.ts';
+} from '../src/ranker/terms/term-index.ts';
 import { top } from '../src/ranker/top.ts';
 
 // Made by test/reference/premises_fixtures.py.

@@ -2,15 +2,15 @@
 import { expect, it, vi } from 'vitest';
 import { readLibrary, sampleLibraryPath, trainIndex } from '../src/index.ts';
 import { recycling, scattered, zeros } from '../src/ranker/arrays.ts';
-import { countViews } from '../src/ranker/count-views.ts';
+import { countViews } from '../src/ranker/terms/count-views.ts';
 import * as graphs from '../src/ranker/graph.ts';
-import { sampleConjectures } from '../src/ranker/questions.ts';
+import { sampleConjectures } from '../src/ranker/trees/questions.ts';
 import { coverageIn } from '../src/ranker/shared-work.ts';
 import { queryOf } from '../src/ranker/signal.ts';
 import { knownConjecture } from '../src/ranker/conjecture.ts';
 import { librarySpace } from '../src/ranker/space.ts';
-import { countTerms } from '../src/ranker/term-index.ts';
-import { eachView, statementTerms } from '../src/ranker/terms.ts';
+import { countTerms } from '../src/ranker/terms/term-index.ts';
+import { eachView, statementTerms } from '../src/ranker/terms/terms.ts';
 import { inParts } from '../src/ranker/threads.ts';
 
 const seen = vi.hoisted(() => ({ workers: 0, results: [], awaited: 0 }));

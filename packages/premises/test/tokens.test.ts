@@ -2,8 +2,8 @@ import { sha256 } from '@mathlens/core/files';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readLibrary, sampleLibraryPath } from '../src/data.ts';
-import { formulaTerms } from '../src/ranker/subtrees.ts';
-import { statementTerms } from '../src/ranker/terms.ts';
+import { formulaTerms } from '../src/ranker/terms/subtrees.ts';
+import { statementTerms } from '../src/ranker/terms/terms.ts';
 import { mathShare, tokenizationVersion, tokenizeStatement } from '../src/library/tokens.ts';
 
 const r = String.raw;

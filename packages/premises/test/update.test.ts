@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { fixture, folderWith } from '../../../test/scratch.ts';
 import * as premises from '../src/index.ts';
 import { rank } from '../src/ranker/ranking.ts';
-import { countViews } from '../src/ranker/count-views.ts';
+import { countViews } from '../src/ranker/terms/count-views.ts';
 import { librarySpace } from '../src/ranker/space.ts';
 import { bookOf, bookParts } from './book.ts';
 

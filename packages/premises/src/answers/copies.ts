@@ -3,7 +3,7 @@ import { distance } from 'fastest-levenshtein';
 import { stemmer } from 'stemmer';
 import type { Conjecture } from '../ranker/conjecture.ts';
 import type { Space } from '../ranker/space.ts';
-import { cosines, termIds } from '../ranker/term-index.ts';
+import { cosines, termIds } from '../ranker/terms/term-index.ts';
 import { highest, top } from '../ranker/top.ts';
 import { shapeOf, type FormSymbol } from './formula-form.ts';
 import { oncePerReading, readingAt, singular, type Reading } from './reading.ts';

@@ -4,7 +4,7 @@ import { InputError } from '@mathlens/core/errors';
 import type { TextSource } from '@mathlens/corpus/text';
 import { checkedText } from '../library/text-faults.ts';
 import type { PairScore, TextPair, TrainedModel } from '../neural/trained/trained-model.ts';
-import type { PremiseIndex } from '../ranker/index-file.ts';
+import type { PremiseIndex } from '../ranker/storage/index-file.ts';
 import { objectLines, stringField, type ObjectLine } from './object-lines.ts';
 import { positionOf } from './statements.ts';
 

@@ -1,7 +1,7 @@
 // Answers a file of queries, one a line.
 import { InputError } from '@mathlens/core/errors';
 import type { TextSource } from '@mathlens/corpus/text';
-import type { PremiseIndex } from '../ranker/index-file.ts';
+import type { PremiseIndex } from '../ranker/storage/index-file.ts';
 import { objectLines, stringField } from './object-lines.ts';
 import { askPremises, type Answer, type PremiseQuery } from './suggest.ts';
 

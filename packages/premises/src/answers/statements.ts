@@ -3,7 +3,7 @@ import { normalize } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { closest, distance } from 'fastest-levenshtein';
 import type { Statement } from '../library/task.ts';
-import type { PremiseIndex } from '../ranker/index-file.ts';
+import type { PremiseIndex } from '../ranker/storage/index-file.ts';
 
 /** Enough to know a statement by, and to find it. */
 export type StatementName = Pick<Statement, 'id' | 'title' | 'file' | 'line'>;

@@ -2,9 +2,9 @@
 import { InputError } from '@mathlens/core/errors';
 import type { Statement } from '../library/task.ts';
 import { checkedText } from '../library/text-faults.ts';
-import type { PremiseIndex } from '../ranker/index-file.ts';
+import type { PremiseIndex } from '../ranker/storage/index-file.ts';
 import { rank, rankByTerms, type Question, type Ranking } from '../ranker/ranking.ts';
-import { cosines } from '../ranker/term-index.ts';
+import { cosines } from '../ranker/terms/term-index.ts';
 import { top } from '../ranker/top.ts';
 import { likesOf, type Likes } from './copies.ts';
 import { copyNotice, variantNotice, type Copy } from './notices.ts';

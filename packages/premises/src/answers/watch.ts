@@ -2,8 +2,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, InputError, isUsersFault } from '@mathlens/core/errors';
-import type { PremiseIndex } from '../ranker/index-file.ts';
-import { refreshIndex, watchedPaths, type IndexUpdate } from '../ranker/update.ts';
+import type { PremiseIndex } from '../ranker/storage/index-file.ts';
+import { refreshIndex, watchedPaths, type IndexUpdate } from '../ranker/storage/update.ts';
 
 export interface IndexState {
   index: PremiseIndex;

@@ -1,10 +1,10 @@
 import type { Progress } from '@mathlens/core/progress';
-import type { Table } from '../ranker/boosting.ts';
+import type { Table } from '../ranker/trees/boosting.ts';
 import { evaluateRanking, type RankingEvaluation } from './evaluation.ts';
 import { trainingSpace } from './methods.ts';
 import { ranksOf } from './metrics.ts';
-import { rankingExamples } from '../ranker/examples.ts';
-import { fitRanking } from '../ranker/fitting.ts';
+import { rankingExamples } from '../ranker/trees/examples.ts';
+import { fitRanking } from '../ranker/trees/fitting.ts';
 import { scoreTable, shortlist } from '../ranker/scoring.ts';
 import { columnsFor, type Column, type SignalName } from '../ranker/columns.ts';
 import { evidenceFor } from '../ranker/evidence.ts';

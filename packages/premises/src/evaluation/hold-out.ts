@@ -2,7 +2,7 @@
 import { seededRandom, shuffled } from '@mathlens/core/random';
 import { conjecturesOf, type Library } from '../library/task.ts';
 import { asWritten, knownConjecture, type Asked } from '../ranker/conjecture.ts';
-import { countViews } from '../ranker/count-views.ts';
+import { countViews } from '../ranker/terms/count-views.ts';
 import { librarySpace, spaceBefore, spaceOf, type Space } from '../ranker/space.ts';
 
 export interface HoldOut {

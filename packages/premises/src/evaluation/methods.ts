@@ -2,14 +2,14 @@
 import type { Progress } from '@mathlens/core/progress';
 import { recycling } from '../ranker/arrays.ts';
 import { baselineScores } from '../ranker/baselines.ts';
-import type { Table } from '../ranker/boosting.ts';
+import type { Table } from '../ranker/trees/boosting.ts';
 import { columnsFor } from '../ranker/columns.ts';
 import { evidenceFor } from '../ranker/evidence.ts';
 import type { ThreadOptions } from '../ranker/threads.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
 import type { Method } from '../names.ts';
 import { drawPairs } from '../library/negatives.ts';
-import { fitPairs } from '../ranker/fitting.ts';
+import { fitPairs } from '../ranker/trees/fitting.ts';
 import { rankerScores, trainRanker } from '../ranker/ranker.ts';
 import { scoreTable } from '../ranker/scoring.ts';
 import { knownConjecture, type Asked } from '../ranker/conjecture.ts';

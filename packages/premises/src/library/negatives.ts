@@ -7,7 +7,7 @@ import {
   type LabelledPair,
   type Library,
 } from './task.ts';
-import { bm25, countTerms, indexTerms, vectorOf } from '../ranker/term-index.ts';
+import { bm25, countTerms, indexTerms, vectorOf } from '../ranker/terms/term-index.ts';
 import { tokenizeStatement } from './tokens.ts';
 import { top } from '../ranker/top.ts';
 

@@ -5,7 +5,7 @@ import type { Method } from '../names.ts';
 import { cubedVotes, nearestConjectures } from './neighbours.ts';
 import type { Asked, Conjecture } from './conjecture.ts';
 import type { Space } from './space.ts';
-import { bm25, cosines } from './term-index.ts';
+import { bm25, cosines } from './terms/term-index.ts';
 import { highest } from './top.ts';
 
 type BaselineName = Exclude<Method, 'ranker'>;

@@ -2,7 +2,7 @@
 import type { Signal } from './signal.ts';
 import * as table from './signals/table.ts';
 import type { Space } from './space.ts';
-import { version1Weights } from './version-1.ts';
+import { version1Weights } from './storage/version-1.ts';
 
 export type SignalName = keyof typeof table;
 export const signals: Record<SignalName, Signal> = table;

@@ -1,8 +1,8 @@
 // A statement whose premises are sought, as vectors of a library's space and with its place there.
 import { referencesIn } from '../library/labels.ts';
 import { spaceBefore, type Space } from './space.ts';
-import { cosines, vectorise, vectorOf, type SparseVector } from './term-index.ts';
-import { eachView, statementTerms, type Views } from './terms.ts';
+import { cosines, vectorise, vectorOf, type SparseVector } from './terms/term-index.ts';
+import { eachView, statementTerms, type Views } from './terms/terms.ts';
 
 export interface Conjecture {
   text: string;

@@ -1,7 +1,7 @@
 // A conjecture's nearest neighbours in the library, and the weights of their votes.
 import { intZeros, scattered, zeros } from './arrays.ts';
 import { sumOverCiters, type Graph } from './graph.ts';
-import { vectorOf, type SparseVector, type TermIndex } from './term-index.ts';
+import { vectorOf, type SparseVector, type TermIndex } from './terms/term-index.ts';
 import { top } from './top.ts';
 
 /** The `count` statements most like the conjecture, among those that cite something. */

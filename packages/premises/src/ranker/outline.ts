@@ -1,6 +1,6 @@
 // How a library groups its statements: in sections and chapters, and by their names.
 import type { Statement } from '../library/task.ts';
-import { namesOf } from './terms.ts';
+import { namesOf } from './terms/terms.ts';
 
 /** Runs of consecutive statements, numbered in reading order. */
 export interface Runs {

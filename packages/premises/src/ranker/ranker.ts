@@ -1,12 +1,12 @@
 // The ranker: a fixed blend of the signals picks a shortlist, and boosted trees reorder it.
 import type { Progress } from '@mathlens/core/progress';
 import { recycling } from './arrays.ts';
-import type { Tree } from './boosting.ts';
+import type { Tree } from './trees/boosting.ts';
 import { columnsFor, type Column } from './columns.ts';
 import type { Asked } from './conjecture.ts';
 import { evidenceFor } from './evidence.ts';
-import { rankingExamples } from './examples.ts';
-import { fitRanking } from './fitting.ts';
+import { rankingExamples } from './trees/examples.ts';
+import { fitRanking } from './trees/fitting.ts';
 import { scoreAll } from './scoring.ts';
 import type { Space } from './space.ts';
 import type { ThreadOptions } from './threads.ts';

@@ -1,7 +1,7 @@
 // Asks a trained index about one conjecture: from a question to a score for every statement.
 import { InputError } from '@mathlens/core/errors';
 import { knownConjecture, newConjecture, type Conjecture } from './conjecture.ts';
-import type { PremiseIndex } from './index-file.ts';
+import type { PremiseIndex } from './storage/index-file.ts';
 import { rankerScores } from './ranker.ts';
 import { embedFurther } from './sentence-encoder.ts';
 

@@ -3,9 +3,9 @@ import { zeros } from './arrays.ts';
 import { sumOverCiters } from './graph.ts';
 import { centroid, cubedVotes, nearestConjectures, ridgeWeights } from './neighbours.ts';
 import { oncePerQuery, type OnDemand, type Query } from './signal.ts';
-import { cosines, coverage, coverageOfOne } from './term-index.ts';
-import { placesOf } from './term-slots.ts';
-import { eachView, type View } from './terms.ts';
+import { cosines, coverage, coverageOfOne } from './terms/term-index.ts';
+import { placesOf } from './terms/term-slots.ts';
+import { eachView, type View } from './terms/terms.ts';
 import { top } from './top.ts';
 
 /** Sets the conjecture's own score to 0, in place. */

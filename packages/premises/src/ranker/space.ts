@@ -1,10 +1,10 @@
 // A library as a vector space with a citation graph.
-import { countViews } from './count-views.ts';
+import { countViews } from './terms/count-views.ts';
 import { amongFirst, graphOf, type Graph } from './graph.ts';
 import type { Library, Statement } from '../library/task.ts';
 import { outlineOf, type Outline } from './outline.ts';
-import { eachView, type Views } from './terms.ts';
-import { indexTerms, type TermCounts, type TermIndex } from './term-index.ts';
+import { eachView, type Views } from './terms/terms.ts';
+import { indexTerms, type TermCounts, type TermIndex } from './terms/term-index.ts';
 import { inSharedMemory, threadsFor } from './threads.ts';
 
 /** All that a method may know: every statement with its terms, and the training citations. */

@@ -3,7 +3,7 @@ import type { EngineOptions } from '@mathlens/compute/engines';
 import type { Progress } from '@mathlens/core/progress';
 import type { ModelSource } from '@mathlens/encoder/model';
 import { conjecturesOf, type Library } from '../library/task.ts';
-import type { PremiseIndex } from './index-file.ts';
+import type { PremiseIndex } from './storage/index-file.ts';
 import { trainRanker } from './ranker.ts';
 import { embedStatements, recordOf } from './sentence-encoder.ts';
 import { librarySpace } from './space.ts';

@@ -1,6 +1,6 @@
 import { intZeros, zeros } from '../arrays.ts';
 import { defineSignal, relative, type Query } from '../signal.ts';
-import { postingsEnd } from '../term-index.ts';
+import { postingsEnd } from '../terms/term-index.ts';
 
 /** A term that more statements hold says little about any premise, and is slow to follow. */
 const commonest = 1200;

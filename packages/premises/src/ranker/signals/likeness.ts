@@ -1,9 +1,9 @@
 import { zeros } from '../arrays.ts';
 import { similarity, termPlaces } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';
-import { postingsEnd } from '../term-index.ts';
-import { placeOf } from '../term-slots.ts';
-import type { View } from '../terms.ts';
+import { postingsEnd } from '../terms/term-index.ts';
+import { placeOf } from '../terms/term-slots.ts';
+import type { View } from '../terms/terms.ts';
 
 type ByStatement = (statement: number) => number;
 

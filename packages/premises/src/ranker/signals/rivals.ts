@@ -3,7 +3,7 @@ import { sumOver, sumOverPremises } from '../graph.ts';
 import { memoised } from '../memoised.ts';
 import { similarity } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';
-import { placeOf, setPlace, termSlots, type TermSlots } from '../term-slots.ts';
+import { placeOf, setPlace, termSlots, type TermSlots } from '../terms/term-slots.ts';
 import { top } from '../top.ts';
 
 const leaderCount = 12;

@@ -1,6 +1,6 @@
 import { coverageIn, similarity, withoutSelf } from '../shared-work.ts';
 import { defineSignal, relative } from '../signal.ts';
-import { bm25 } from '../term-index.ts';
+import { bm25 } from '../terms/term-index.ts';
 
 /** The statement shares words and symbols with the conjecture, as a whole and in its claim. */
 export const text = defineSignal({

@@ -2,7 +2,7 @@ import { zeros } from '../arrays.ts';
 import { meanOver, sumOver, sumOverCiters } from '../graph.ts';
 import { similarity, withoutSelf } from '../shared-work.ts';
 import { defineSignal, relative, type Values } from '../signal.ts';
-import { cosines, coverage } from '../term-index.ts';
+import { cosines, coverage } from '../terms/term-index.ts';
 
 const columns = {
   cosine: 0,

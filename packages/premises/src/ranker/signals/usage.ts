@@ -4,10 +4,10 @@ import { memoised } from '../memoised.ts';
 import { denseZeros, nearestConjectures } from '../neighbours.ts';
 import { withoutSelf } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';
-import { cosines, type TermIndex } from '../term-index.ts';
-import { placeOf, placesOf, type TermSlots } from '../term-slots.ts';
+import { cosines, type TermIndex } from '../terms/term-index.ts';
+import { placeOf, placesOf, type TermSlots } from '../terms/term-slots.ts';
 import { highest } from '../top.ts';
-import { unigramsOf, unigramVector } from '../unigrams.ts';
+import { unigramsOf, unigramVector } from '../terms/unigrams.ts';
 
 /** What a statement and those that cite it are about, taken together. */
 interface Profile {

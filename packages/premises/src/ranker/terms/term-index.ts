@@ -1,5 +1,5 @@
 // An inverted index of statements' terms, with TF-IDF cosines and BM25.
-import { zeros } from './arrays.ts';
+import { zeros } from '../arrays.ts';
 import { placeOf, type TermSlots } from './term-slots.ts';
 
 /** Which terms each statement holds, and how often. Row `s` runs from `starts[s]` to `starts[s + 1]`. */

@@ -1,10 +1,10 @@
 // Fits the trees, to rank a library or to classify pairs.
 import type { Progress } from '@mathlens/core/progress';
-import { rankingMetrics } from '../evaluation/metrics.ts';
+import { rankingMetrics } from '../../evaluation/metrics.ts';
 import { boost, type BoostingSettings, type Table, type Tree } from './boosting.ts';
 import type { RankingExamples } from './examples.ts';
 import { logisticLoss, rankingLoss } from './losses.ts';
-import { scoreTable } from './scoring.ts';
+import { scoreTable } from '../scoring.ts';
 
 /** Fewer examples get fewer and smaller trees, so a library with few citations stays near the blend. */
 function rankingSettings(questions: number): BoostingSettings {

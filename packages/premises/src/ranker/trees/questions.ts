@@ -1,7 +1,7 @@
 // Which statements the trees are fitted to, and how each is asked.
-import { conjecturesOf, type Citations } from '../library/task.ts';
-import { asWritten, knownConjecture, type Asked } from './conjecture.ts';
-import type { Space } from './space.ts';
+import { conjecturesOf, type Citations } from '../../library/task.ts';
+import { asWritten, knownConjecture, type Asked } from '../conjecture.ts';
+import type { Space } from '../space.ts';
 
 export interface TrainingQuestion {
   self: number;

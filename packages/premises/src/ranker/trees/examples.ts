@@ -1,16 +1,16 @@
 // What the ranker learns from: each training conjecture's shortlist, with its premises marked.
 import type { Progress } from '@mathlens/core/progress';
-import { ranksOf } from '../evaluation/metrics.ts';
-import { recycling } from './arrays.ts';
-import { baselineScores } from './baselines.ts';
+import { ranksOf } from '../../evaluation/metrics.ts';
+import { recycling } from '../arrays.ts';
+import { baselineScores } from '../baselines.ts';
 import type { Table } from './boosting.ts';
-import type { Column } from './columns.ts';
-import type { Asked } from './conjecture.ts';
-import { evidenceFor } from './evidence.ts';
+import type { Column } from '../columns.ts';
+import type { Asked } from '../conjecture.ts';
+import { evidenceFor } from '../evidence.ts';
 import { askedInTraining, trainingQuestions, type TrainingQuestion } from './questions.ts';
-import { shortlist } from './scoring.ts';
-import { packedSpace, threadsToAsk, type Space } from './space.ts';
-import { inParts, type Job, type ThreadOptions } from './threads.ts';
+import { shortlist } from '../scoring.ts';
+import { packedSpace, threadsToAsk, type Space } from '../space.ts';
+import { inParts, type Job, type ThreadOptions } from '../threads.ts';
 
 /** The premises of one question that nothing else cites. */
 export interface UncitedPremises {

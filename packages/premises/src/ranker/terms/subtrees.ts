@@ -1,6 +1,6 @@
 // The terms by which formulas are matched: their symbols and their operator subtrees.
 import { LatexError, parse, proofWikiMacros, type Expression } from '@mathlens/latex';
-import { symbolsOf, unsized } from '../library/tokens.ts';
+import { symbolsOf, unsized } from '../../library/tokens.ts';
 
 /** An operator tree without the layout: no parentheses, and one spelling for synonyms. */
 interface Node {

@@ -1,10 +1,10 @@
 // Reads a statement as bags of terms, one for each view of it.
 import { stemmer } from 'stemmer';
-import { memoised } from './memoised.ts';
+import { memoised } from '../memoised.ts';
 import { formulaTerms, type FormulaTerms } from './subtrees.ts';
-import { withMacrosExpanded } from '../library/macros.ts';
-import type { Statement } from '../library/task.ts';
-import { piecesOf, wordsOf } from '../library/tokens.ts';
+import { withMacrosExpanded } from '../../library/macros.ts';
+import type { Statement } from '../../library/task.ts';
+import { piecesOf, wordsOf } from '../../library/tokens.ts';
 
 /** The ways of reading a statement as a bag of terms; `termReader` describes them. */
 const viewNames = ['text', 'words', 'claim', 'subtrees', 'names'] as const;

@@ -2,15 +2,20 @@
 import { InputError } from '@mathlens/core/errors';
 import type { Progress } from '@mathlens/core/progress';
 import { macrosFiles } from '@mathlens/corpus/formats';
-import type { LibraryOptions } from '../library/library-options.ts';
-import { withMacrosExpanded } from '../library/macros.ts';
-import { conjecturesOf, type Embeddings, type Library, type Statement } from '../library/task.ts';
+import type { LibraryOptions } from '../../library/library-options.ts';
+import { withMacrosExpanded } from '../../library/macros.ts';
+import {
+  conjecturesOf,
+  type Embeddings,
+  type Library,
+  type Statement,
+} from '../../library/task.ts';
 import type { PremiseIndex } from './index-file.ts';
-import { recount, type Row } from './recount.ts';
-import { embedFurther } from './sentence-encoder.ts';
-import { countViews } from './count-views.ts';
-import { spaceOf } from './space.ts';
-import { eachView } from './terms.ts';
+import { recount, type Row } from '../terms/recount.ts';
+import { embedFurther } from '../sentence-encoder.ts';
+import { countViews } from '../terms/count-views.ts';
+import { spaceOf } from '../space.ts';
+import { eachView } from '../terms/terms.ts';
 
 export interface IndexUpdate {
   index: PremiseIndex;
@@ -126,7 +131,7 @@ export async function refreshIndex(
     );
   }
   const { onFault = () => {}, onPassedOver, progress } = options;
-  const { readLibrary } = await import('../library/library.ts');
+  const { readLibrary } = await import('../../library/library.ts');
   const reading = { ...origin.settings, onPassedOver, ...(origin.lenient && { onFault }) };
   return updateIndex(index, await readLibrary(origin.paths, reading), progress);
 }

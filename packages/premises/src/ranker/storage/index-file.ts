@@ -3,15 +3,15 @@ import { existsSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { checkOverwrite, type OverwriteOptions } from '@mathlens/core/overwriting';
-import { withPathsMapped } from '../library/origin.ts';
-import { conjecturesOf, type Library, type Statement } from '../library/task.ts';
+import { withPathsMapped } from '../../library/origin.ts';
+import { conjecturesOf, type Library, type Statement } from '../../library/task.ts';
 import { readChecked, writeChecked } from './checked-json.ts';
-import type { Ranker } from './ranker.ts';
-import { withFoldersMapped, type EncoderRecord } from './sentence-encoder.ts';
-import { spaceOf, type Space } from './space.ts';
+import type { Ranker } from '../ranker.ts';
+import { withFoldersMapped, type EncoderRecord } from '../sentence-encoder.ts';
+import { spaceOf, type Space } from '../space.ts';
 import { fromVersion1, restoreRanker, storeRanker, type StoredRanker } from './stored-ranker.ts';
-import type { TermCounts } from './term-index.ts';
-import { eachView, type Views } from './terms.ts';
+import type { TermCounts } from '../terms/term-index.ts';
+import { eachView, type Views } from '../terms/terms.ts';
 
 /** A trained ranker with its library. Only `statements` is meant to be read from outside. */
 export interface PremiseIndex extends Ranker {
