@@ -11,6 +11,7 @@ models:
   - id: google-bert/bert-base-cased
     revision: cd5ef92a9fb2f889e972770a36d4ed042daf221e
 arithmetic: int8
+parallelEncoders: true
 layers: all
 seeds: [1, 2]
 probe:

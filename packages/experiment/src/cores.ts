@@ -21,10 +21,17 @@ export function tasksAtOnce({ cores, bytes }: Machine): number {
 
 /**
  * A task's equal share of the cores. `parallel` is a count or a percentage of the cores, and
- * `targets` are all those of the run, of which only the training ones take long.
+ * `targets` are all those of the run, of which only the training ones take long. An encoder that
+ * does not run alone shares with the other encoders, which all come before their probes.
  */
-export function threadsFor(parallel: string, targets: readonly string[], cores: number): number {
+export function threadsFor(
+  parallel: string,
+  targets: readonly string[],
+  cores: number,
+  stage?: string,
+): number {
   const slots = (parseInt(parallel) || 1) * (parallel.endsWith('%') ? cores / 100 : 1);
-  const long = targets.filter((target) => /^(probe|examine|train)-/.test(target)).length;
+  const rivals = stage === 'embed' ? /^embed-(?!.*_renamed$)/ : /^(probe|examine|train)-/;
+  const long = targets.filter((target) => rivals.test(target)).length;
   return Math.max(1, Math.floor(cores / Math.max(1, Math.min(Math.floor(slots), long))));
 }

@@ -23,6 +23,13 @@ test('a task that trains alone gets all the cores', () => {
   expect(threadsFor('2', ['pairs-library', 'tokenize', 'train-star-random-1'], 2)).toBe(2);
 });
 
+test('an encoder shares the cores with the other long encoders, and not with the probes', () => {
+  const controlled = [...sweep, 'embed-m_renamed', 'embed-m_untrained'];
+  expect(threadsFor('16', sweep, 16, 'embed')).toBe(16);
+  expect(threadsFor('16', controlled, 16, 'embed')).toBe(8);
+  expect(threadsFor('2', controlled, 2, 'embed')).toBe(1);
+});
+
 test('a percentage counts cores, and more tasks than cores get one thread each', () => {
   expect(threadsFor('25%', sweep, 16)).toBe(4);
   expect(threadsFor('8', sweep, 2)).toBe(1);

@@ -31,7 +31,8 @@ function dependingOn(tasks: string[], experiment: string): TargetConfiguration['
 }
 
 /** An encoder takes all the cores, and much of the memory. */
-export const runsAlone = ({ stage }: Work): boolean => stage === 'embed' || stage === 'score';
+const runsAlone = ({ stage, sharesMachine }: Task): boolean =>
+  (stage === 'embed' || stage === 'score') && !sharesMachine;
 
 export const optionsOf = (target: TargetConfiguration): TaskOptions =>
   JSON.parse(target.options.env.MATHLENS_TASK);
@@ -47,6 +48,7 @@ function targetOf(
     name,
     work: { stage, settings, engine } as Work,
     outputs: task.outputs.map((output) => `${experiment}/out/${output}`),
+    alone: runsAlone(task),
     source: source.digest,
     external: fingerprintArguments(task, experiment),
   };
@@ -64,7 +66,7 @@ function targetOf(
     dependsOn: dependingOn(task.dependsOn, experiment),
     inputs: inputsOf(task, source, planned),
     outputs: options.outputs.map((output) => `{workspaceRoot}/${output}`),
-    parallelism: !runsAlone(task),
+    parallelism: !options.alone,
   };
 }
 

@@ -90,7 +90,9 @@ function encoderTasks(
   const probed = embeddingLayer && layers !== 'all' ? [...new Set([0, ...layers])] : layers;
   const probes = probeTasks(model, probed, experiment);
   const renaming = renamed ? [embedTask(model, probed, true)] : [];
-  const tasks = [embedTask(model, probed), ...renaming, ...probes];
+  const sharing = experiment.parallelEncoders ? { sharesMachine: true as const } : {};
+  const embeds = [embedTask(model, probed), ...renaming].map((task) => ({ ...task, ...sharing }));
+  const tasks = [...embeds, ...probes];
   const scoring = scoreTasks(model, experiment);
   if (studies.length + scoring.length > 0) {
     const choose: Task = {
@@ -122,7 +124,8 @@ function encoderTasks(
 
 /**
  * One model's tasks, and then its untrained twin's. Nx starts the first task that is ready, and
- * embeds only when nothing else runs, so in this order one encoder is done before the next begins.
+ * by default embeds only when nothing else runs, so in this order one encoder is done before the
+ * next begins.
  */
 export function modelTasks(
   model: NamedModel,

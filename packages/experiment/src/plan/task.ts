@@ -195,6 +195,8 @@ export type Task = Work & {
   external?: ExternalInput;
   /** The built-in data set that it reads. */
   dataset?: string;
+  /** Lets an encoder run beside other tasks. By default it takes the whole machine. */
+  sharesMachine?: true;
 };
 
 export interface TaskContext extends EngineOptions, OverwriteOptions {

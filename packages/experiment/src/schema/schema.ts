@@ -102,6 +102,12 @@ export const experimentSchema = z
       .boolean()
       .default(true)
       .describe("If false, a model's embeddings are deleted once its probes are done."),
+    parallelEncoders: z
+      .boolean()
+      .optional()
+      .describe(
+        'If true, encoders run beside other tasks, which is quicker and needs more memory.',
+      ),
     premises: premises.optional().describe('An experiment in premise selection.'),
   })
   .refine((e) => e.data || !e.models, '"data" is missing: the models need formulas to be probed on')

@@ -9,6 +9,8 @@ export interface TaskOptions {
   work: Work;
   /** As paths from the workspace's root. */
   outputs: string[];
+  /** Whether Nx runs no other task beside it. */
+  alone: boolean;
   /** A digest of the code that the task runs. It is here only to enter the task's hash. */
   source: string;
   /** The task's `fingerprintArguments`. */

@@ -6,7 +6,6 @@ import { threadsFor } from '@mathlens/experiment/cores';
 import { splitProject } from '../names.ts';
 import { projectsNamed } from '../notices.ts';
 import { currentNxJson, currentProjects, taskGraphOf } from '../nx-internals.ts';
-import { runsAlone } from '../projects.ts';
 import type { TaskOptions } from './messages.ts';
 
 /** Nx does not tell a plugin which tasks will run, so they are read off its command line. */
@@ -33,7 +32,7 @@ export function threadShares(
   return (task, parallel) => {
     const experiment = basename(task.experiment);
     if (!runs.has(experiment)) runs.set(experiment, tasksOfRun(argv, experiment));
-    const slots = runsAlone(task.work) ? '1' : parallel || String(currentNxJson().parallel ?? 3);
-    return threadsFor(slots, runs.get(experiment)!, availableParallelism());
+    const slots = task.alone ? '1' : parallel || String(currentNxJson().parallel ?? 3);
+    return threadsFor(slots, runs.get(experiment)!, availableParallelism(), task.work.stage);
   };
 }
