@@ -1,12 +1,19 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openTensors } from '@mathlens/core/safetensors';
 import { sampleCorpus, sampleTrees, type TokenTree } from '@mathlens/corpus';
 import { loadLayer, type EmbeddingManifest } from '@mathlens/encoder';
 import type { Splits } from '@mathlens/probe';
+import { byFormula } from '../../packages/encoder/src/encoder.ts';
 
 export const model = {
   id: 'google-bert/bert-base-cased',
   revision: 'cd5ef92a9fb2f889e972770a36d4ed042daf221e',
+};
+
+export const decoder = {
+  id: 'HuggingFaceTB/SmolLM2-135M-Instruct',
+  revision: '12fd25f77366fa6b3b4b768ec3050bf629380bac',
 };
 
 export type Trees = Splits<TokenTree>;
@@ -28,13 +35,24 @@ export async function drawTrees(
 
 export const allOf = <T>({ train, dev, test }: Splits<T>): T[] => [...train, ...dev, ...test];
 
-/** One layer of the formulas in `folder`, once the job `embed` has left their manifest there. */
+/** Each formula's vectors in a file that `peer_encoder.py` wrote. */
+async function peerLayer(folder: string, layer: number, trees: Trees): Promise<Uint16Array[]> {
+  const { tensors, bytes } = await openTensors(join(folder, `peer-${layer}.safetensors`));
+  const lengths = allOf(trees).map(({ tokens }) => tokens.length);
+  const width = tensors.get('vectors')!.shape[1]!;
+  return byFormula(new Uint16Array(await bytes('vectors')), lengths, width);
+}
+
+/** One layer of the formulas in `folder`, once the job `embed`, or else its peer, has run there. */
 export async function examplesOf(
   folder: string,
   layer: number,
+  ofPeer = false,
 ): Promise<Splits<{ heads: readonly number[]; vectors: Uint16Array }>> {
   const trees = readShared<Trees>(folder, 'trees');
-  const vectors = (await loadLayer(readShared<EmbeddingManifest>(folder, 'manifest'), layer))!;
+  const vectors = ofPeer
+    ? await peerLayer(folder, layer, trees)
+    : (await loadLayer(readShared<EmbeddingManifest>(folder, 'manifest'), layer))!;
   let next = 0;
   const withVectors = (split: keyof Trees) =>
     trees[split].map(({ heads }) => ({ heads, vectors: vectors[next++]! }));

@@ -13,8 +13,10 @@ import { starEpoch } from './star.ts';
 interface Settings {
   threads: number;
   folder: string;
-  /** Only the first so many formulas. */
-  count?: number;
+  int8?: boolean;
+  blocks: number;
+  /** Whether the vectors to probe are those of `peer_encoder.py`. */
+  ofPeer?: boolean;
   /** In place of the usual model. */
   source?: ModelSource;
   layer: number;
@@ -28,7 +30,7 @@ async function timed<T>(work: () => Promise<T>): Promise<[seconds: number, resul
 }
 
 const jobs: Record<string, (settings: Settings) => Promise<object>> = {
-  async product({ threads }) {
+  async product({ threads, int8 }) {
     const random = seededRandom('product');
     const [a, b] = [2048, 768].map((rows) => uniformValues(rows * 768, 0.06, random)) as [
       Float32Array,
@@ -39,6 +41,7 @@ const jobs: Record<string, (settings: Settings) => Promise<object>> = {
       {
         inputs: { a: { shape: [2048, 768] }, b: { shape: [768, 768] } },
         constants: { b },
+        int8Weights: int8 ? [{ name: 'b', unmixed: true }] : undefined,
         compute: ({ a, b }) => ({
           sum: tf.sum(Array.from({ length: 10 }).reduce<tf.Tensor>((x) => tf.matMul(x, b), a)),
         }),
@@ -50,16 +53,14 @@ const jobs: Record<string, (settings: Settings) => Promise<object>> = {
     return { seconds: median(all), gigaflop: (10 * 2 * 2048 * 768 ** 2) / 1e9 };
   },
 
-  async embed({ threads, folder, count, source = model }) {
-    const formulas = allOf(readShared<Trees>(folder, 'trees'))
-      .slice(0, count)
-      .map(({ tokens }) => tokens);
+  async embed({ threads, folder, source = model }) {
+    const formulas = allOf(readShared<Trees>(folder, 'trees')).map(({ tokens }) => tokens);
     const checkpoint = await openCheckpoint(source);
     await checkpoint.fetch();
     const [seconds, manifest] = await timed(() =>
       storeEmbeddings(checkpoint, formulas, { threads }),
     );
-    if (!count) writeShared(folder, 'manifest', manifest);
+    writeShared(folder, 'manifest', manifest);
     const [tokenizing, pieces] = await timed(async () =>
       formulas.map(pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name)),
     );
@@ -88,6 +89,18 @@ const jobs: Record<string, (settings: Settings) => Promise<object>> = {
       devUuas: dev.uuas,
       devDspr: dev.dspr,
     };
+  },
+
+  async scores({ threads, folder, blocks, ofPeer }) {
+    const scores: Record<string, number> = {};
+    const [seconds] = await timed(async () => {
+      for (let layer = 0; layer <= blocks; layer++) {
+        const [trained] = await trainProbes(await examplesOf(folder, layer, ofPeer), { threads });
+        scores[`UUAS ${layer}`] = trained!.run.test.uuas;
+        scores[`DSpr ${layer}`] = trained!.run.test.dspr;
+      }
+    });
+    return { seconds, ...scores };
   },
 
   async star({ threads }) {

@@ -21,6 +21,11 @@ def read_shared(name):
     return json.loads(shared(f"{name}.json").read_text("utf8"))
 
 
+def in_int8(model):
+    """PyTorch's dynamic quantisation of linear layers, as it comes: one scale for a whole batch."""
+    return torch.ao.quantization.quantize_dynamic(model, {torch.nn.Linear}, dtype=torch.qint8, inplace=True)
+
+
 def report(**figures):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(json.dumps({**figures, "megabytes": peak // (2**20 if sys.platform == "darwin" else 2**10)}))

@@ -1,37 +1,50 @@
-"""From formulas to float16 token vectors on disk with transformers, in batches sorted by length."""
+"""From formulas' pieces to float16 token vectors on disk with transformers, in batches sorted by length."""
 
+from itertools import accumulate
 from time import perf_counter
 
 import torch
-from peer import read_shared, report, settings, shared
+from peer import in_int8, read_shared, report, settings, shared
 from safetensors.torch import save_file
-from transformers import AutoTokenizer, BertModel, logging
+from transformers import MODEL_MAPPING, AutoConfig, logging
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
 
-formulas = [tree["tokens"] for tree in read_shared("trees")["train"][: settings["count"]]]
+formulas = read_shared("pieces")
+where = {"revision": settings["revision"], "local_files_only": True}
+# Looking the class up imports its code, which is not timed on our side either.
+model_class = MODEL_MAPPING[type(AutoConfig.from_pretrained(settings["id"], **where))]
 began = perf_counter()
-tokenizer = AutoTokenizer.from_pretrained(settings["id"], revision=settings["revision"], local_files_only=True)
-model = BertModel.from_pretrained(settings["id"], revision=settings["revision"], local_files_only=True).eval()
-encoded = tokenizer(formulas, is_split_into_words=True)
-order = sorted(range(len(formulas)), key=lambda at: len(encoded["input_ids"][at]))
-vectors = [None] * len(formulas)
+model = model_class.from_pretrained(settings["id"], dtype=torch.float32, **where).eval()
+model.config.use_cache = False
+if settings.get("int8"):
+    model = in_int8(model)
+
+counts = [max(formula["owners"]) + 1 for formula in formulas]
+starts = [0, *accumulate(counts)]
+order = sorted(range(len(formulas)), key=lambda at: len(formulas[at]["ids"]))
+vectors = torch.empty(model.config.num_hidden_layers + 1, starts[-1], model.config.hidden_size, dtype=torch.half)
+
+
+def padded(batch, key):
+    rows = [formulas[at][key] for at in batch]
+    return torch.tensor([row + [-1] * (len(rows[-1]) - len(row)) for row in rows])
+
 
 with torch.inference_mode():
     for first in range(0, len(order), settings["batch"]):
         batch = order[first : first + settings["batch"]]
-        padded = tokenizer.pad({"input_ids": [encoded["input_ids"][at] for at in batch]}, return_tensors="pt")
-        length = padded["input_ids"].shape[1]
-        owners = [[-1 if word is None else word for word in encoded.word_ids(at)] for at in batch]
-        owners = torch.tensor([row + [-1] * (length - len(row)) for row in owners])
+        ids, owners = padded(batch, "ids"), padded(batch, "owners")
         members = (owners[:, None] == torch.arange(owners.max() + 1)[:, None]).float()
         means = members / members.sum(-1, keepdim=True).clamp(min=1)
-        states = model(**padded, output_hidden_states=True).hidden_states
+        # A decoder never sees the padding after a text, and is faster without a mask.
+        mask = None if settings.get("causal") else ids >= 0
+        states = model(input_ids=ids.clamp(min=0), attention_mask=mask, output_hidden_states=True).hidden_states
         pooled = torch.stack([(means @ state).half() for state in states])
         for row, at in enumerate(batch):
-            vectors[at] = pooled[:, row, : len(formulas[at])]
+            vectors[:, starts[at] : starts[at + 1]] = pooled[:, row, : counts[at]]
 
-for layer in range(len(states)):
-    save_file({"vectors": torch.cat([one[layer] for one in vectors])}, shared(f"peer-{layer}.safetensors"))
+for layer, values in enumerate(vectors):
+    save_file({"vectors": values}, shared(f"peer-{layer}.safetensors"))
 report(seconds=perf_counter() - began)

@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [embed] [probe] [star] [scale] [large] [report] [ranker] [cached] [start] [--rounds N] [--layers 1,6,12] [--against CHECKOUT] [--record]
+// mathlens beside PyTorch: npm run bench -- [products] [int8] [decoder] [probe] [star] [scale] [large] [report] [ranker] [cached] [start] [--rounds N] [--formulas N] [--layers 1,6,12] [--against CHECKOUT] [--record]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,7 +7,7 @@ import { checkout, currentSource } from '../records/provenance.ts';
 import { writeRecord } from '../records/record.ts';
 import { benchCached } from './cached.ts';
 import { drawTrees } from './data.ts';
-import { benchEmbedding, benchProducts } from './embedding.ts';
+import { benchDecoder, benchInt8, benchProducts } from './embedding.ts';
 import { benchLarge } from './large.ts';
 import { threads, type Bench } from './measure.ts';
 import { benchProbes } from './probing.ts';
@@ -21,6 +21,7 @@ import { benchStart } from './start.ts';
 const { values, positionals, tokens } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
+    formulas: { type: 'string', default: '7000' },
     layers: { type: 'string', default: '1,6,12' },
     against: { type: 'string' },
     record: { type: 'boolean' },
@@ -28,9 +29,13 @@ const { values, positionals, tokens } = parseArgs({
   allowPositionals: true,
   tokens: true,
 });
+const formulas = Number(values.formulas);
+if (!Number.isInteger(formulas) || formulas < 7)
+  throw new Error('--formulas takes a whole number from 7 on.');
 const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   products: benchProducts,
-  embed: benchEmbedding,
+  int8: (bench) => benchInt8(bench, formulas),
+  decoder: (bench) => benchDecoder(bench, formulas),
   probe: (bench) => benchProbes(bench, values.layers.split(',').map(Number)),
   star: benchStar,
   scale: benchScale,
@@ -68,8 +73,7 @@ try {
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
   const chosen = positionals.length ? positionals : Object.keys(parts);
-  if (chosen.some((name) => !['large', 'report', 'ranker', 'cached', 'start'].includes(name)))
-    await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
+  if (chosen.includes('probe')) await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
   for (const name of chosen) await runPart(name, { folder, rounds });
 } finally {
   rmSync(folder, { recursive: true });
