@@ -1,4 +1,5 @@
 // What a program needs to train a model further: its forward pass, its weights and pairs of texts.
+import { InputError } from '@mathlens/core/errors';
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
 import type { Checkpoint } from './model.ts';
@@ -40,6 +41,10 @@ export interface PairTokenizer {
 }
 
 export async function pairTokenizer(checkpoint: Checkpoint): Promise<PairTokenizer> {
+  if (checkpoint.arithmetic === 'int8')
+    throw new InputError(
+      `int8 has no gradients. To fine-tune ${checkpoint.name}, open it in float32.`,
+    );
   const files = await checkpoint.tokenizerFiles();
   const tokenizer = loadTokenizer(files, checkpoint.name);
   // Most decoders' tokenizers would put nothing between two texts, so each gets the start piece.

@@ -130,22 +130,20 @@ async function loadStretch(
   if (arithmetic === 'int8')
     for (const values of weights.values()) assertNumbers(sumOf(values), checkpoint.name);
   const programs: Program[] = [];
-  for (const layout of variant.longLayout
-    ? [variant.layout, variant.longLayout]
-    : [variant.layout]) {
+  for (const layout of [variant.layout, variant.longLayout].filter((one) => one !== undefined)) {
     const graph = { ...variant, layout, arithmetic };
     programs.push(await compile(stretchDefinition(config, graph, stretch, weights), options));
   }
   return loadedStretch(programs);
 }
 
-function sumOf(values: Float32Array): [number] {
+function sumOf(values: Float32Array): number {
   let sum = 0;
   for (let at = 0; at < values.length; at++) sum += values[at]!;
-  return [sum];
+  return sum;
 }
 
-function assertNumbers([sum]: Numbers | [number], model: string): void {
+function assertNumbers(sum: number, model: string): void {
   if (!Number.isFinite(sum))
     throw new InputError(`${model} gives vectors that are not numbers. Its weights are damaged.`);
 }
@@ -179,7 +177,7 @@ export async function runBetween(
       for (const [index, batch] of batches.entries()) {
         options.report?.((done + index / batches.length) / ranges.length);
         const outputs = await program.run(batch, states[index]!);
-        assertNumbers(outputs.sum!, checkpoint.name);
+        assertNumbers(outputs.sum![0]!, checkpoint.name);
         states[index] = outputs.states as Float32Array;
       }
     } finally {
@@ -230,7 +228,7 @@ export function openRunner(
       const layersDone = from + 1 + ((to - from) * index) / job.batches.length;
       job.report?.(layersDone / (job.layers.at(-1)! + 1));
       const outputs = await program.run(batch, states[index]!);
-      assertNumbers(outputs.sum!, name);
+      assertNumbers(outputs.sum![0]!, name);
       states[index] = outputs.states as Float32Array;
       for (const { layer, vectors, scales } of targets) {
         copyTokens(outputs[`vectors.${layer}`] as Vectors, vectors, batch, width);

@@ -24,7 +24,12 @@ const formulas = Array.from({ length: 30 }, (_, at) =>
   Array.from({ length: 3 + (at % 13) }, () => symbols[Math.floor(random() * symbols.length)]),
 );
 const options = { threads: 1, onWarning() {} };
-const open = (name, arithmetic) => openCheckpoint({ folder: fixture(name), arithmetic });
+const open = (name, arithmetic) =>
+  openCheckpoint({
+    folder: fixture(name),
+    arithmetic,
+    ...(name === 'tiny-qwen3' && { tokenizer: { folder: fixture('tiny-llama') } }),
+  });
 const bytesOf = (vectors) => Buffer.concat(vectors.map((one) => Buffer.from(one.slice().buffer)));
 
 function relativeError(found, expected) {
@@ -32,7 +37,7 @@ function relativeError(found, expected) {
   return Math.hypot(...a.map((value, at) => value - b[at])) / Math.hypot(...b);
 }
 
-test.each(['bert', 'mpnet', 'modernbert', 'gpt2', 'llama'])(
+test.each(['bert', 'mpnet', 'modernbert', 'gpt2', 'qwen3'])(
   '%s is near float32, and a formula has the same bits in any batch',
   async (family) => {
     const checkpoint = await open(`tiny-${family}`, 'int8');

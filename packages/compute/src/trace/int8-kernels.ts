@@ -1,4 +1,5 @@
 // The kernels that differ when a function's dense layers run in 8-bit integers.
+import { isDeepStrictEqual } from 'node:util';
 import type { Builder, Value } from './builder.ts';
 import {
   hadamard,
@@ -69,8 +70,8 @@ function quantizeRows(build: Builder, x: Value, isGelu: boolean): QuantizedRows 
   return { bytes, zero, scales };
 }
 
-/** Graphs of several shapes may share their weights. */
-const roundedWeights = new WeakMap<Float32Array, QuantizedWeights>();
+/** Graphs for several layouts share their weights, which are then rounded once. */
+const roundedWeights = new WeakMap<Float32Array, QuantizedWeights & { shape: MatrixShape }>();
 
 function integerWeights(
   build: Builder,
@@ -81,8 +82,9 @@ function integerWeights(
   // A graph whose weights are inputs is only hashed, and this node stands for their rounding.
   if (!values)
     return [build.node('QuantizeWeights', [weight], { largestWeight, group: shape.group }), weight];
-  const { integers, scales } = roundedWeights.get(values) ?? quantizeWeights(values, shape);
-  roundedWeights.set(values, { integers, scales });
+  if (!isDeepStrictEqual(roundedWeights.get(values)?.shape, shape))
+    roundedWeights.set(values, { ...quantizeWeights(values, shape), shape });
+  const { integers, scales } = roundedWeights.get(values)!;
   return [
     // The runtime transposes a constant once, when it loads the graph.
     build.node('Transpose', [build.constant(integers, 'int8', [shape.outputs, shape.inputs])]),
@@ -136,7 +138,7 @@ export function int8Kernels(weights: Int8Weights): Record<string, Kernel> {
     return { name, type: 'float32', shape: [x.shape[0]!, shape.outputs] };
   }
 
-  /** The faster form with `tanh` is within 0.0005 of the exact one, and a byte's step is over 0.01. */
+  /** The faster form with `tanh` is within 0.0005 of the exact one, far less than the rounding after it. */
   const gelu: Kernel = (build, { x }) => {
     const name = build.node('com.microsoft:FastGelu', [x!]);
     gelus.add(name);

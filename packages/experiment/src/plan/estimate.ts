@@ -18,6 +18,7 @@ import { testSetSize } from './test-sets.ts';
 /** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
 const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
 const operationsPerSecond = 2e11;
+const int8Speedup = 1.7;
 const fastProbe = { seconds: 8, secondsPerFormula: 18 / 50_000, width: 768 };
 const referenceSlowdown = 20;
 
@@ -107,6 +108,7 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
   const perLoss = (causal ? 1 : maskStride) * (blocks / 2) * perBlock + 2 * width * vocabulary;
   const scoredPieces = studiesCost(experiment, 'losses') * test * piecesPerFormula;
   const operations = pieces * layers.at(-1)! * perBlock + scoredPieces * perLoss;
+  const speedup = (source.arithmetic ?? experiment.arithmetic) === 'int8' ? int8Speedup : 1;
   const extras = studies.filter(({ needs }) => needs.includes('training'));
   const probes =
     layers.length * (seeds.length + twins) + extras.length + studiesCost(experiment, 'probes');
@@ -115,7 +117,7 @@ async function costOf(model: NamedModel, experiment: Experiment, base: string): 
     bytes: ownBytes + twins * all * layers.length * bytesPerLayer,
     peakBytes: ownBytes,
     ...probing,
-    seconds: operations / operationsPerSecond + probing.seconds,
+    seconds: operations / (speedup * operationsPerSecond) + probing.seconds,
   };
 }
 
