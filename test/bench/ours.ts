@@ -96,8 +96,8 @@ const jobs: Record<string, (settings: Settings) => Promise<object>> = {
     const [seconds] = await timed(async () => {
       for (let layer = 0; layer <= blocks; layer++) {
         const [trained] = await trainProbes(await examplesOf(folder, layer, ofPeer), { threads });
-        scores[`UUAS ${layer}`] = trained!.run.test.uuas;
-        scores[`DSpr ${layer}`] = trained!.run.test.dspr;
+        scores[`UUAS ${layer}`] = trained!.run.test.uuas ?? NaN;
+        scores[`DSpr ${layer}`] = trained!.run.test.dspr ?? NaN;
       }
     });
     return { seconds, ...scores };

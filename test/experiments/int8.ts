@@ -62,7 +62,7 @@ async function testUuas(trees: Splits<TokenTree>, vectors: Float32Array[]): Prom
     trees[split].map(({ heads }) => ({ heads, vectors: vectors[next++]! }));
   const splits = { train: examples('train'), dev: examples('dev'), test: examples('test') };
   const [trained] = await trainProbes(splits, { threads, settings: { rank: 64 } });
-  return trained!.run.test.uuas;
+  return trained!.run.test.uuas ?? NaN;
 }
 
 const count = Number(values.formulas);
