@@ -23,6 +23,12 @@ export const readShared = <T>(folder: string, name: string): T =>
 export const writeShared = (folder: string, name: string, value: unknown): void =>
   writeFileSync(join(folder, `${name}.json`), JSON.stringify(value));
 
+/** Train, dev and test as 5:1:1. */
+export function splitOf(formulas: number): Record<keyof Trees, number> {
+  const seventh = Math.ceil(formulas / 7);
+  return { train: formulas - 2 * seventh, dev: seventh, test: seventh };
+}
+
 /** Leaves real formulas in `folder`, as `trees.json`. */
 export async function drawTrees(
   folder: string,

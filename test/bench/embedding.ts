@@ -3,13 +3,13 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { pieceAligner } from '../../packages/encoder/src/tokenizer/alignment.ts';
-import { allOf, decoder, drawTrees, model, writeShared, type Trees } from './data.ts';
+import { allOf, decoder, drawTrees, model, splitOf, writeShared, type Trees } from './data.ts';
 import { inTurns, ours, peer, printTable, type Bench, type Measurement } from './measure.ts';
 
 /** The formulas that a batch of `transformers` holds. */
 const batch = 32;
 
-export const rateOf = ({ gigaflop, seconds }: Measurement): number => gigaflop! / seconds;
+const rateOf = ({ gigaflop, seconds }: Measurement): number => gigaflop! / seconds;
 
 export function benchProducts({ rounds }: Bench): void {
   const rates = inTurns(rounds, {
@@ -41,9 +41,7 @@ interface Contest {
 async function contestOf(bench: Bench, source: typeof model, formulas: number): Promise<Contest> {
   const folder = join(bench.folder, 'embedding');
   mkdirSync(folder);
-  const seventh = Math.ceil(formulas / 7);
-  const sizes = { train: formulas - 2 * seventh, dev: seventh, test: seventh };
-  const trees = await drawTrees(folder, sizes);
+  const trees = await drawTrees(folder, splitOf(formulas));
   const checkpoint = await openCheckpoint(source);
   await checkpoint.fetch();
   const align = pieceAligner(await checkpoint.tokenizerFiles(), checkpoint.name);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { seededRandom, shuffled, uniformValues } from '@mathlens/core/random';
 import { writeTensors } from '@mathlens/core/safetensors';
 import { referenceSettings } from '@mathlens/probe';
-import { allOf, examplesOf } from './data.ts';
+import { allOf, drawTrees, examplesOf, splitOf } from './data.ts';
 import { inTurns, ours, peer, printTable, times, type Bench, type Measurement } from './measure.ts';
 
 /** The peer gets the start and the batches of our seed 1, so that chance does not part the two. */
@@ -38,8 +38,10 @@ async function shareLayer(folder: string, layer: number): Promise<void> {
 /** The reference protocol takes minutes, so it runs once a layer. Its many epochs even out the noise. */
 export async function benchProbes(
   { folder, rounds }: Bench,
+  formulas: number,
   layers: readonly number[],
 ): Promise<void> {
+  const { train, test } = await drawTrees(folder, splitOf(formulas));
   ours('embed', { folder });
   let hewitt: Measurement | undefined;
   for (const layer of layers) {
@@ -52,7 +54,7 @@ export async function benchProbes(
     const rows = Object.entries({ fast, reference: solve('reference'), 'PyTorch, tuned': tuned });
     const scaled = hewitt.training! * tuned.epochs!;
     printTable(
-      `One probe on layer ${layer}`,
+      `One probe of rank 768 on layer ${layer}, trained on ${train.length} formulas and tested on ${test.length}`,
       ['', 'Epochs', 'Dev loss', 'UUAS', 'DSpr', 'Seconds', 'Against fast', 'Peak MB'],
       [
         ...rows.map(([name, { epochs, loss, uuas, dspr, seconds, megabytes }]) => [

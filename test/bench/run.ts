@@ -1,4 +1,4 @@
-// mathlens beside PyTorch: npm run bench -- [products] [int8] [decoder] [probe] [star] [scale] [large] [report] [ranker] [cached] [start] [--rounds N] [--formulas N] [--layers 1,6,12] [--against CHECKOUT] [--record]
+// The benchmarks: npm run bench -- [PART...] [OPTION...]. docs/performance.md describes both.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,7 +6,6 @@ import { parseArgs } from 'node:util';
 import { checkout, currentSource } from '../records/provenance.ts';
 import { writeRecord } from '../records/record.ts';
 import { benchCached } from './cached.ts';
-import { drawTrees } from './data.ts';
 import { benchDecoder, benchInt8, benchProducts } from './embedding.ts';
 import { benchLarge } from './large.ts';
 import { threads, type Bench } from './measure.ts';
@@ -14,15 +13,16 @@ import { benchProbes } from './probing.ts';
 import { benchRanker } from './ranker.ts';
 import { recorded } from './recording.ts';
 import { benchReport } from './report.ts';
-import { benchScale } from './scale.ts';
 import { benchStar } from './star.ts';
 import { benchStart } from './start.ts';
+import { benchSweep } from './sweep.ts';
 
 const { values, positionals, tokens } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
     formulas: { type: 'string', default: '7000' },
     layers: { type: 'string', default: '1,6,12' },
+    arithmetic: { type: 'string', default: 'int8' },
     against: { type: 'string' },
     record: { type: 'boolean' },
   },
@@ -36,9 +36,9 @@ const parts: Record<string, (bench: Bench) => void | Promise<void>> = {
   products: benchProducts,
   int8: (bench) => benchInt8(bench, formulas),
   decoder: (bench) => benchDecoder(bench, formulas),
-  probe: (bench) => benchProbes(bench, values.layers.split(',').map(Number)),
+  probe: (bench) => benchProbes(bench, formulas, values.layers.split(',').map(Number)),
   star: benchStar,
-  scale: benchScale,
+  sweep: (bench) => benchSweep(bench, { formulas: 10 * formulas, arithmetic: values.arithmetic }),
   large: benchLarge,
   report: benchReport,
   ranker: (bench) => benchRanker(bench, values.against),
@@ -73,7 +73,6 @@ try {
     `${cpus()[0]?.model}, ${threads} threads, Node ${process.version}, medians of ${rounds} rounds`,
   );
   const chosen = positionals.length ? positionals : Object.keys(parts);
-  if (chosen.includes('probe')) await drawTrees(folder, { train: 10_000, dev: 1000, test: 1000 });
   for (const name of chosen) await runPart(name, { folder, rounds });
 } finally {
   rmSync(folder, { recursive: true });
