@@ -17,9 +17,9 @@ seeds: [1, 2]
 probe:
   solver: fast
   rank: 32
-  # On so few formulas, small batches at a higher rate score as well in a third of the epochs.
-  batchSize: 16
-  learningRate: 0.3
+  # On so few formulas, small batches at a higher rate score as well in a quarter of the epochs.
+  batchSize: 12
+  learningRate: 0.35
 premises:
   dataset: sample-library
   models: [always-yes, tf-idf, neighbours, { model: star, epochs: 10, batchSize: 32 }, ranker]
