@@ -17,6 +17,8 @@ const untitledStride = 5;
 
 /** A question costs time in proportion to the library, so only a bound on them keeps training linear. */
 const mostConjectures = 4500;
+/** A library within both of these sizes is not sampled: it would lose MAP to save a few seconds. */
+const unsampled = { conjectures: 6000, statements: 15_000 };
 
 /**
  * About `count` of the conjectures, spread evenly over the library. One with more premises teaches
@@ -47,7 +49,10 @@ export function trainingQuestions(space: Space): TrainingQuestion[] {
   const answerable = conjecturesOf(space.citations).filter(
     (self) => !space.ordered || space.citations[self]![0]! < self,
   );
-  const conjectures = sampleConjectures(space.citations, answerable, mostConjectures);
+  const isSmall =
+    answerable.length <= unsampled.conjectures && space.statements.length <= unsampled.statements;
+  const count = isSmall ? answerable.length : mostConjectures;
+  const conjectures = sampleConjectures(space.citations, answerable, count);
   const questions = conjectures.flatMap((self, count) => {
     if (!space.ordered) return [{ self, atEnd: false }];
     if (conjectures.length >= fewConjectures) return [{ self, atEnd: count % 2 === 0 }];
