@@ -68,7 +68,7 @@ const cells = ({ seconds, cpuSeconds, megabytes }: Measurement): string[] => [
 function benchStacks({ folder, rounds }: Bench, stacks: Library, against?: string): void {
   const table = asTable(join(folder, 'stacks.jsonl'), stacks);
   const otherName = 'The table, in the other checkout';
-  const found: Record<string, Measurement> = inTurns(rounds, {
+  const found = inTurns<string>(rounds, {
     'Its LaTeX, with order and references': () => trained(root, folder, ['--library', 'stacks']),
     'A table of it': () => trained(root, folder, table),
     ...(against && { [otherName]: () => trained(resolve(against), folder, table) }),
