@@ -1,8 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readResults } from '@mathlens/report';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { copyWorkspace, sampleFormulas as formulas, tasksRun } from './workspace.ts';
+
+// The absent model must fail without a question to the hub.
+vi.stubEnv('HF_HUB_OFFLINE', '1');
 
 test(
   'a model that cannot be fetched fails alone, and embeddings go model by model',
@@ -37,7 +40,8 @@ keepEmbeddings: false
 
     const watched = start('own');
     expect([watched.status, watched.stdout]).toEqual([1, '']);
-    expect(watched.stderr.match(/is not in/g)).toHaveLength(1);
+    // Three tasks fail alike, and the estimate before them names the cause too.
+    expect(watched.stderr.match(/mathlens: lab\/absent is not in/g)).toHaveLength(1);
     expect(watched.stderr).not.toMatch(/NX|task\.js/);
 
     const mend = /npx mathlens start (own .*)/.exec(watched.stderr)[1].split(' ');
