@@ -3,7 +3,7 @@ import { InputError } from '@mathlens/core/errors';
 import type { WatchOptions } from '@mathlens/premises/finder';
 import type { Tools } from '@mathlens/report/serve';
 import type { Command } from 'commander';
-import { loadMacros } from './latex-arguments.ts';
+import { loadMacros } from './options/latex-arguments.ts';
 import { rerankingOf, withRerankOptions, type RerankFlags } from './premises/rerank-options.ts';
 
 export interface LibraryToolFlags extends RerankFlags {

@@ -1,22 +1,22 @@
 import { Command } from 'commander';
-import { addCacheCommand } from './cache-command.ts';
-import { addCompareCommand } from './compare-command.ts';
-import { addEmbedCommand } from './embed-command.ts';
-import { addEngineCommands } from './engine-commands.ts';
-import { addFetchCommand } from './fetch-command.ts';
-import { addFormulasCommand } from './formulas-command.ts';
-import { addInitCommand } from './init-command.ts';
-import { addMcpCommand } from './mcp-command.ts';
-import { addParseCommand } from './parse-command.ts';
+import { addCacheCommand } from './commands/cache.ts';
+import { addCompareCommand } from './commands/compare.ts';
+import { addEmbedCommand } from './commands/embed.ts';
+import { addEngineCommands } from './commands/engines.ts';
+import { addFetchCommand } from './commands/fetch.ts';
+import { addFormulasCommand } from './commands/formulas.ts';
+import { addInitCommand } from './commands/init.ts';
+import { addMcpCommand } from './commands/mcp.ts';
+import { addParseCommand } from './commands/parse.ts';
 import { addPremisesCommand } from './premises/premises-command.ts';
-import { addProbeCommand } from './probe-command.ts';
-import { guardRepeatedFlags } from './repeated-flags.ts';
-import { addScoreCommand } from './score-command.ts';
-import { addServeCommand } from './serve-command.ts';
-import { addStartCommand } from './start-command.ts';
-import { addSubmitCommand } from './submit-command.ts';
-import { addTokensCommand } from './tokens-command.ts';
-import { addTreeCommand } from './tree-command.ts';
+import { addProbeCommand } from './commands/probe.ts';
+import { guardRepeatedFlags } from './options/repeated-flags.ts';
+import { addScoreCommand } from './commands/score.ts';
+import { addServeCommand } from './commands/serve.ts';
+import { addStartCommand } from './commands/start.ts';
+import { addSubmitCommand } from './commands/submit.ts';
+import { addTokensCommand } from './commands/tokens.ts';
+import { addTreeCommand } from './commands/tree.ts';
 
 /** Each command loads its packages only when it runs, which keeps the start quick. */
 const commands: ((program: Command) => void)[] = [

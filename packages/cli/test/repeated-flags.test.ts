@@ -2,7 +2,7 @@ import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
-import { probedModels } from '../src/probed-models.ts';
+import { probedModels } from '../src/options/probed-models.ts';
 import { createProgram } from '../src/program.ts';
 
 function warnings() {

@@ -6,7 +6,7 @@ import { checkEngine } from './arithmetic.ts';
 import type { Formula } from './formula.ts';
 import { keyDefinition, type Precision } from './graphs.ts';
 import { chosenLayers, type Checkpoint } from './model.ts';
-import { divide } from './parts.ts';
+import { divide } from './batching/parts.ts';
 import { openRunner, type LayerVectors, type RunOptions, type Vectors } from './runner.ts';
 import { tokenizeFormulas, type TokenizationOptions } from './tokenization.ts';
 import { readersKey, readersVersion } from './weights/readers-version.ts';

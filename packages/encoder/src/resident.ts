@@ -1,5 +1,5 @@
 import { tokenCount } from './tokenizer/alignment.ts';
-import { packBatches, type BatchLayout } from './batches.ts';
+import { packBatches, type BatchLayout } from './batching/batches.ts';
 import { layersOf, type EmbedOptions } from './encoder.ts';
 import type { Formula } from './formula.ts';
 import type { Checkpoint } from './model.ts';

@@ -6,7 +6,7 @@ import { fromHalf } from '@mathlens/core/safetensors';
 import type { EncoderConfig } from './architectures/config.ts';
 import { parametersOf } from './architectures/lookup.ts';
 import { checkEngine } from './arithmetic.ts';
-import type { Batch, BatchLayout } from './batches.ts';
+import type { Batch, BatchLayout } from './batching/batches.ts';
 import { stretchDefinition, type GraphVariant, type Stretch } from './graphs.ts';
 import type { Checkpoint } from './model.ts';
 import { narrowed, type WeightSelection } from './weights/weights.ts';

@@ -1,7 +1,7 @@
 // Whole texts as vectors, in the way of a sentence encoder: the last layer's mean, at unit length.
 import type { EngineOptions, Progress } from '@mathlens/compute';
 import { inBatches } from '@mathlens/compute/packing';
-import { packBatches } from './batches.ts';
+import { packBatches } from './batching/batches.ts';
 import type { Checkpoint } from './model.ts';
 import { openRunner } from './runner.ts';
 import { startPieceOf, type Pieces } from './tokenizer/alignment.ts';

@@ -2,7 +2,7 @@
 import { seededRandom } from '@mathlens/core/random';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { fixture, scratchFolder } from '../../../test/scratch.ts';
-import { cheapestPlan } from '../src/batch-plan.ts';
+import { cheapestPlan } from '../src/batching/batch-plan.ts';
 import { weightShapes } from '../src/fine-tuning.ts';
 import {
   checkpointFingerprint,

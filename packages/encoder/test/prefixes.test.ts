@@ -13,7 +13,7 @@ import {
   residentEncoder,
   storeEmbeddings,
 } from '../src/index.ts';
-import { divide } from '../src/parts.ts';
+import { divide } from '../src/batching/parts.ts';
 
 const quiet = { threads: 1, onWarning() {} };
 const decoder = { causal: true, firstPosition: 0 };

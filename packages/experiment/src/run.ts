@@ -21,9 +21,11 @@ export function modulesOf({ stage, settings }: Work): URL[] {
   }
   if (stage === 'sample' && 'testSet' in settings) return [moduleAt('stages/sample-test-set')];
   if (stage !== 'train') return [moduleAt(`stages/${stage}`)];
-  if (settings.goal === 'vectors') return [moduleAt('stages/embed-statements')];
-  if (!('training' in settings)) return [moduleAt('stages/train-method')];
-  return [moduleAt(`stages/train-${'encoder' in settings ? 'pair-classifier' : 'siamese'}`)];
+  if (settings.goal === 'vectors') return [moduleAt('stages/premises/embed-statements')];
+  if (!('training' in settings)) return [moduleAt('stages/premises/train-method')];
+  return [
+    moduleAt(`stages/premises/train-${'encoder' in settings ? 'pair-classifier' : 'siamese'}`),
+  ];
 }
 
 export async function runWork(work: Work, given: TaskContext): Promise<void> {

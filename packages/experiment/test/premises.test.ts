@@ -16,7 +16,7 @@ import { checkExperiment } from '../src/schema/experiment.ts';
 import { runExperiment } from '../src/index.ts';
 import { planExperiment } from '../src/plan/plan.ts';
 import { runWork } from '../src/run.ts';
-import { premiseFiles } from '../src/stages/premise-files.ts';
+import { premiseFiles } from '../src/stages/premises/premise-files.ts';
 
 const plan = async (premises) => planExperiment(checkExperiment({ version: 1, premises }), '.');
 const dataset = 'sample-library';

@@ -10,8 +10,8 @@ test.for([
     'probe/src/solvers/whitening.ts',
     /^(premises|report)\/|architectures|tokenizer|latex.*parse/,
   ],
-  ['train-siamese', 'compute/src/trace/kernels.ts', /^(probe|encoder|latex)\/|ranker/],
-  ['train-method', 'latex/src/parse/factors.ts', /^(probe|encoder|compute)\/|neural/],
+  ['premises/train-siamese', 'compute/src/trace/kernels.ts', /^(probe|encoder|latex)\/|ranker/],
+  ['premises/train-method', 'latex/src/parse/factors.ts', /^(probe|encoder|compute)\/|neural/],
   ['report', 'report/src/probing/browser/explorer.ts', /^(encoder|compute)\/|solvers/],
 ])('%s runs %s, and nothing like %s', async ([stage, needed, foreign]) => {
   const { files } = await sourceOf(stage);

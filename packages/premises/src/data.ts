@@ -1,5 +1,5 @@
 // An entry point of its own, so that reading data never waits for the neural models to load.
-export { referencesIn } from './library/labels.ts';
+export { referencesIn } from './library/latex/labels.ts';
 export { readLibrary, sampleLibraryPath } from './library/library.ts';
 export type {
   LibraryOptions,

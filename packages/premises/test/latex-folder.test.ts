@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { referencesIn } from '../src/library/labels.ts';
+import { referencesIn } from '../src/library/latex/labels.ts';
 import { readLibrary } from '../src/library/library.ts';
 import { lemma, paper, proof, read } from './latex-documents.ts';
 

@@ -13,15 +13,15 @@ import type { PremiseResults } from './results/premise-results.ts';
 import { f1Table, hasPairs, rankingTable } from './premises/premise-tables.ts';
 import { layerTable, modelLabel } from './probing/probing-tables.ts';
 import { selectivityNote, selectivityTable } from './probing/selectivity.ts';
-import { stepTable } from './probing/training-tables.ts';
-import { transferText } from './probing/transfer-text.ts';
+import { stepTable } from './probing/training/training-tables.ts';
+import { transferText } from './probing/transfer/transfer-text.ts';
 import type { ProbingResults, Results } from './results/results.ts';
 import { hasSteps } from './results/steps.ts';
 import { upgraded } from './results/upgrade.ts';
 import { tableText } from './html/table.ts';
 
 export { summaryOf, type Summary } from './summary-text.ts';
-export { scoreText } from './probing/transfer-text.ts';
+export { scoreText } from './probing/transfer/transfer-text.ts';
 export { evaluationText } from './premises/evaluation-text.ts';
 
 function controlsText(results: ProbingResults): string[] {

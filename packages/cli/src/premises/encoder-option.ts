@@ -4,7 +4,7 @@ import { InputError } from '@mathlens/core/errors';
 import type { ModelSource } from '@mathlens/encoder/model';
 import { defaultSentenceEncoder } from '@mathlens/premises/names';
 import { Option, type Command } from 'commander';
-import { arithmeticOption, withEngineOptions } from '../model-options.ts';
+import { arithmeticOption, withEngineOptions } from '../options/model.ts';
 
 export interface EncoderFlags extends EngineOptions {
   encoder?: string;

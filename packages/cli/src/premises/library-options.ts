@@ -4,7 +4,7 @@ import { InputError } from '@mathlens/core/errors';
 import { libraryFormats } from '@mathlens/corpus/formats';
 import type { LibrarySettings, LibraryWithFiles, PassedOver } from '@mathlens/premises/data';
 import { Option, type Command } from 'commander';
-import { asOption } from '../format-option.ts';
+import { asOption } from '../options/format.ts';
 import { stderrProgress } from '../printing.ts';
 
 export interface LibraryFlags extends LibrarySettings {

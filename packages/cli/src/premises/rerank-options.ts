@@ -5,7 +5,7 @@ import type { Reranking } from '@mathlens/premises/finder';
 import { rerankDefaults } from '@mathlens/premises/names';
 import type { TrainedModel } from '@mathlens/premises/neural';
 import { InvalidArgumentError, type Command } from 'commander';
-import { checkRuntime } from '../model-options.ts';
+import { checkRuntime } from '../options/model.ts';
 
 export interface RerankFlags extends EngineOptions {
   rerank?: string;

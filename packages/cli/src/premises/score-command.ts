@@ -3,7 +3,7 @@ import type { EngineOptions } from '@mathlens/compute/engines';
 import { InputError } from '@mathlens/core/errors';
 import type { PairQuery } from '@mathlens/premises/finder';
 import type { Command } from 'commander';
-import { withEngineOptions } from '../model-options.ts';
+import { withEngineOptions } from '../options/model.ts';
 import { printLine } from '../printing.ts';
 import { printJsonLines, sourceOf } from './json-lines.ts';
 import { openModel } from './rerank-options.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '@mathlens/core/errors';
 import type { PremiseIndex, PremiseQuery } from '@mathlens/premises/finder';
 import { Option, type Command } from 'commander';
-import { withEngineOptions } from '../model-options.ts';
+import { withEngineOptions } from '../options/model.ts';
 import { printLine } from '../printing.ts';
 import { printJsonLines, sourceOf, standardInput } from './json-lines.ts';
 import {

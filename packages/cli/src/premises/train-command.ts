@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { InputError } from '@mathlens/core/errors';
 import type { Command } from 'commander';
-import { forceOption } from '../force-option.ts';
+import { forceOption } from '../options/force.ts';
 import { stderrProgress } from '../printing.ts';
 import { encoderOf, withEncoderOptions, type EncoderFlags } from './encoder-option.ts';
 import { libraryOf, withReadingOptions, type LibraryFlags } from './library-options.ts';

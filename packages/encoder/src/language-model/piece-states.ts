@@ -1,6 +1,6 @@
 // A part of the forward pass over texts, with the state of each piece and no pooling.
 import { startsOf } from '@mathlens/compute/packing';
-import { layoutFor, packBatches } from '../batches.ts';
+import { layoutFor, packBatches } from '../batching/batches.ts';
 import type { Checkpoint } from '../model.ts';
 import { runBetween, type Job, type RunOptions } from '../runner.ts';
 

@@ -13,8 +13,8 @@ import { commitOf, pinnedBase } from '../plan/model-location.ts';
 import { outputs } from '../plan/outputs.ts';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
 import { stageFiles } from './files.ts';
-import { premiseFiles, type PremiseFiles } from './premise-files.ts';
-import { probingResults } from './probing-results.ts';
+import { premiseFiles, type PremiseFiles } from './premises/premise-files.ts';
+import { probingResults } from './results/probing-results.ts';
 
 export type AggregateSettings = StageSettings['aggregate'] & { experiment?: PortableExperiment };
 

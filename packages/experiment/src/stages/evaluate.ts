@@ -9,7 +9,7 @@ import {
 import type { PremiseEvaluation, Transfer } from '@mathlens/report';
 import { transferRun, transferSetting } from '../plan/slugs.ts';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
-import { premiseFiles, type PremiseFiles } from './premise-files.ts';
+import { premiseFiles, type PremiseFiles } from './premises/premise-files.ts';
 
 async function transfers(slug: string, task: PairTask, files: PremiseFiles): Promise<Transfer[]> {
   const { topics: topicOf } = await files.topics.read();

@@ -16,7 +16,7 @@ import type { Library } from '@mathlens/premises/finder';
 import { publishedSettings, settingOf } from '@mathlens/premises/names';
 import type { LibraryInfo } from '@mathlens/report';
 import type { LibrarySource, StageSettings, TaskContext } from '../plan/task.ts';
-import { premiseFiles } from './premise-files.ts';
+import { premiseFiles } from './premises/premise-files.ts';
 
 /** With how many things of each kind its sources had that it does without. */
 type ReadLibrary = Library & { passedOver: Record<string, number> };

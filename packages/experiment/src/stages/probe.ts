@@ -7,8 +7,8 @@ import { twinSlug } from '../plan/slugs.ts';
 import type { StageSettings, StageContext } from '../plan/task.ts';
 import { examplesOf, readable, saveProbe } from './examples.ts';
 import { stageFiles } from './files.ts';
-import { layerFormulas } from './layer-formulas.ts';
-import { predictedTreesOf } from './predicted-trees.ts';
+import { layerFormulas } from './results/layer-formulas.ts';
+import { predictedTreesOf } from './results/predicted-trees.ts';
 
 export async function run(
   { model, layers, seeds, probe, input }: StageSettings['probe'],

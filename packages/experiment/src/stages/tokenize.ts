@@ -1,6 +1,6 @@
 import { tokenizeStatement } from '@mathlens/premises';
 import type { StageSettings, TaskContext } from '../plan/task.ts';
-import { premiseFiles } from './premise-files.ts';
+import { premiseFiles } from './premises/premise-files.ts';
 
 export async function run(_: StageSettings['tokenize'], context: TaskContext): Promise<void> {
   const files = premiseFiles(context);

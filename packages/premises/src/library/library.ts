@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { InputError } from '@mathlens/core/errors';
-import { latexLibrary } from './latex-library.ts';
+import { latexLibrary } from './latex/latex-library.ts';
 import type { LibraryOptions, LibraryWithFiles } from './library-options.ts';
 import { originOf } from './origin.ts';
 import { sourcesOf } from './sources.ts';

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { InputError } from '@mathlens/core/errors';
 import { readMacrosSource } from '@mathlens/corpus/latex';
-import { ascending } from './labels.ts';
+import { ascending } from './latex/labels.ts';
 import type { Entry } from './library-files.ts';
 import type { LibraryOptions, LibraryWithFiles } from './library-options.ts';
 import type { Sources } from './sources.ts';

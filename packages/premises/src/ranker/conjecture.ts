@@ -1,5 +1,5 @@
 // A statement whose premises are sought, as vectors of a library's space and with its place there.
-import { referencesIn } from '../library/labels.ts';
+import { referencesIn } from '../library/latex/labels.ts';
 import { spaceBefore, type Space } from './space.ts';
 import { cosines, vectorise, vectorOf, type SparseVector } from './terms/term-index.ts';
 import { eachView, statementTerms, type Views } from './terms/terms.ts';

@@ -13,8 +13,8 @@ import { counted, listed } from './captions.ts';
 import { controlWords } from './control-tables.ts';
 import { modelLabel } from './probing-tables.ts';
 import { controlTaskOf, isControlTask } from './selectivity.ts';
-import { bestStep } from './training-tables.ts';
-import { transferFindings } from './transfer-findings.ts';
+import { bestStep } from './training/training-tables.ts';
+import { transferFindings } from './transfer/transfer-findings.ts';
 import { gap, isInformative, points, sideOf, verbs, type Side } from './verdicts.ts';
 
 const sentences = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(' ');
