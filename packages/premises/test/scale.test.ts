@@ -93,15 +93,10 @@ it('terms counted in batches are those counted at once, and a small library star
   expect(seen.workers).toBe(before);
 });
 
-it('a bounded sample spans the library, and prefers conjectures with more premises', () => {
-  const citations = Array.from({ length: 1000 }, (_, at) => (at % 100 < 50 ? [0, 1, 2, 3] : [0]));
-  const all = [...citations.keys()];
-  expect(sampleConjectures(citations, all, 1000)).toEqual(all);
-  const sample = sampleConjectures(citations, all, 200);
-  expect(sample).toHaveLength(200);
-  expect(sample.filter((at) => at < 500)).toHaveLength(100);
-  // Four premises weigh 4 ** 0.7 = 2.64 times as much as one, which makes about 145 of the 200.
-  expect(sample.filter((at) => at % 100 < 50).length).toBeGreaterThan(135);
+it('a bounded sample is evenly spaced over the library', () => {
+  const all = Array.from({ length: 12 }, (_, at) => 10 * at);
+  expect(sampleConjectures(all, 12)).toEqual(all);
+  expect(sampleConjectures(all, 4)).toEqual([10, 40, 70, 100]);
 });
 
 it('a graph with statements taken out is that of the remaining citations', () => {

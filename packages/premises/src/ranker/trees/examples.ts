@@ -29,6 +29,8 @@ export interface RankingExamples {
   offsets: Float32Array;
   groupEnds: number[];
   uncited: UncitedPremises[];
+  /** Whether the questions are only a sample of the library's conjectures. */
+  sampled: boolean;
 }
 
 /** The rows of one question, counted from its first. */
@@ -90,7 +92,7 @@ const gathering: Job<Asking, Group> = {
   pack: (asking) => ({ ...asking, space: packedSpace(asking.space) }),
 };
 
-function stacked(groups: readonly Group[], width: number): RankingExamples {
+function stacked(groups: readonly Group[], width: number): Omit<RankingExamples, 'sampled'> {
   const rows = groups.reduce((sum, { labels }) => sum + labels.length, 0);
   const table = { width, values: new Float32Array(rows * width) };
   const [labels, offsets] = [new Uint8Array(rows), new Float32Array(rows)];
@@ -114,7 +116,7 @@ export function rankingExamples(
   progress?: Progress,
   { threads }: ThreadOptions = {},
 ): RankingExamples {
-  const questions = trainingQuestions(space);
+  const { questions, sampled } = trainingQuestions(space);
   const parts = questions.length;
   const groups = inParts(
     gathering,
@@ -122,5 +124,5 @@ export function rankingExamples(
     { parts, threads: threadsToAsk(space, parts, threads) },
     (done) => progress?.('Gathering evidence', done, parts),
   );
-  return stacked(groups, columns.length + 1);
+  return { ...stacked(groups, columns.length + 1), sampled };
 }

@@ -18,6 +18,15 @@ function rankingSettings(questions: number): BoostingSettings {
   };
 }
 
+/** Deeper trees, more strongly shrunk, win back on dev what a large library loses by being sampled. */
+const sampleSettings: BoostingSettings = {
+  trees: 400,
+  depth: 6,
+  rate: 0.14,
+  ridge: 160,
+  columnShare: 0.15,
+};
+
 /** The MAP of the trees on the premises that nothing else cites, and that of BM25. */
 function uncitedMaps(examples: RankingExamples, trees: readonly Tree[]): [number, number] {
   const { table, offsets, groupEnds, uncited } = examples;
@@ -51,7 +60,7 @@ function uncitedWeight(examples: RankingExamples, trees: readonly Tree[]): numbe
 /** Trees that put a conjecture's premises first. */
 export function fitRanking(examples: RankingExamples, progress?: Progress): Tree[] {
   const { table, labels, offsets, groupEnds, uncited } = examples;
-  const settings = rankingSettings(groupEnds.length);
+  const settings = examples.sampled ? sampleSettings : rankingSettings(groupEnds.length);
   const start = scoreTable([], table).map((blend, row) => blend + offsets[row]!);
   const weights = Float32Array.from(labels);
   const loss = rankingLoss(weights, groupEnds);

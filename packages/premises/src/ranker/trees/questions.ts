@@ -1,5 +1,5 @@
 // Which statements the trees are fitted to, and how each is asked.
-import { conjecturesOf, type Citations } from '../../library/task.ts';
+import { conjecturesOf } from '../../library/task.ts';
 import { asWritten, knownConjecture, type Asked } from '../conjecture.ts';
 import type { Space } from '../space.ts';
 
@@ -20,45 +20,40 @@ const mostConjectures = 4500;
 /** A library within both of these sizes is not sampled: it would lose MAP to save a few seconds. */
 const unsampled = { conjectures: 6000, statements: 15_000 };
 
-/**
- * About `count` of the conjectures, spread evenly over the library. One with more premises teaches
- * more in the same time, and is likelier to be taken. The others' citations still feed the signals.
- */
-export function sampleConjectures(
-  citations: Citations,
-  conjectures: number[],
-  count: number,
-): number[] {
+/** At most `count` of the conjectures, evenly spaced. The others' citations still feed the signals. */
+export function sampleConjectures(conjectures: number[], count: number): number[] {
   if (conjectures.length <= count) return conjectures;
-  const weightOf = (self: number): number => Math.min(citations[self]!.length, 6) ** 0.7;
-  const total = conjectures.reduce((sum, self) => sum + weightOf(self), 0);
-  let credit = 0.5;
-  return conjectures.filter((self) => {
-    credit += (count * weightOf(self)) / total;
-    if (credit < 1) return false;
-    credit--;
-    return true;
-  });
+  const spacing = conjectures.length / count;
+  return Array.from({ length: count }, (_, at) => conjectures[Math.floor((at + 0.5) * spacing)]!);
 }
 
 /**
  * An author adds statements at the end of a text and in its middle, so those of an ordered library
  * are asked with and without what follows them.
  */
-export function trainingQuestions(space: Space): TrainingQuestion[] {
+export function trainingQuestions(space: Space): {
+  questions: TrainingQuestion[];
+  sampled: boolean;
+} {
   const answerable = conjecturesOf(space.citations).filter(
     (self) => !space.ordered || space.citations[self]![0]! < self,
   );
   const isSmall =
     answerable.length <= unsampled.conjectures && space.statements.length <= unsampled.statements;
   const count = isSmall ? answerable.length : mostConjectures;
-  const conjectures = sampleConjectures(space.citations, answerable, count);
+  const conjectures = sampleConjectures(answerable, count);
   const questions = conjectures.flatMap((self, count) => {
     if (!space.ordered) return [{ self, atEnd: false }];
     if (conjectures.length >= fewConjectures) return [{ self, atEnd: count % 2 === 0 }];
     return [false, true].map((atEnd) => ({ self, atEnd }));
   });
-  return questions.map((question, at) => ({ ...question, untitled: at % untitledStride === 0 }));
+  return {
+    questions: questions.map((question, at) => ({
+      ...question,
+      untitled: at % untitledStride === 0,
+    })),
+    sampled: conjectures.length < answerable.length,
+  };
 }
 
 export function askedInTraining(space: Space, { self, atEnd, untitled }: TrainingQuestion): Asked {
