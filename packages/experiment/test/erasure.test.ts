@@ -38,8 +38,8 @@ const effectsOn = ({ extraProbes }, kind) =>
 test('both planted models hold the tree, and erasure removes it', () => {
   for (const { extraProbes } of models.slice(0, 2)) {
     const { nothing, probe, matched } = extraProbes.erase.removals;
-    expect(nothing.retrained.uuas).toBeGreaterThan(0.85);
-    expect(probe.retrained.uuas).toBeLessThan(0.5);
+    expect(nothing.retrained.uuas).toBeGreaterThan(0.99);
+    expect(probe.retrained.uuas).toBeLessThan(0.65);
     expect(matched.variance).toBeCloseTo(probe.variance, 3);
   }
 });

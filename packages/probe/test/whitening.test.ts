@@ -44,3 +44,20 @@ test.each(['distance', 'parser'])('both ways to whiten train the same %s probe',
   const expected = (await devLosses(false)).map((value) => expect.closeTo(value, 3));
   expect(await devLosses(true)).toEqual(expected);
 });
+
+test('an offset that all tokens share changes no probe', async () => {
+  const all = splits();
+  async function devLosses(offset) {
+    const moved = (examples) =>
+      examples.map(({ heads, vectors }) => ({ heads, vectors: vectors.map((x) => x + offset) }));
+    const few = {
+      train: moved(all.train.slice(0, 150)),
+      dev: moved(all.dev),
+      test: moved(all.test),
+    };
+    const [{ run }] = await trainProbes(few, { threads: 1, settings: { rank: 8, maxEpochs: 4 } });
+    return run.devLosses;
+  }
+  const expected = (await devLosses(0)).map((value) => expect.closeTo(value, 1));
+  expect(await devLosses(10_000)).toEqual(expected);
+});

@@ -28,15 +28,25 @@ export function predictions(
     length,
     -1,
   ]);
-  const gram = gramMatrix(projected);
+  const readsNorms = objectiveOf(shape).reads === 'norms';
+  const gram = gramMatrix(readsNorms ? projected : fromFirstToken(projected));
   const diagonal = Float32Array.from({ length: length * length }, (_, at) =>
     Number(at % (length + 1) === 0),
   );
   const squares = tf.mul(gram, tf.tensor(diagonal, [length, length]));
-  if (objectiveOf(shape).reads === 'norms') return squares;
+  if (readsNorms) return squares;
   const norms = tf.sum(squares, -1);
   return tf.sub(tf.add(tf.expandDims(norms, 2), tf.expandDims(norms, 1)), tf.mul(gram, 2));
 }
+
+/**
+ * Moves each row's first token to the origin. That changes no distance and no gradient, but an
+ * offset that all tokens share would otherwise take the digits of |a|² + |b|² − 2ab.
+ */
+const fromFirstToken = tf.customGrad((input) => {
+  const x = input as tf.Tensor;
+  return { value: tf.sub(x, tf.gather(x, [0], 1)), gradFunc: (dy: tf.Tensor) => dy };
+});
 
 /** Both factors are the same, so the gradient takes one product where tfjs would take two. */
 const gramMatrix = tf.customGrad((input, save) => {
