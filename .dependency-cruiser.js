@@ -44,7 +44,10 @@ export default {
     {
       name: 'one-adapter-for-nx',
       severity: 'error',
-      from: { path: '^packages/', pathNot: '^packages/nx-plugin/src/nx-internals.ts' },
+      from: {
+        path: '^packages/',
+        pathNot: '^packages/nx-plugin/(src/nx-internals.ts|entry/report-tasks.js)',
+      },
       to: { path: '^node_modules/nx/' },
     },
     {

@@ -1,4 +1,5 @@
-// All that mathlens takes from Nx beyond its public API. Check this file after an upgrade of Nx.
+// What mathlens takes from Nx beyond its public API. Check this file, and the hook in
+// `entry/report-tasks.js`, after an upgrade of Nx.
 import type { NxJsonConfiguration, ProjectGraph, Task, TaskGraph } from '@nx/devkit';
 import { readNxJson } from 'nx/src/config/nx-json';
 import { createTaskHasher } from 'nx/src/hasher/create-task-hasher';
