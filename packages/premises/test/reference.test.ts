@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { scattered } from '../src/ranker/arrays.ts';
 import { addTrees, boost } from '../src/ranker/trees/boosting.ts';
-import { attention, logisticLoss, rankingLoss } from '../src/ranker/trees/losses.ts';
+import { attention, rankingLoss } from '../src/ranker/trees/losses.ts';
 import {
   bestThreshold,
   bootstrap,
@@ -116,7 +116,12 @@ describe('boosting', () => {
     const table = { width: 3, values: Float32Array.from(rows.flat()) };
     const settings = { trees: 3, depth: 3, rate: 0.3, ridge: 5, columnShare: 1 };
     addTrees(
-      [...boost({ table, labels, start: scores, loss: logisticLoss(labels) }, settings)],
+      [
+        ...boost(
+          { table, labels, start: scores, objective: { weights: Float32Array.from(labels) } },
+          settings,
+        ),
+      ],
       table,
       scores,
     );

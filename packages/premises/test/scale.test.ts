@@ -1,4 +1,5 @@
 // What makes training quick on a large library must not change what it learns.
+import { seededRandom, uniformValues } from '@mathlens/core/random';
 import { expect, it, vi } from 'vitest';
 import { readLibrary, sampleLibraryPath, trainIndex } from '../src/index.ts';
 import { recycling, scattered, zeros } from '../src/ranker/arrays.ts';
@@ -11,7 +12,12 @@ import { knownConjecture } from '../src/ranker/conjecture.ts';
 import { librarySpace } from '../src/ranker/space.ts';
 import { countTerms } from '../src/ranker/terms/term-index.ts';
 import { eachView, statementTerms } from '../src/ranker/terms/terms.ts';
-import { inParts } from '../src/ranker/threads.ts';
+import { teamOf } from '../src/ranker/team.ts';
+import { inParts, sharedArray } from '../src/ranker/threads.ts';
+import { binTable } from '../src/ranker/trees/bins.ts';
+import { addTrees } from '../src/ranker/trees/boosting.ts';
+import { derivativesOf } from '../src/ranker/trees/derivatives.ts';
+import { rankingLoss } from '../src/ranker/trees/losses.ts';
 
 const seen = vi.hoisted(() => ({ workers: 0, results: [], awaited: 0 }));
 
@@ -81,6 +87,47 @@ it('the parts of a worker that dies are done by the caller', () => {
   });
   expect(inParts(job, 3, { parts: 4, threads: 2 })).toEqual([0, 3, 6, 9]);
   added.mockRestore();
+});
+
+it('a team does each part once a round, whichever thread takes it', () => {
+  const source = `export const prepare = ({ counts, helped }) => (part) => { counts[part]++; Atomics.add(helped, 0, 1); }`;
+  const [counts, helped] = [sharedArray(Int32Array, 5), sharedArray(Int32Array, 1)];
+  const job = {
+    prepare: () => (part) => {
+      // The caller's first part lasts until the worker has done one.
+      while (Atomics.load(helped, 0) === 0) Atomics.wait(helped, 0, 0, 5);
+      counts[part]++;
+    },
+    module: () => `data:text/javascript,${source}`,
+  };
+  const team = teamOf(job, { counts, helped }, { parts: 5, threads: 2 });
+  for (let round = 1; round <= 200; round++) {
+    team.round();
+    expect([...counts]).toEqual(Array(5).fill(round));
+  }
+  team.release();
+});
+
+it('derivatives that are worked out in blocks are those of the whole table', () => {
+  const rows = 9900;
+  const table = { width: 2, values: uniformValues(2 * rows, 1, seededRandom('table')) };
+  const labels = Uint8Array.from({ length: rows }, (_, row) => row % 11 === 0);
+  const groupEnds = Array.from({ length: rows / 33 }, (_, group) => 33 * (group + 1));
+  const objective = { weights: Float32Array.from(labels), groupEnds };
+  const binned = binTable(table, labels);
+  const value = [binned.edges[1][20], 0.5, binned.edges[0][30], -1, 2];
+  const tree = { column: [1, -1, 0, -1, -1], value, above: [2, 0, 4, 0, 0] };
+  const scores = Float64Array.from(labels, (_, row) => (row % 7) / 7);
+  const found = derivativesOf(binned, { objective, start: scores }, { depth: 2, trees: 1 }).after(
+    tree,
+  );
+
+  addTrees([tree], table, scores);
+  const [gradients, hessians] = [new Float32Array(rows), new Float32Array(rows)];
+  rankingLoss(objective.weights, groupEnds)(scores.map(Math.exp), gradients, hessians);
+  const gap = (a, b) => Math.max(...a.map((x, row) => Math.abs(x - b[row])));
+  expect(gap(found.gradients, gradients)).toBeLessThan(1e-6);
+  expect(gap(found.hessians, hessians)).toBeLessThan(1e-6);
 });
 
 it('terms counted in batches are those counted at once, and a small library starts no thread', () => {

@@ -5,6 +5,10 @@ const pool: ArrayBuffer[] = [];
 /** How many of the pool's buffers are in use, or −1 outside `recycling`. */
 let lent = -1;
 
+const lastingSupports = new WeakMap<Float32Array, readonly number[]>();
+/** Those noted within `recycling`. So many weak keys would slow the garbage collector. */
+const lentSupports = new Map<Float32Array, readonly number[]>();
+
 function buffer(length: number): ArrayBuffer {
   if (lent < 0) return new ArrayBuffer(4 * length);
   if ((pool[lent]?.byteLength ?? -1) < 4 * length) pool[lent] = new ArrayBuffer(4 * length);
@@ -27,20 +31,19 @@ export function recycling<T>(work: () => T): T {
     return work();
   } finally {
     lent = -1;
+    lentSupports.clear();
   }
 }
 
-const supports = new WeakMap<Float32Array, readonly number[]>();
-
 /** Notes that `values` is 0 but at these distinct positions. It must not change afterwards. */
 export function sparse(values: Float32Array, support: readonly number[]): Float32Array {
-  supports.set(values, support);
+  (lent < 0 ? lastingSupports : lentSupports).set(values, support);
   return values;
 }
 
 /** The positions outside which `values` is 0, in any order, if they are known. */
 export const supportOf = (values: Float32Array): readonly number[] | undefined =>
-  supports.get(values);
+  lentSupports.get(values) ?? lastingSupports.get(values);
 
 /** A sparse array of `length` numbers, with `valueAt` at these distinct positions. */
 export function scattered(

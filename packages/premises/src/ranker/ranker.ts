@@ -20,7 +20,7 @@ export interface Ranker {
 export function trainRanker(space: Space, progress?: Progress, options?: ThreadOptions): Ranker {
   const columns = columnsFor(space);
   const examples = rankingExamples(space, columns, progress, options);
-  return { columns, trees: fitRanking(examples, progress) };
+  return { columns, trees: fitRanking(examples, progress, options) };
 }
 
 /** A logit for every statement, and −∞ for one that cannot be a premise. */

@@ -22,14 +22,6 @@ export interface Job<Input, Result> {
   pack: (input: Input) => Input;
 }
 
-interface Assignment {
-  input: unknown;
-  parts: number;
-  /** The first part that no thread has taken. */
-  next: Int32Array;
-  port: MessagePort;
-}
-
 /** Each thread holds its own copy of a library's texts and terms, so memory sets a limit. */
 const mostThreads = 16;
 
@@ -50,29 +42,41 @@ export function inSharedMemory<T extends Int32Array | Float32Array | Uint8Array>
   return copy;
 }
 
-/** A checkout's modules are TypeScript, and a worker does not inherit the loader that reads them. */
-const workerScript = `
-import('node:worker_threads').then(async ({ workerData }) => {
-  const { loader, module, name, input, parts, next, port } = workerData;
-  if (loader) (await import(loader)).register({ tsconfig: false });
-  const work = (await import(module))[name](input);
-  for (let part; (part = Atomics.add(next, 0, 1)) < parts; ) port.postMessage([part, work(part)]);
-});`;
+/** Zeros that every thread can read and write. */
+export function sharedArray<T>(
+  Kind: { new (buffer: SharedArrayBuffer): T; BYTES_PER_ELEMENT: number },
+  length: number,
+): T {
+  return new Kind(new SharedArrayBuffer(length * Kind.BYTES_PER_ELEMENT));
+}
 
-function startWorker(address: string, name: string, assignment: Assignment): Worker {
-  const module = new URL(address);
+/** Starts a worker that prepares the job as `work`, and runs `script`, which can name the keys of `data`. */
+export function startWorker(
+  job: { prepare: { name: string }; module: () => string },
+  script: string,
+  data: { input: unknown; port?: MessagePort } & Record<string, unknown>,
+): Worker {
+  const module = new URL(job.module());
   module.search = '';
-  const loader = module.pathname.endsWith('.ts') ? import.meta.resolve('tsx/esm/api') : undefined;
-  const worker = new Worker(workerScript, {
-    eval: true,
-    execArgv: [],
-    workerData: { loader, module: module.href, name, ...assignment },
-    transferList: [assignment.port],
-  });
+  // A checkout's modules are TypeScript, and a worker does not inherit the loader that reads them.
+  const isCheckout = new URL(import.meta.url).pathname.endsWith('.ts');
+  const loader = isCheckout ? import.meta.resolve('tsx/esm/api') : undefined;
+  const workerData = { loader, module: module.href, name: job.prepare.name, ...data };
+  const source = `import('node:worker_threads').then(async ({ workerData }) => {
+    const { ${Object.keys(workerData).join()} } = workerData;
+    if (loader) (await import(loader)).register({ tsconfig: false });
+    const work = (await import(module))[name](input);
+    ${script}
+  });`;
+  const transferList = data.port ? [data.port] : [];
+  const worker = new Worker(source, { eval: true, execArgv: [], workerData, transferList });
   return worker.on('error', ({ message }: Error) =>
     process.emitWarning(`A thread of the ranker failed, and the others did its work. ${message}`),
   );
 }
+
+const postingParts =
+  'for (let part; (part = Atomics.add(next, 0, 1)) < parts; ) port.postMessage([part, work(part)]);';
 
 /**
  * The results of parts 0 to `parts` − 1. The caller never waits: when no part is left to take, it
@@ -84,12 +88,13 @@ export function inParts<Input, Result>(
   { parts, threads }: { parts: number; threads: number },
   onDone?: (count: number) => void,
 ): Result[] {
-  const next = new Int32Array(new SharedArrayBuffer(4));
+  // The first part that no thread has taken.
+  const next = sharedArray(Int32Array, 1);
   const results = new Map<number, Result>();
   const channels = Array.from({ length: threads - 1 }, () => new MessageChannel());
   const packed = threads > 1 ? job.pack(input) : input;
   const workers = channels.map(({ port2: port }) =>
-    startWorker(job.module(), job.prepare.name, { input: packed, parts, next, port }),
+    startWorker(job, postingParts, { input: packed, parts, next, port }),
   );
   try {
     const work = job.prepare(input);

@@ -69,13 +69,14 @@ function associationsOf({ space, graph, conjecture: { vectors, self } }: Query):
       const chance = times / (citers + 3);
       together[premise] = 0;
       citations += times;
-      best[premise] = Math.max(best[premise]!, chance);
-      mutual[premise] = Math.max(mutual[premise]!, (chance * times) / (timesCited[premise]! + 1));
+      const both = (chance * times) / (timesCited[premise]! + 1);
+      if (chance > best[premise]!) best[premise] = chance;
+      if (both > mutual[premise]!) mutual[premise] = both;
       sum[premise]! += chance * weight;
       wordSum[premise]! += chance * wordWeight;
       if (lastTermHeld[premise] !== id) continue;
       passing += times;
-      bestShared[premise] = Math.max(bestShared[premise]!, chance);
+      if (chance > bestShared[premise]!) bestShared[premise] = chance;
     }
     const passes = (passing + 1) / (citations + 4);
     for (let at = start; at < end; at++) {

@@ -1,4 +1,5 @@
 // A table's columns as small whole numbers, over which the trees' histograms are summed.
+import { sharedArray } from '../threads.ts';
 import type { Table } from './boosting.ts';
 
 export const binCount = 64;
@@ -27,6 +28,19 @@ function quantiles({ width, values }: Table, column: number, rows: Int32Array): 
   );
 }
 
+/** A binary search of `binCount` edges, without branches. */
+function binOf(value: number, edges: Float32Array): number {
+  let bin = 32 * +(value > edges[31]!);
+  bin += 16 * +(value > edges[bin + 15]!);
+  bin += 8 * +(value > edges[bin + 7]!);
+  bin += 4 * +(value > edges[bin + 3]!);
+  bin += 2 * +(value > edges[bin + 1]!);
+  return bin + +(value > edges[bin]!);
+}
+
+/** The table lies by rows and the bins by columns, so this many rows are binned together. */
+const rowsInCache = 256;
+
 /** Half of the edges are quantiles of the positive rows, which are few and lie in a tail. */
 export function binTable(table: Table, labels: Uint8Array): BinnedTable {
   const { width, values } = table;
@@ -37,18 +51,16 @@ export function binTable(table: Table, labels: Uint8Array): BinnedTable {
     const cuts = [all, positives].flatMap((some) => quantiles(table, column, some));
     return [...new Set(cuts)].sort((a, b) => a - b);
   });
-  const padded = new Float32Array(width * binCount).fill(Infinity);
-  edges.forEach((cuts, column) => padded.set(cuts, column * binCount));
-  const bins = new Uint8Array(width * rows);
-  // A row at a time, as the table lies in memory, and by a binary search without branches.
-  for (let row = 0; row < rows; row++) {
+  const padded = edges.map((cuts) =>
+    Float32Array.from({ length: binCount }, (_, at) => cuts[at] ?? Infinity),
+  );
+  const bins = sharedArray(Uint8Array, width * rows);
+  for (let first = 0; first < rows; first += rowsInCache) {
+    const end = Math.min(rows, first + rowsInCache);
     for (let column = 0; column < width; column++) {
-      const value = values[row * width + column]!;
-      const first = column * binCount - 1;
-      let bin = 0;
-      for (let step = binCount / 2; step > 0; step >>= 1)
-        bin += step * +(value > padded[first + bin + step]!);
-      bins[column * rows + row] = bin;
+      const cuts = padded[column]!;
+      for (let row = first; row < end; row++)
+        bins[column * rows + row] = binOf(values[row * width + column]!, cuts);
     }
   }
   return { rows, edges, bins };

@@ -1,6 +1,9 @@
 // Gradient-boosted decision trees on histograms.
 import { seededRandom, shuffled } from '@mathlens/core/random';
+import type { ThreadOptions } from '../threads.ts';
 import { binCount, binsOf, binTable, type BinnedTable } from './bins.ts';
+import { derivativesOf } from './derivatives.ts';
+import type { Objective } from './losses.ts';
 
 /** `rows × width` values, a row after a row. */
 export interface Table {
@@ -27,9 +30,6 @@ export interface BoostingSettings {
   /** The share of the columns that each tree may split on. */
   columnShare: number;
 }
-
-/** Fills in the loss's first and second derivative for each row, given `odds`: e to the power of each score. */
-export type Loss = (odds: Float64Array, gradients: Float32Array, hessians: Float32Array) => void;
 
 const leastHessian = 1;
 
@@ -125,36 +125,6 @@ function subtract(sums: Float64Array, part: Float64Array): void {
   for (let at = 0; at < sums.length; at++) sums[at]! -= part[at]!;
 }
 
-/** Multiplies each row's odds by those of its leaf. */
-function updateOdds(
-  { rows, edges, bins }: BinnedTable,
-  tree: Tree,
-  depth: number,
-  odds: Float64Array,
-): void {
-  // For each node: where its column's bins start, its last lower bin, and its two branches. A leaf
-  // leads to itself, so every row takes `depth` steps, and none has a branch to foresee.
-  const steps = new Int32Array(
-    tree.column.flatMap((column, node) => {
-      if (column < 0) return [0, binCount, 4 * node, 4 * node];
-      const bin = edges[column]!.indexOf(tree.value[node]!);
-      return [column * rows, bin, 4 * (node + 1), 4 * tree.above[node]!];
-    }),
-  );
-  const reached = new Uint16Array(rows);
-  for (let level = 0; level < depth; level++) descend(steps, bins, reached);
-  const factors = Float64Array.from(tree.value, Math.exp);
-  for (let row = 0; row < rows; row++) odds[row]! *= factors[reached[row]! >> 2]!;
-}
-
-function descend(steps: Int32Array, bins: Uint8Array, reached: Uint16Array): void {
-  for (let row = 0; row < reached.length; row++) {
-    const at = reached[row]!;
-    const isAbove = (steps[at + 1]! - bins[steps[at]! + row]!) >>> 31;
-    reached[row] = steps[at + 2 + isAbove]!;
-  }
-}
-
 function growTree(growth: Growth): Tree {
   const { binned, allowed } = growth;
   const { depth, rate, ridge } = growth.settings;
@@ -217,32 +187,32 @@ function sampleRows(
 
 /** Gradient-boosted trees that correct the scores in `start`. Yields a tree at a time. */
 export function* boost(
-  examples: { table: Table; labels: Uint8Array; start: ArrayLike<number>; loss: Loss },
-  settings: BoostingSettings,
+  examples: { table: Table; labels: Uint8Array; start: ArrayLike<number>; objective: Objective },
+  settings: BoostingSettings & ThreadOptions,
 ): Generator<Tree> {
-  const { table, labels, start, loss } = examples;
-  const binned = binTable(table, labels);
+  const binned = binTable(examples.table, examples.labels);
   const usable = [...binned.edges.keys()].filter((column) => binsOf(binned, column).some(Boolean));
-  const odds = Float64Array.from(start, Math.exp);
-  const gradients = new Float32Array(binned.rows);
-  const hessians = new Float32Array(binned.rows);
   const sampled = new Int32Array(binned.rows);
   const random = seededRandom('boosting');
-  for (let round = 0; round < settings.trees; round++) {
-    loss(odds, gradients, hessians);
-    const count = sampleRows(gradients, hessians, random(), sampled);
-    const allowed = shuffled(usable, random).slice(
-      0,
-      Math.ceil(usable.length * settings.columnShare),
-    );
-    const sample = {
-      bins: gatherBins(binned, allowed, sampled.subarray(0, count)),
-      gradients: gradients.subarray(0, count),
-      hessians: hessians.subarray(0, count),
-    };
-    const tree = growTree({ binned, allowed, ...sample, settings });
-    updateOdds(binned, tree, settings.depth, odds);
-    yield tree;
+  const derivatives = derivativesOf(binned, examples, settings);
+  try {
+    for (let round = 0, tree: Tree | undefined; round < settings.trees; round++) {
+      const { gradients, hessians } = derivatives.after(tree);
+      const count = sampleRows(gradients, hessians, random(), sampled);
+      const allowed = shuffled(usable, random).slice(
+        0,
+        Math.ceil(usable.length * settings.columnShare),
+      );
+      const sample = {
+        bins: gatherBins(binned, allowed, sampled.subarray(0, count)),
+        gradients: gradients.subarray(0, count),
+        hessians: hessians.subarray(0, count),
+      };
+      tree = growTree({ binned, allowed, ...sample, settings });
+      yield tree;
+    }
+  } finally {
+    derivatives.release();
   }
 }
 

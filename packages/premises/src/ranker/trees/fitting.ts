@@ -3,8 +3,8 @@ import type { Progress } from '@mathlens/core/progress';
 import { rankingMetrics } from '../../evaluation/metrics.ts';
 import { boost, type BoostingSettings, type Table, type Tree } from './boosting.ts';
 import type { RankingExamples } from './examples.ts';
-import { logisticLoss, rankingLoss } from './losses.ts';
 import { scoreTable } from '../scoring.ts';
+import { inSharedMemory, type ThreadOptions } from '../threads.ts';
 
 /** Fewer examples get fewer and smaller trees, so a library with few citations stays near the blend. */
 function rankingSettings(questions: number): BoostingSettings {
@@ -58,14 +58,18 @@ function uncitedWeight(examples: RankingExamples, trees: readonly Tree[]): numbe
 }
 
 /** Trees that put a conjecture's premises first. */
-export function fitRanking(examples: RankingExamples, progress?: Progress): Tree[] {
+export function fitRanking(
+  examples: RankingExamples,
+  progress?: Progress,
+  { threads }: ThreadOptions = {},
+): Tree[] {
   const { table, labels, offsets, groupEnds, uncited } = examples;
   const settings = examples.sampled ? sampleSettings : rankingSettings(groupEnds.length);
   const start = scoreTable([], table).map((blend, row) => blend + offsets[row]!);
-  const weights = Float32Array.from(labels);
-  const loss = rankingLoss(weights, groupEnds);
+  const weights = inSharedMemory(Float32Array.from(labels));
+  const objective = { weights, groupEnds };
   const trees: Tree[] = [];
-  for (const tree of boost({ table, labels, start, loss }, settings)) {
+  for (const tree of boost({ table, labels, start, objective }, { ...settings, threads })) {
     trees.push(tree);
     // This early, the trees have yet to learn their examples by heart.
     if (trees.length === Math.ceil(settings.trees / 10)) {
@@ -90,8 +94,9 @@ export function fitPairs(
   const start = blends.map((blend) => blend - middle);
   const count = Math.min(240, Math.floor(3.2 * Math.sqrt(conjectures)));
   const settings = { trees: count, depth: 5, rate: 0.08, ridge: 20, columnShare: 0.3 };
+  const objective = { weights: Float32Array.from(labels) };
   const trees: Tree[] = [];
-  for (const tree of boost({ table, labels, start, loss: logisticLoss(labels) }, settings)) {
+  for (const tree of boost({ table, labels, start, objective }, { ...settings, threads: 1 })) {
     trees.push(tree);
     progress?.('Fitting trees', trees.length, count);
   }

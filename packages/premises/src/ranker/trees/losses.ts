@@ -1,7 +1,17 @@
 // The losses that the trees are boosted on.
-import type { Loss } from './boosting.ts';
 
-export function logisticLoss(labels: Uint8Array): Loss {
+/** Fills in the loss's first and second derivative for each row, given `odds`: e to the power of each score. */
+type Loss = (odds: Float64Array, gradients: Float32Array, hessians: Float32Array) => void;
+
+/** A loss as plain data, which a thread can be sent. */
+export interface Objective {
+  /** 0 for a negative row. */
+  weights: Float32Array;
+  /** With these it is `rankingLoss`, and without them `logisticLoss`. */
+  groupEnds?: readonly number[];
+}
+
+export function logisticLoss(labels: Float32Array): Loss {
   return (odds, gradients, hessians) => {
     for (let row = 0; row < labels.length; row++) {
       const chance = 1 / (1 + 1 / odds[row]!);
