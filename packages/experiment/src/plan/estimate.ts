@@ -18,7 +18,7 @@ import { testSetSize } from './test-sets.ts';
 /** The mean lengths of real formulas. The speeds below were measured on two Zen 5 cores. */
 const [tokensPerFormula, piecesPerFormula] = [16.5, 22];
 const operationsPerSecond = 2e11;
-const int8Speedup = 1.7;
+const int8Speedup = 2;
 const fastProbe = { seconds: 8, secondsPerFormula: 18 / 50_000, width: 768 };
 const referenceSlowdown = 20;
 

@@ -39,7 +39,7 @@ function verdict({ method, rankerMargin }: MethodEvaluation): string {
 
 function protocol({ split, statements, heldOut, trainedOn, questions }: LibraryEvaluation): string {
   const [held, all] = [count(heldOut), count(statements)];
-  const trained = `The ranker was trained on ${count(trainedOn)} other statements with premises.`;
+  const trained = `The ranker learnt from the citations of ${count(trainedOn)} other statements.`;
   return split === 'latest'
     ? `Held out: the last ${held} of ${all} statements. ${count(questions.length)} have earlier premises, and each was asked with only what came before it.\n${trained}`
     : `The library has no order, so ${held} of its ${all} statements were held out at random. ${count(questions.length)} have premises.\n${trained}`;
