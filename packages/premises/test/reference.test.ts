@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { scattered } from '../src/ranker/arrays.ts';
-import { addTrees, boost } from '../src/ranker/trees/boosting.ts';
+import { boost } from '../src/ranker/trees/boosting.ts';
+import { addTrees } from '../src/ranker/trees/tree.ts';
 import { attention, rankingLoss } from '../src/ranker/trees/losses.ts';
 import {
   bestThreshold,

@@ -15,7 +15,7 @@ import { eachView, statementTerms } from '../src/ranker/terms/terms.ts';
 import { teamOf } from '../src/ranker/team.ts';
 import { inParts, sharedArray } from '../src/ranker/threads.ts';
 import { binTable } from '../src/ranker/trees/bins.ts';
-import { addTrees } from '../src/ranker/trees/boosting.ts';
+import { addTrees } from '../src/ranker/trees/tree.ts';
 import { derivativesOf } from '../src/ranker/trees/derivatives.ts';
 import { rankingLoss } from '../src/ranker/trees/losses.ts';
 

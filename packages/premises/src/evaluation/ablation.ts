@@ -1,5 +1,5 @@
 import type { Progress } from '@mathlens/core/progress';
-import type { Table } from '../ranker/trees/boosting.ts';
+import type { Table } from '../ranker/trees/tree.ts';
 import { evaluateRanking, type RankingEvaluation } from './evaluation.ts';
 import { trainingSpace } from './methods.ts';
 import { ranksOf } from './metrics.ts';

@@ -2,7 +2,7 @@
 import type { Progress } from '@mathlens/core/progress';
 import { recycling } from '../ranker/arrays.ts';
 import { baselineScores } from '../ranker/baselines.ts';
-import type { Table } from '../ranker/trees/boosting.ts';
+import type { Table } from '../ranker/trees/tree.ts';
 import { columnsFor } from '../ranker/columns.ts';
 import { evidenceFor } from '../ranker/evidence.ts';
 import type { ThreadOptions } from '../ranker/threads.ts';

@@ -1,6 +1,6 @@
 // Runs the signals for a conjecture, and lays their columns out as the trees read them.
 import { zeros } from './arrays.ts';
-import type { Table } from './trees/boosting.ts';
+import type { Table } from './trees/tree.ts';
 import { signals, type Column, type SignalName } from './columns.ts';
 import { addWeighted, queryOf, valueOf, type Query, type Values } from './signal.ts';
 import type { Conjecture } from './conjecture.ts';

@@ -1,7 +1,7 @@
 // The ranker: a fixed blend of the signals picks a shortlist, and boosted trees reorder it.
 import type { Progress } from '@mathlens/core/progress';
 import { recycling } from './arrays.ts';
-import type { Tree } from './trees/boosting.ts';
+import type { Tree } from './trees/tree.ts';
 import { columnsFor, type Column } from './columns.ts';
 import type { Asked } from './conjecture.ts';
 import { evidenceFor } from './evidence.ts';

@@ -1,5 +1,5 @@
 // From the evidence about a conjecture to scores: the blend picks a shortlist, and trees reorder it.
-import { addTrees, type Table, type Tree } from './trees/boosting.ts';
+import { addTrees, type Table, type Tree } from './trees/tree.ts';
 import type { Evidence } from './evidence.ts';
 import { top } from './top.ts';
 

@@ -1,7 +1,7 @@
 // A trained ranker as an index stores it: by the names of its columns, so that it gives the same
 // answers whatever signals are added, and whatever their order and weights become.
 import { InputError } from '@mathlens/core/errors';
-import type { Tree } from '../trees/boosting.ts';
+import type { Tree } from '../trees/tree.ts';
 import { allColumns, fullName } from '../columns.ts';
 import type { Ranker } from '../ranker.ts';
 import { version1Weights } from './version-1.ts';

@@ -1,6 +1,6 @@
 // A table's columns as small whole numbers, over which the trees' histograms are summed.
 import { sharedArray } from '../threads.ts';
-import type { Table } from './boosting.ts';
+import type { Table } from './tree.ts';
 
 export const binCount = 64;
 

@@ -2,7 +2,7 @@
 import { teamOf } from '../team.ts';
 import { sharedArray, threadsFor, type ThreadOptions } from '../threads.ts';
 import { binCount, type BinnedTable } from './bins.ts';
-import type { BoostingSettings, Tree } from './boosting.ts';
+import type { Tree } from './tree.ts';
 import { logisticLoss, rankingLoss, type Objective } from './losses.ts';
 
 /** All its arrays are in shared memory. */
@@ -76,7 +76,7 @@ export interface Derivatives {
 export function derivativesOf(
   binned: BinnedTable,
   { objective, start }: { objective: Objective; start: ArrayLike<number> },
-  { depth, trees, threads }: BoostingSettings & ThreadOptions,
+  { depth, trees, threads }: { depth: number; trees: number } & ThreadOptions,
 ): Derivatives {
   const nodes = 2 ** (depth + 1);
   const rows: Rows = {

@@ -3,7 +3,7 @@ import type { Progress } from '@mathlens/core/progress';
 import { ranksOf } from '../../evaluation/metrics.ts';
 import { recycling } from '../arrays.ts';
 import { baselineScores } from '../baselines.ts';
-import type { Table } from './boosting.ts';
+import type { Table } from './tree.ts';
 import type { Column } from '../columns.ts';
 import type { Asked } from '../conjecture.ts';
 import { evidenceFor } from '../evidence.ts';

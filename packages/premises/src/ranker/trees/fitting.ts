@@ -1,7 +1,8 @@
 // Fits the trees, to rank a library or to classify pairs.
 import type { Progress } from '@mathlens/core/progress';
 import { rankingMetrics } from '../../evaluation/metrics.ts';
-import { boost, type BoostingSettings, type Table, type Tree } from './boosting.ts';
+import { boost, type BoostingSettings } from './boosting.ts';
+import type { Table, Tree } from './tree.ts';
 import type { RankingExamples } from './examples.ts';
 import { scoreTable } from '../scoring.ts';
 import { inSharedMemory, type ThreadOptions } from '../threads.ts';
