@@ -34,4 +34,7 @@ models:
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     layers: 0-30
 seeds: [1]
+# These two halve the work each. docs/results.md says what they cost.
+arithmetic: int8
+probe: { rank: 64 }
 keepEmbeddings: false
