@@ -79,6 +79,11 @@ describe('negatives', () => {
     expect(drawn).toContainEqual(pair(0, position('de-morgan-intersection'), 0));
   });
 
+  it('pass over the statements that a conjecture already has', () => {
+    const small = { statements: library.statements.slice(0, 4), citations: [[1], [], [], []] };
+    expect(drawPairs(small, 'similar', 2, 0, [[2]])).toEqual([pair(0, 1, 1), pair(0, 3, 0)]);
+  });
+
   it('random ones favour cited statements, and follow the seed', () => {
     const counts = citationCounts(library.citations);
     const drawn = drawPairs(library, 'random', 2).filter(({ label }) => !label);

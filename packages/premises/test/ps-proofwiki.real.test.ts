@@ -7,7 +7,8 @@ import {
   scorePairs,
   topics,
 } from '../src/index.ts';
-import { citationsOf, conjecturesOf } from '../src/library/task.ts';
+import { citationsOf, conjecturesOf, statementsOf } from '../src/library/task.ts';
+import { settingName } from '../src/names.ts';
 
 function needsData({ skip }) {
   skip(!process.env.MATHLENS_DATA, 'MATHLENS_DATA does not name a mirror of the data sets');
@@ -24,12 +25,20 @@ it('all eight settings share their statements and positives, and no conjecture i
   const conjectures = graphs(first).map(conjecturesOf);
   expect(conjectures[2]).toHaveLength(1889);
   expect(new Set(conjectures.flat()).size).toBe(conjectures.flat().length);
+  const tasks = {};
   for (const setting of publishedSettings) {
     const task = await readPsProofWiki(setting);
     expect(task.statements).toEqual(first.statements);
     expect(graphs(task)).toEqual(graphs(first));
     expect(task.trainNegatives).toBe(setting.count > 2 ? 'drawn' : 'published');
+    tasks[settingName(setting)] = task;
   }
+  const [two, five] = [tasks['similar-2'], tasks['similar-5']];
+  for (const split of ['train', 'dev']) {
+    const larger = new Set(five[split].map(statementsOf).map(String));
+    expect(two[split].filter((pair) => !larger.has(String(statementsOf(pair))))).toEqual([]);
+  }
+  expect(five.train.length / two.train.length).toBeCloseTo(2, 1);
 });
 
 it('pairs are read with their own statements, so that TF-IDF is far above chance', async (context) => {

@@ -56,10 +56,26 @@ async function readPart<T>(name: string, file: string, progress?: Progress): Pro
   return (await readJson(await datasetFile(name, file, progress))) as T;
 }
 
+/** The manifest has no train file for settings with more negatives. */
+const mostWithTrainFile = 2;
+
 /**
- * One of the eight published settings. For 5 and 10 negatives the manifest has no train file: the
- * train positives, which all settings share, get negatives from `drawPairs`.
+ * All settings share their train positives. A setting's similar negatives also include those of the
+ * smaller settings, so these are kept and only the rest is drawn. Random ones do not.
  */
+function trainPairsFrom(
+  { statements, train }: PairTask,
+  { negatives, count }: PairSetting,
+): LabelledPair[] {
+  const library = { statements, citations: citationsOf(train, statements.length) };
+  if (negatives === 'random') return drawPairs(library, negatives, count);
+  const known = statements.map((): number[] => []);
+  for (const { conjecture, premise, label } of train) if (!label) known[conjecture]!.push(premise);
+  const drawn = drawPairs(library, negatives, count - mostWithTrainFile, 0, known);
+  return distinctPairs([...train, ...drawn]);
+}
+
+/** One of the eight published settings. For 5 and 10 negatives, mathlens draws train negatives. */
 export async function readPsProofWiki(
   { negatives, count }: PairSetting,
   progress?: Progress,
@@ -71,7 +87,7 @@ export async function readPsProofWiki(
   }
   const read = <T>(part: string): Promise<T> =>
     readPart('ps-proofwiki', `${negatives}/neg_${count}_${part}.json`, progress);
-  const hasTrain = count <= 2;
+  const hasTrain = count <= mostWithTrainFile;
   const task = publishedTask({
     statements: await read('statements'),
     train: hasTrain ? await read('train') : {},
@@ -79,14 +95,9 @@ export async function readPsProofWiki(
     test: await read('test'),
   });
   if (hasTrain) return { ...task, negatives };
-  const { statements, train } = await readPsProofWiki({ negatives, count: 1 }, progress);
-  const library = { statements, citations: citationsOf(train, statements.length) };
-  return {
-    ...task,
-    negatives,
-    train: drawPairs(library, negatives, count),
-    trainNegatives: 'drawn',
-  };
+  const smaller = await readPsProofWiki({ negatives, count: mostWithTrainFile }, progress);
+  const train = trainPairsFrom(smaller, { negatives, count });
+  return { ...task, negatives, train, trainNegatives: 'drawn' };
 }
 
 /** PS-ProofWiki with the citations of all three splits: for suggestions, never for evaluation. */
