@@ -11,17 +11,13 @@ premises:
       name: ranker with MiniLM
       encoder: sentence-transformers/all-MiniLM-L6-v2
       settings: [random-1]
-    - { model: star, topics: true }
-    - { model: single-attention, topics: true, ranking: false }
-    - { model: mathsum, settings: [random-1], ranking: false }
-    - model: pair-classifier
-      name: MiniLM
-      encoder: sentence-transformers/all-MiniLM-L6-v2
-      settings: [random-1]
-      # A fifth of one epoch, which is what a CPU can do in minutes.
-      epochs: 1
-      maxPairs: 6400
-      maxTokens: 96
+    - { model: star, size: standard, topics: true }
+    - model: single-attention
+      size: standard
+      settings: [random-1, random-5, similar-1, similar-5]
+      topics: true
+      ranking: false
+    - { model: mathsum, size: standard, settings: [random-1], ranking: false }
     - always-yes
     - citation-count
     - tf-idf

@@ -62,6 +62,21 @@ test('a neural model is trained once for each setting, at the size asked for', a
   expect(tasks[7].settings.training).toMatchObject({ width: 512, dropout: 0.5, epochs: 2 });
 });
 
+test('a standard model reports the epochs of its pretraining before its others', async () => {
+  const out = scratchFolder();
+  vi.stubEnv('MATHLENS_CACHE', join(out, 'store'));
+  const small = { width: 8, hidden: 4, maxTokens: 12, pretrainEpochs: 2 };
+  const models = [{ model: 'star', size: 'standard', ...small }];
+  await runExperiment({ version: 1, premises: { dataset, models } }, { base: out, out });
+  const [, ...rows] = readFileSync(join(out, 'epochs.csv'), 'utf8').trim().split(/\r?\n/);
+  expect(rows.map((row) => row.split(',')).map((cells) => `${cells[2]} ${cells[5]}`)).toEqual([
+    '1 pretraining',
+    '2 pretraining',
+    '3 training',
+  ]);
+  expect(readFileSync(join(out, 'report.html'), 'utf8')).toContain('as a bag of tokens: 2 of star');
+});
+
 test("an experiment on the user's library gives the library's own figures, and keeps names as text", async () => {
   const out = scratchFolder();
   vi.stubEnv('MATHLENS_CACHE', join(out, 'store'));

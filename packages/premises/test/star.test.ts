@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { fixture } from '../../../test/scratch.ts';
 import { tokenizeStatement } from '../src/index.ts';
 import { batchBuilder, layoutFor } from '../src/neural/batch-layout.ts';
+import { contrastInputs, contrastInputSpecs, contrastLoss } from '../src/neural/contrast.ts';
 import {
   pairClassifier,
   pairClassifierSettings,
@@ -67,6 +68,82 @@ test.each(Object.keys(siamese))("%s has PyTorch's scores, loss and gradients", a
   expect(Object.keys(gradients).sort()).toEqual(Object.keys(expected.gradients).sort());
   for (const [name, values] of Object.entries(expected.gradients))
     expect(gap(gradients[name], values), name).toBeLessThan(1e-6);
+});
+
+test('contrast adds the cross-entropy of each true pair among the cosines of its rivals', async () => {
+  const vectors = [
+    [3, 4],
+    [1, 0],
+    [0, 2],
+    [-1, 1],
+    [5, 5],
+  ];
+  const truths = [
+    [0, 1],
+    [0, 3],
+    [2, 1],
+    [4, 3],
+    [4, 2],
+  ];
+  const citations = [[1, 3], [], [1], [], [3, 2, 0]];
+  const items = truths.map(([conjecture, premise]) => ({ conjecture, premise, label: 1 }));
+  const batchIndexOf = new Map(vectors.map((_, at) => [at, at]));
+  const program = await compile({
+    inputs: { vectors: { shape: [6, 2] }, ...contrastInputSpecs(8) },
+    compute: (inputs) => ({ loss: contrastLoss(inputs.vectors, inputs) }),
+  });
+  const { loss } = await program.run({
+    vectors: Float32Array.from([...vectors.flat(), 0, 0]),
+    ...contrastInputs(
+      { items: [{ conjecture: 2, premise: 4, label: 0 }, ...items], batchIndexOf },
+      8,
+      citations,
+    ),
+  });
+  await program.release();
+  const angles = vectors.map(([x, y]) => Math.atan2(y, x));
+  const odds = (a, b) => Math.exp(10 * Math.cos(angles[a] - angles[b]));
+  const rivalOf = { 0: 2, 2: 3, 4: 1 };
+  const losses = truths.map(([a, b]) => Math.log1p(odds(a, rivalOf[a]) / odds(a, b)));
+  expect(loss[0]).toBeCloseTo(losses.reduce((a, b) => a + b) / truths.length, 4);
+});
+
+test.each(Object.keys(siamese))('%s goes on from the scores of its bag of tokens', async (kind) => {
+  const model = siameseModel(kind, { tokens, train: pairs }, { ...settings, pretrainEpochs: 1 });
+  const bag = model.pretraining.model;
+  const random = seededRandom('moved');
+  // Training moves only the weights that have a gradient.
+  const gradients = await gradientsOf(bag, bag.start);
+  const moved = Object.fromEntries(
+    Object.entries(bag.start).map(([name, values]) => [
+      name,
+      values.map((value, at) => (gradients[name][at] === 0 ? value : value + random() - 0.5)),
+    ]),
+  );
+  const scores = await scoresOf(bag, moved);
+  const whole = await scoresOf(model, { ...model.start, ...moved });
+  expect(gap(whole, scores)).toBeLessThan(0.02 * (Math.max(...scores) - Math.min(...scores)));
+});
+
+test('token dropout turns its share of the tokens into unknown ones, in pretraining too', () => {
+  function knownIn(tokenDropout) {
+    const own = { ...settings, tokenDropout, pretrainEpochs: 1 };
+    const model = siameseModel('single-attention', { tokens, train: pairs }, own);
+    const entries = model.vocabularies[0].length;
+    const known = [0, 0];
+    for (let seed = 0; seed < 50; seed++) {
+      for (const { batch } of model.batches(pairs, seededRandom(seed)))
+        known[0] += batch.ids0.filter(Boolean).length;
+      for (const { batch } of model.pretraining.model.batches(pairs, seededRandom(seed)))
+        known[1] += batch.counts.reduce((sum, count, at) => (at % entries ? sum + count : sum), 0);
+    }
+    return known;
+  }
+  const [all, some] = [knownIn(0), knownIn(0.3)];
+  expect(some.map((count, at) => count / all[at])).toEqual([
+    expect.closeTo(0.7, 1),
+    expect.closeTo(0.7, 1),
+  ]);
 });
 
 test.each(Object.keys(classifiers))(

@@ -61,6 +61,28 @@ test('a broken run resumes to the result of an unbroken one, and a damaged check
   expect(await resume()).toHaveLength(8);
 });
 
+test('the whole network starts from what pretraining learnt, and a broken run resumes to the same', async () => {
+  const own = {
+    ...settings,
+    contrast: 0.25,
+    tokenDropout: 0.1,
+    pretrainEpochs: 8,
+    pretrainRate: 0.02,
+    epochs: 2,
+    learningRate: 1e-6,
+  };
+  const run = (options) =>
+    trainPairModel(siameseModel('star', { tokens, train: task.train }, own), task, own, options);
+  const whole = await run();
+  expect([whole.pretraining.length, whole.curve.length]).toEqual([8, 2]);
+  expect(evaluatePairs(task, whole.scores).test.f1.value).toBeGreaterThan(0.95);
+  expect(whole.weights['lstm.recurrent'].some(Boolean)).toBe(true);
+  await expect(run({ onEpoch: () => JSON.parse('stop') })).rejects.toThrow(SyntaxError);
+  const epochs = [];
+  expect(await run({ onEpoch: (curve) => epochs.push(curve.length) })).toEqual(whole);
+  expect(epochs).toEqual([2]);
+});
+
 test('dev labels reach only the choice of epoch, and test labels nothing', async () => {
   const flipped = (pairs) => pairs.map((pair) => ({ ...pair, label: 1 - pair.label }));
   const whole = await train();

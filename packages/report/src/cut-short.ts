@@ -63,8 +63,8 @@ export function cutShortProbes(results: ProbingResults): string[] {
 
 export function cutShortPremiseModels({ models }: PremiseResults): string[] {
   const names = models.flatMap(({ name, pairs }) => {
-    const cut = pairs.filter(({ curve = [] }) => {
-      const scores = curve.map(({ devF1 }) => devF1);
+    const cut = pairs.filter(({ curve = [], pretraining = [] }) => {
+      const scores = [...pretraining, ...curve].map(({ devF1 }) => devF1);
       return scores.length > 0 && scores.indexOf(Math.max(...scores)) === scores.length - 1;
     });
     return cut.length > 0 ? [`${name} (${cut.map(({ setting }) => setting).join(', ')})`] : [];

@@ -48,7 +48,7 @@ const training = {
 };
 const siamese = {
   size: z
-    .enum(['compact', 'paper'])
+    .enum(['compact', 'standard', 'paper'])
     .describe('The defaults of the other keys. By default compact.'),
   width: positive,
   hidden: positive.describe("The width of the LSTM's state in each direction."),
@@ -59,6 +59,19 @@ const siamese = {
     .min(0)
     .max(1)
     .describe("The share of the negatives' weight that goes to the batch's other statements."),
+  contrast: z
+    .number()
+    .nonnegative()
+    .describe(
+      "The weight of a loss that sets each true pair against the batch's other true pairs.",
+    ),
+  tokenDropout: z
+    .number()
+    .min(0)
+    .lt(1)
+    .describe('The share of tokens that training reads as unknown.'),
+  pretrainEpochs: whole.describe('Epochs as a bag of tokens, before those of the whole network.'),
+  pretrainRate: z.number().positive().describe('The learning rate of those epochs.'),
 };
 
 function keysOf(model: z.output<typeof kind>): string[] {

@@ -39,9 +39,10 @@ export async function run(
   });
   const evaluation: PremiseEvaluation = { pairs: [] };
   for (const setting of asked.pairs === false ? [] : settings) {
-    const { scores, curve, encoder } = await files.scores(slug, setting).read();
+    const { scores, curve, pretraining, encoder } = await files.scores(slug, setting).read();
     evaluation.encoder = encoder;
-    evaluation.pairs.push({ setting, ...evaluatePairs(await taskOf(setting), scores), curve });
+    const measured = evaluatePairs(await taskOf(setting), scores);
+    evaluation.pairs.push({ setting, ...measured, curve, pretraining });
   }
   const task = await taskOf(settings[0]!);
   if (asked.ranking) {

@@ -12,6 +12,11 @@ export interface DropoutPlan {
   of(batch: Record<string, tf.Tensor>): Dropout;
 }
 
+/** Gives 0, the id of an unknown token, in place of a share of the ids. */
+export function tokenDropper(rate: number | undefined, random: Random): (id: number) => number {
+  return (id) => (rate && random() < rate ? 0 : id);
+}
+
 /**
  * Each row is given one of a few thousand fixed masks. A random number for each row, where each
  * element would need one, keeps the drawing in seeded JavaScript at no cost.

@@ -2,6 +2,7 @@ import type { Random } from '@mathlens/core/random';
 import type { Batch, Parameters, Parametrised } from '@mathlens/compute/training';
 import * as tf from '@tensorflow/tfjs';
 import type { LabelledPair, Pair } from '../library/task.ts';
+import type { TrainingSettings } from './settings.ts';
 
 export interface Scorer {
   /** The log-odds of each pair. No pair's score depends on the others. */
@@ -10,14 +11,12 @@ export interface Scorer {
 }
 
 /** What the training loop needs of a neural model. */
-export interface PairModel {
+export interface Trainable {
   start: Parameters;
-  /** For each embedding table, the entry that each row stands for. */
-  vocabularies: (string | number)[][];
   /** A hash of every statement as the model reads it. */
   digest: string;
   loss: Parametrised<tf.Tensor>;
-  /** `pairs` is how many of the given pairs a batch holds. */
+  /** `pairs` is how many of the given pairs a batch holds. The next batch may overwrite its arrays. */
   batches(
     pairs: readonly LabelledPair[],
     random: Random,
@@ -25,6 +24,13 @@ export interface PairModel {
   /** Whether a batch should hold a conjecture's pairs together, because they share its encoding. */
   groupsPairs: boolean;
   scorer(): Promise<Scorer>;
+}
+
+export interface PairModel extends Trainable {
+  /** For each embedding table, the entry that each row stands for. */
+  vocabularies: (string | number)[][];
+  /** A cheaper model with some of the same parameters, which is trained first. */
+  pretraining?: { model: Trainable; settings: TrainingSettings };
 }
 
 /** Cross-entropy. `signs` are 1 for a positive pair and −1 for a negative; `shares` weigh the pairs, and are 0 for padding. */

@@ -27,10 +27,18 @@ export interface SiameseSettings extends TrainingSettings {
   dropout: number;
   /** The share of the negatives' weight that goes to the batch's other statements, at no extra encoding. */
   batchNegatives: number;
+  /** The weight of a second loss, which sets each true pair against the batch's other true pairs. */
+  contrast?: number;
+  /** The share of tokens that training reads as unknown. */
+  tokenDropout?: number;
+  /** Epochs as a bag of tokens, without attention or recurrence, before those of the whole network. */
+  pretrainEpochs?: number;
+  /** The learning rate of those epochs. By default `learningRate`. */
+  pretrainRate?: number;
 }
 
-/** `paper` has the published sizes and training. `compact` is sized for a laptop. */
-export const siameseSizes: Record<'compact' | 'paper', SiameseSettings> = {
+/** `paper` has the published sizes and training. `compact` is the quickest, and `standard` scores higher. */
+export const siameseSizes: Record<'compact' | 'standard' | 'paper', SiameseSettings> = {
   compact: {
     width: 128,
     hidden: 64,
@@ -43,6 +51,24 @@ export const siameseSizes: Record<'compact' | 'paper', SiameseSettings> = {
     learningRate: 0.003,
     schedule: 'linear',
     weightDecay: 0.01,
+    seed: 1,
+  },
+  standard: {
+    width: 128,
+    hidden: 64,
+    heads: 4,
+    maxTokens: 128,
+    dropout: 0.1,
+    batchNegatives: 0,
+    contrast: 0.25,
+    tokenDropout: 0.1,
+    pretrainEpochs: 20,
+    pretrainRate: 0.008,
+    epochs: 1,
+    batchSize: 128,
+    learningRate: 0.001,
+    schedule: 'linear',
+    weightDecay: 0.05,
     seed: 1,
   },
   paper: {

@@ -2,6 +2,12 @@
 import { shuffled, type Random } from '@mathlens/core/random';
 import type { Citations, LabelledPair, Pair } from '../library/task.ts';
 
+/** A batch's pairs, and the place of each of their statements among its vectors. */
+export interface FilledBatch {
+  items: readonly LabelledPair[];
+  batchIndexOf: Map<number, number>;
+}
+
 export interface PairInputs {
   /** The batch indices of each pair's statements. */
   conjectures: Int32Array;
@@ -24,7 +30,7 @@ function crossedPairs(pairs: readonly Pair[], citations: Citations): Pair[] {
 
 /** Lays out a batch's pairs, and fills what is left of `capacity` with negatives from within it. */
 export function pairInputs(
-  { items, batchIndexOf }: { items: readonly LabelledPair[]; batchIndexOf: Map<number, number> },
+  { items, batchIndexOf }: FilledBatch,
   {
     capacity,
     batchNegatives,

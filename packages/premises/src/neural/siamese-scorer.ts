@@ -88,11 +88,11 @@ export async function compileClassifier(
 
 /** Encodes each statement once for a set of weights, however many pairs it is in. */
 export async function siameseScorer(
-  model: ModelWithLayout,
+  encoder: StatementEncoder,
+  model: Architecture,
   encoded: readonly Encoded[],
   options: EngineOptions,
 ): Promise<Scorer> {
-  const encoder = await compileEncoder(model, options);
   const classifier = await compileClassifier(model, options);
   const known = new WeakMap<Parameters, Map<number, Float32Array>>();
   return {

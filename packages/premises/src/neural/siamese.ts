@@ -2,37 +2,20 @@
 import { InputError, type EngineOptions } from '@mathlens/compute';
 import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
-import { normalValues, seededRandom, uniformValues } from '@mathlens/core/random';
-import type { Parameters } from '@mathlens/compute/training';
-import * as tf from '@tensorflow/tfjs';
+import { seededRandom } from '@mathlens/core/random';
 import { citationsOf, type LabelledPair, statementsOf } from '../library/task.ts';
 import type { StatementToken } from '../library/tokens.ts';
-import { dropoutPlan } from './dropout.ts';
+import { bagModel } from './bag.ts';
+import { dropoutPlan, tokenDropper } from './dropout.ts';
 import { packBatches, layoutFor, layoutInputs, tokensIn } from './batch-layout.ts';
-import { crossEntropy, type PairModel } from './model.ts';
+import type { PairModel } from './model.ts';
 import { balancedEpoch } from './sampling.ts';
 import type { SiameseModel, SiameseSettings } from './settings.ts';
-import { pairInputs } from './siamese-pairs.ts';
-import { siameseScorer } from './siamese-scorer.ts';
-import { pairLogits, parameterShapes, statementVectors, type Architecture } from './star.ts';
+import { siameseLoss } from './siamese-loss.ts';
+import { compileEncoder, siameseScorer } from './siamese-scorer.ts';
+import { parameterShapes, statementVectors } from './star.ts';
+import { bagStartingWeights, startingWeights } from './starting-weights.ts';
 import { statementEncoder, streamsOf, vocabulariesOf } from './streams.ts';
-
-function startingWeights(architecture: Architecture, seed: number): Parameters {
-  const { hidden } = architecture;
-  function start(name: string, shape: number[]): Float32Array {
-    const [size, random] = [tf.util.sizeFromShape(shape), seededRandom('star', seed, name)];
-    if (name.endsWith('embedding')) return normalValues(size, 0.1, random);
-    if (shape.length > 1) return uniformValues(size, Math.sqrt(1 / shape.at(-2)!), random);
-    // Open forget gates let the first tokens reach the final state from the start.
-    if (name === 'lstm.bias')
-      return Float32Array.from({ length: size }, (_, at) =>
-        Math.floor(at / hidden) % 4 === 1 ? 2 : 0,
-      );
-    return new Float32Array(size).fill(name.endsWith('gain') ? 1 : 0);
-  }
-  const shapes = Object.entries(parameterShapes(architecture));
-  return Object.fromEntries(shapes.map(([name, shape]) => [name, start(name, shape)]));
-}
 
 /** STAR or one of its variants, over a library's tokens. Only `train` shapes its vocabulary. */
 export function siameseModel(
@@ -44,7 +27,7 @@ export function siameseModel(
   settings: SiameseSettings,
   options: EngineOptions = {},
 ): PairModel {
-  const { width, heads, batchSize, batchNegatives, maxTokens } = settings;
+  const { width, heads, batchSize, maxTokens } = settings;
   if (width % heads !== 0)
     throw new InputError(`The width, ${width}, must be a multiple of the heads, ${heads}.`);
   const streams = streamsOf[kind];
@@ -67,8 +50,8 @@ export function siameseModel(
   };
 
   const most = 2 * batchSize;
-  const capacity = batchNegatives > 0 ? 16 * batchSize : most;
   const citations = citationsOf(train, tokens.length);
+  const loss = siameseLoss(settings, most, citations);
   const maskedRows = layout.streams.map((buckets, stream) => [
     `stream${stream}`,
     tokensIn(buckets),
@@ -77,41 +60,40 @@ export function siameseModel(
     ...Object.fromEntries(maskedRows),
     statements: layout.statements,
   });
-  const [indices, numbers] = [{ shape: [capacity], type: 'int32' as const }, { shape: [capacity] }];
+  const { seed, pretrainEpochs = 0, pretrainRate = settings.learningRate } = settings;
+  const start = (pretrainEpochs > 0 ? bagStartingWeights : startingWeights)(model, seed);
+  const digest = sha256(JSON.stringify(encoded));
+  const pretraining = pretrainEpochs > 0 && {
+    model: bagModel(model, { encoded, citations, start, digest }, options),
+    settings: { ...settings, epochs: pretrainEpochs, learningRate: pretrainRate },
+  };
   return {
     vocabularies,
-    digest: sha256(JSON.stringify(encoded)),
-    start: startingWeights(model, settings.seed),
+    digest,
+    start,
+    ...(pretraining && { pretraining }),
     groupsPairs: true,
     loss: {
       shapes: parameterShapes(model),
-      inputs: {
-        ...layoutInputs(layout),
-        ...dropout.inputs,
-        conjectures: indices,
-        premises: indices,
-        signs: numbers,
-        shares: numbers,
-      },
-      compute(p, batch) {
-        const vectors = statementVectors(model, p, batch, dropout.of(batch));
-        const logits = pairLogits(
-          p,
-          tf.gather(vectors, batch.conjectures!),
-          tf.gather(vectors, batch.premises!),
-        );
-        return crossEntropy(logits, batch.signs!, batch.shares!);
-      },
+      inputs: { ...layoutInputs(layout), ...dropout.inputs, ...loss.inputs },
+      compute: (p, batch) =>
+        loss.of(p, statementVectors(model, p, batch, dropout.of(batch)), batch),
     },
     *batches(pairs, random) {
       for (const filled of packBatches(layout, encoded, pairs, { needs: statementsOf, most })) {
-        const labels = pairInputs(filled, { capacity, batchNegatives, citations }, random);
+        const labels = loss.inputsOf(filled, random);
+        const statements = filled.batch.inputs();
+        for (const stream of streams.keys()) {
+          const ids = statements[`ids${stream}`]!;
+          ids.set(ids.map(tokenDropper(settings.tokenDropout, random)));
+        }
         yield {
-          batch: { ...filled.batch.inputs(), ...labels, ...dropout.draw(random) },
+          batch: { ...statements, ...labels, ...dropout.draw(random) },
           pairs: filled.items.length,
         };
       }
     },
-    scorer: () => siameseScorer(model, encoded, options),
+    scorer: async () =>
+      siameseScorer(await compileEncoder(model, options), model, encoded, options),
   };
 }

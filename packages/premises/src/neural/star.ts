@@ -17,6 +17,10 @@ export interface Architecture extends Pick<SiameseSettings, 'width' | 'hidden' |
 /** Applied to the embeddings and to the statements' vectors, under these names. */
 export type Dropout = (x: tf.Tensor, name: string) => tf.Tensor;
 
+/** The LSTM's columns hold these in turn, first for one direction and then for the other. */
+export const lstmGates = ['input', 'forget', 'output', 'candidate'] as const;
+export type Gate = (typeof lstmGates)[number];
+
 /** A linear map's matrix is [in, out]. */
 export function parameterShapes({
   streams,
@@ -30,7 +34,6 @@ export function parameterShapes({
   };
   streams.forEach(({ name, attends, inputMatrix }, stream) => {
     shapes[`${name}.embedding`] = [vocabulary[stream]!, width];
-    // For each direction, the input, forget and output gates and the candidate.
     shapes[inputMatrix] = [width, 8 * hidden];
     if (!attends) return;
     for (const part of ['query', 'key', 'value', 'mix', 'inner', 'outer'])
@@ -45,8 +48,11 @@ export function parameterShapes({
   return shapes;
 }
 
-const linear = (p: Tensors, name: string, x: tf.Tensor): tf.Tensor =>
+export const linear = (p: Tensors, name: string, x: tf.Tensor): tf.Tensor =>
   tf.add(tf.matMul(x, p[`${name}.weight`]!), p[`${name}.bias`]!);
+
+export const normalised = (p: Tensors, name: string, x: tf.Tensor): tf.Tensor =>
+  layerNorm(x, p[`${name}.gain`]!, p[`${name}.bias`]!, 1e-5);
 
 /** Self-attention and a feed-forward layer, each with a residual and a layer norm. [tokens, width] */
 function attentionBlock(
@@ -68,11 +74,13 @@ function attentionBlock(
     const mask = segmentMask(tf.reshape(segments, [buckets[at]!.rows, -1]));
     return attention({ query: query![at]!, key: key![at]!, value: value![at]! }, mask, heads);
   });
-  const normalised = (norm: number, values: tf.Tensor): tf.Tensor =>
-    layerNorm(values, p[`${name}.norm${norm}.gain`]!, p[`${name}.norm${norm}.bias`]!, 1e-5);
-  const attended = normalised(1, tf.add(x, linear(p, `${name}.mix`, tf.concat(mixed))));
+  const attended = normalised(
+    p,
+    `${name}.norm1`,
+    tf.add(x, linear(p, `${name}.mix`, tf.concat(mixed))),
+  );
   const inner = tf.relu(linear(p, `${name}.inner`, attended));
-  return normalised(2, tf.add(attended, linear(p, `${name}.outer`, inner)));
+  return normalised(p, `${name}.norm2`, tf.add(attended, linear(p, `${name}.outer`, inner)));
 }
 
 /** `gather`, where no row that matters is taken twice: its gradient is then a gather too. */

@@ -16,7 +16,7 @@ import type { PairScores } from '../evaluation/evaluation.ts';
 import { bestThreshold, countOutcomes, pairMetrics } from '../evaluation/metrics.ts';
 import type { LabelledPair, PairTask } from '../library/task.ts';
 import { readCheckpoint, writeCheckpoint, type EpochRecord, type Snapshot } from './checkpoint.ts';
-import type { PairModel } from './model.ts';
+import type { PairModel, Trainable } from './model.ts';
 import { balancedEpoch } from './sampling.ts';
 import type { TrainingSettings } from './settings.ts';
 
@@ -25,6 +25,8 @@ type Splits = Pick<PairTask, 'train' | 'dev' | 'test'>;
 export interface Trained {
   scores: PairScores;
   curve: EpochRecord[];
+  /** The epochs of `PairModel.pretraining`, which came before those of `curve`. */
+  pretraining?: EpochRecord[];
   /** Of the best epoch on dev. */
   weights: Parameters;
 }
@@ -55,11 +57,11 @@ function rateAt(share: number, { learningRate, schedule }: TrainingSettings): nu
 
 /** Each epoch has a generator of its own, so a resumed run sees the batches of an unbroken one. */
 function epochOf(
-  model: PairModel,
+  model: Trainable,
   train: Splits['train'],
   settings: TrainingSettings,
   epoch: number,
-): { total: number; batches: ReturnType<PairModel['batches']> } {
+): { total: number; batches: ReturnType<Trainable['batches']> } {
   const random = seededRandom('epoch', settings.seed, epoch);
   const pairs = balancedEpoch(train, model.groupsPairs, random).slice(0, settings.maxPairs);
   return { total: pairs.length, batches: model.batches(pairs, random) };
@@ -67,7 +69,7 @@ function epochOf(
 
 /** Named after all that the run depends on, so that no other run can resume from it. */
 function checkpointPath(
-  model: PairModel,
+  model: Trainable,
   { train, dev }: Splits,
   settings: TrainingSettings,
   options: EngineOptions,
@@ -119,12 +121,11 @@ async function runEpoch(
   return { state, steps, loss };
 }
 
-/** Trains with a checkpoint after each epoch, resumes from one, and tests the best epoch on dev. */
-export async function trainPairModel(
-  model: PairModel,
+async function trainEpochs(
+  model: Trainable,
   splits: Splits,
   settings: TrainingSettings,
-  options: TrainingOptions = {},
+  options: TrainingOptions,
 ): Promise<Trained> {
   const path = checkpointPath(model, splits, settings, options);
   let run = (await readCheckpoint(path)) ?? {
@@ -160,4 +161,38 @@ export async function trainPairModel(
     await trainer.release();
     await scorer.release();
   }
+}
+
+/** The share of the progress that goes to pretraining. */
+const pretrainingShare = 0.1;
+
+/**
+ * Trains with a checkpoint after each epoch, resumes from one, and tests the best epoch on dev.
+ * A run that resumes after its pretraining repeats that, and gets the same weights from it.
+ */
+export async function trainPairModel(
+  model: PairModel,
+  splits: Splits,
+  settings: TrainingSettings,
+  options: TrainingOptions = {},
+): Promise<Trained> {
+  const { pretraining } = model;
+  if (!pretraining) return trainEpochs(model, splits, settings, options);
+  const { onProgress } = options;
+  const first = await trainEpochs(
+    pretraining.model,
+    { ...splits, test: [] },
+    pretraining.settings,
+    {
+      ...options,
+      onEpoch: undefined,
+      onProgress: (share) => onProgress?.(share * pretrainingShare),
+    },
+  );
+  const start = { ...model.start, ...first.weights };
+  const trained = await trainEpochs({ ...model, start }, splits, settings, {
+    ...options,
+    onProgress: (share) => onProgress?.(pretrainingShare + share * (1 - pretrainingShare)),
+  });
+  return { ...trained, pretraining: first.curve };
 }

@@ -7,6 +7,7 @@ import { centredAxis, dotOf, plot, scoreAxis, strokeOf } from '../html/plots.ts'
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
 import { count } from '../html/table.ts';
 import { libraryNote, pairsNote } from '../notes.ts';
+import { listed } from '../probing/captions.ts';
 import { pairsOf } from './premise-tables.ts';
 
 interface Series {
@@ -47,10 +48,19 @@ function lines(all: Series[], x: Plot.ScaleOptions, label: string, notes?: Plot.
 const legendOf = (all: Series[]): LegendEntry[] =>
   all.map(({ name, index }) => ({ name, ...strokeOf(index), dots: true }));
 
+function pretrainingNote({ models }: PremiseResults, setting: string): string {
+  const pretrained = models.flatMap((model) => {
+    const epochs = pairsOf(model, setting)?.pretraining?.length;
+    return epochs ? [`${epochs} of ${model.name}`] : [];
+  });
+  if (pretrained.length === 0) return '';
+  return `The first epochs are pretraining as a bag of tokens: ${listed(pretrained)}. `;
+}
+
 export function trainingCurves(results: PremiseResults, setting: string): Html | undefined {
   const [f1, loss] = (['devF1', 'loss'] as const).map((measure) =>
-    seriesOf(results, setting, ({ curve = [] }) =>
-      curve.map((epoch, at) => [at + 1, epoch[measure]]),
+    seriesOf(results, setting, ({ curve = [], pretraining = [] }) =>
+      [...pretraining, ...curve].map((epoch, at) => [at + 1, epoch[measure]]),
     ),
   ) as [Series[], Series[]];
   if (f1.length === 0) return undefined;
@@ -60,7 +70,7 @@ export function trainingCurves(results: PremiseResults, setting: string): Html |
   const x = { label: 'Epoch', tickFormat: 'd', ticks };
   return figureHtml({
     name: 'training',
-    caption: `Dev F1 and training loss after each epoch, with ${setting} negatives. The epoch that is best on dev is kept. ${pairsNote(results)}`,
+    caption: `Dev F1 and training loss after each epoch, with ${setting} negatives. The epoch that is best on dev is kept. ${pretrainingNote(results, setting)}${pairsNote(results)}`,
     panels: [lines(f1, x, 'Dev F1'), lines(loss, x, 'Training loss')],
     legend: legendOf(f1),
   });

@@ -143,6 +143,7 @@ export function premiseRecords({ models }: PremiseResults): Record<string, objec
   const pairs = models.flatMap(({ name, pairs }) =>
     pairs.map((result) => ({ model: name, ...result })),
   );
+  const isPretrained = pairs.some(({ pretraining }) => pretraining);
   const files = {
     'pairs.csv': pairs.flatMap(({ model, setting, threshold, ...splits }) =>
       (['dev', 'test'] as const).map((split) => ({
@@ -186,13 +187,14 @@ export function premiseRecords({ models }: PremiseResults): Record<string, objec
     'math-share.csv': pairs.flatMap(({ model, setting, byMathShare }) =>
       byMathShare.map((band) => ({ model, setting, ...band })),
     ),
-    'epochs.csv': pairs.flatMap(({ model, setting, curve = [] }) =>
-      curve.map(({ loss, devF1 }, at) => ({
+    'epochs.csv': pairs.flatMap(({ model, setting, curve = [], pretraining = [] }) =>
+      [...pretraining, ...curve].map(({ loss, devF1 }, at) => ({
         model,
         setting,
         epoch: at + 1,
         train_loss: loss,
         dev_f1: devF1,
+        ...(isPretrained && { stage: at < pretraining.length ? 'pretraining' : 'training' }),
       })),
     ),
   };

@@ -40,7 +40,12 @@ export interface Transfer {
 export interface PremiseEvaluation {
   /** The checkpoint that a pair classifier started from, or the ranker's sentence encoder. */
   encoder?: ModelInfo;
-  pairs: ({ setting: string; curve?: EpochRecord[] } & PairEvaluation)[];
+  pairs: ({
+    setting: string;
+    curve?: EpochRecord[];
+    /** The epochs as a bag of tokens, which came before those of `curve`. */
+    pretraining?: EpochRecord[];
+  } & PairEvaluation)[];
   ranking?: { dev?: RankingEvaluation; test: RankingEvaluation };
   /** Some test conjectures, with the premises that the model ranks first. */
   examples?: ExampleConjecture[];

@@ -26,7 +26,12 @@ export interface PremiseFiles {
   scores(
     slug: string,
     run: string,
-  ): StageFile<{ scores: PairScores; curve?: EpochRecord[]; encoder?: ModelInfo }>;
+  ): StageFile<{
+    scores: PairScores;
+    curve?: EpochRecord[];
+    pretraining?: EpochRecord[];
+    encoder?: ModelInfo;
+  }>;
   ranks(
     slug: string,
   ): StageFile<{ dev?: PremiseRanks[]; test: PremiseRanks[]; encoder?: ModelInfo }>;

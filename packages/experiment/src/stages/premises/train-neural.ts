@@ -40,8 +40,8 @@ async function train(
     ...finished,
     dev: pairs.dev,
   });
-  const { scores, curve } = trained;
-  await premiseFiles(context).scores(job.slug, run).write({ scores, curve, encoder });
+  const { scores, curve, pretraining } = trained;
+  await premiseFiles(context).scores(job.slug, run).write({ scores, curve, pretraining, encoder });
 }
 
 export async function trainNeural(
