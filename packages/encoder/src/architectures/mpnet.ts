@@ -8,13 +8,13 @@ import {
   embed,
   embeddingParameters,
   finish,
-  maskedHead,
   normal,
   readBertConfig,
   type StoredBlock,
 } from './bert-like.ts';
 import type { EncoderConfig } from './config.ts';
 import type { Family, Parameter } from './family.ts';
+import { robertaHead } from './roberta.ts';
 
 const modules: StoredBlock['modules'] = {
   ...blockModules,
@@ -79,13 +79,5 @@ export const mpnet: Family<EncoderConfig, Tensor[]> = {
   embed,
   block,
   finish,
-  head: maskedHead(
-    {
-      dense: 'lm_head.dense',
-      norm: 'lm_head.layer_norm',
-      output: 'lm_head.decoder',
-      bias: 'lm_head.bias',
-    },
-    'gelu',
-  ),
+  head: robertaHead,
 };

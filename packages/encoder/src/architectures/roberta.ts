@@ -13,6 +13,16 @@ import {
 } from './bert-like.ts';
 import type { Family } from './family.ts';
 
+export const robertaHead: ReturnType<typeof maskedHead> = maskedHead(
+  {
+    dense: 'lm_head.dense',
+    norm: 'lm_head.layer_norm',
+    output: 'lm_head.decoder',
+    bias: 'lm_head.bias',
+  },
+  'gelu',
+);
+
 export const roberta: Family = {
   readConfig(file) {
     const config = readBertConfig(file, { defaultPadding: 1 });
@@ -29,13 +39,5 @@ export const roberta: Family = {
   embed,
   block,
   finish,
-  head: maskedHead(
-    {
-      dense: 'lm_head.dense',
-      norm: 'lm_head.layer_norm',
-      output: 'lm_head.decoder',
-      bias: 'lm_head.bias',
-    },
-    'gelu',
-  ),
+  head: robertaHead,
 };

@@ -2,13 +2,9 @@
 import { readContext } from './roles/context.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
 import { LatexError } from '../errors.ts';
-import {
-  parseCommand,
-  parseGroup,
-  parseProduct,
-  parseScripts,
-  startsIndexedName,
-} from './factors.ts';
+import { parseProduct } from './factors.ts';
+import { parseScripts, startsIndexedName } from './scripts.ts';
+import { parseCommand, parseGroup } from './units.ts';
 import { at, isSign, Level, setOf, startsOperand, type Lexeme } from '../lex/lexeme.ts';
 import { parseApplication, parseDisguised } from './operators.ts';
 import type { Atom, Expression } from '../tree.ts';

@@ -1,21 +1,21 @@
 // Parses products by juxtaposition, and each factor with its scripts and arguments.
 import { isCall } from './calls.ts';
 import { apply, descend, extendAtom, peek, sequence, takeAtom, type Cursor } from './cursor.ts';
-import { LatexError } from '../errors.ts';
-import {
-  at,
-  endsOperand,
-  Level,
-  skipScripts,
-  spell,
-  startsOperand,
-  takesOption,
-  type Lexeme,
-} from '../lex/lexeme.ts';
-import { asName, nameAt } from './names.ts';
+import { at, Level, spell, startsOperand, type Lexeme } from '../lex/lexeme.ts';
 import { takeNumber } from './numbers.ts';
 import { atDifferential, INTEGRALS } from './differentials.ts';
-import type { Atom, Command, Expression, Group, Script, Scripted } from '../tree.ts';
+import {
+  bracesPrescripts,
+  continuesIndices,
+  parseScripts,
+  precedesBase,
+  readPrescripts,
+  readScripts,
+  scripted,
+  startsPrescript,
+} from './scripts.ts';
+import type { Atom, Expression, Group, Script } from '../tree.ts';
+import { parseCommand, parseGroup, parseUnit } from './units.ts';
 import { meanings } from '../lex/vocabulary.ts';
 
 /** Whether the next token adds a factor to the product before it. */
@@ -115,42 +115,6 @@ function takesBraces(cursor: Cursor, factor: Expression): boolean {
   return callee.name.startsWith('\\') && !meanings.has(callee.name);
 }
 
-function isBase({ role, name, arity, unknown, startsClause }: Lexeme): boolean {
-  const isStyled = role === 'command' && arity === 1 && name !== '\\sqrt';
-  return !startsClause && (role === 'letter' || role === 'text' || isStyled || unknown);
-}
-
-/** Whether the scripts at `index` have something after them to stand before. */
-function precedesBase({ lexemes, end }: Cursor, index: number, isCarried = false): boolean {
-  const after = skipScripts(lexemes, index, end);
-  const base = at(lexemes, after, end);
-  return (
-    after > index && (isBase(base) || (isCarried && base.role === 'open' && !base.startsClause))
-  );
-}
-
-/** Whether the scripts at `index` start `_2F_1`, `^nC_r` or `^nP_r`. */
-export function startsIndexedName({ lexemes, end }: Cursor, index: number): boolean {
-  const base = skipScripts(lexemes, index, end);
-  return /^[FCP]$/.test(at(lexemes, base, end).name) && at(lexemes, base + 1, end).name === '_';
-}
-
-/** In `a\,_2F_1` the space parts the script from what is before it. */
-function startsPrescript(cursor: Cursor): boolean {
-  return peek(cursor).space > 0 && startsIndexedName(cursor, cursor.index);
-}
-
-/** The `{}` of `R^a{}_b` and `f{}'` only moves the next script to the right. */
-function continuesIndices(cursor: Cursor, factor: Expression): boolean {
-  const { name, startsClause, space } = peek(cursor);
-  if (name !== '{' || peek(cursor, 1).name !== '}' || startsClause) return false;
-  const { role } = peek(cursor, 2);
-  if ((role !== 'script' && role !== 'mark') || startsIndexedName(cursor, cursor.index + 2))
-    return false;
-  if (!precedesBase(cursor, cursor.index + 2)) return true;
-  return factor.type === 'scripted' && space <= 0 && role === 'script';
-}
-
 function parsePrimary(cursor: Cursor): Expression {
   const token = peek(cursor);
   if (token.role === 'number') return takeNumber(cursor);
@@ -210,75 +174,6 @@ function parseArrow(cursor: Cursor): Expression {
   return { ...arrow, type: 'command', end: direction.end, args: [direction] };
 }
 
-/** A group, a command with its arguments, or one token. A name such as `\mathrm{Hom}` is one symbol. */
-export function parseUnit(cursor: Cursor): Expression {
-  const { lexemes, index } = cursor;
-  const { arity, partner } = peek(cursor);
-  if (arity === 0 && partner < index) return takeAtom(cursor);
-  const word = nameAt(lexemes, index);
-  const unit = arity > 0 ? parseCommand(cursor) : parseGroup(cursor);
-  return word ? asName(word, unit, lexemes, [index, cursor.index]) : unit;
-}
-
-export function parseGroup(cursor: Cursor): Group {
-  const open = cursor.index;
-  const opener = peek(cursor);
-  const close = opener.partner;
-  const closer = cursor.lexemes[close]!;
-  const body = cursor.rules.parseRange(cursor, open + 1, close);
-  cursor.index = close + 1;
-  const type = opener.kind === 'environment' ? 'environment' : 'group';
-  const end = Math.max(closer.end, body?.end ?? 0);
-  return {
-    type,
-    start: opener.start,
-    end,
-    brackets: [opener.name, closer.name],
-    open: opener.index,
-    close: closer.index,
-    body,
-  };
-}
-
-/** A TeX argument of `owner`: a group, one token, or a command with its own arguments. */
-function parseArgument(cursor: Cursor, owner: Lexeme): Expression {
-  const token = peek(cursor);
-  const isSeparator = token.role === 'infix' && token.level <= Level.over;
-  if (token.role === 'end' || token.role === 'script' || isSeparator) {
-    const problem = `${owner.text} lacks an argument; add one in braces`;
-    throw new LatexError('missing-argument', owner.start, problem);
-  }
-  if (token.role !== 'open' && token.arity === 0) return takeAtom(cursor);
-  descend(cursor);
-  const argument = parseUnit(cursor);
-  cursor.depth--;
-  return argument;
-}
-
-export function parseCommand(cursor: Cursor): Command {
-  const command = peek(cursor);
-  const { name, start, index: token } = command;
-  cursor.index++;
-  const isText = command.kind === 'command' && isTextCommand(name) && peek(cursor).name === '{';
-  const args = isText ? readWords(cursor) : [];
-  const count = command.arity + Number(peek(cursor).text === '[' && takesOption(command));
-  while (!isText && args.length < count) args.push(parseArgument(cursor, command));
-  return { type: isText ? 'text' : 'command', start, end: args.at(-1)!.end, name, token, args };
-}
-
-function isTextCommand(name: string): boolean {
-  return meanings.get(name)?.role === 'text';
-}
-
-function readWords(cursor: Cursor): Expression[] {
-  const parts: Expression[] = [];
-  for (const close = peek(cursor).partner; cursor.index <= close;) {
-    const { name, role } = peek(cursor);
-    parts.push(name === '$' && role === 'open' ? parseGroup(cursor) : takeAtom(cursor));
-  }
-  return parts;
-}
-
 /** `{\rm ab}` sets all of its braces in a style; without braces, `\rm` is taken to mean one factor. */
 function parseSwitch(cursor: Cursor): Expression {
   const isFirst = peek(cursor, -1).name === '{';
@@ -290,58 +185,6 @@ function parseSwitch(cursor: Cursor): Expression {
   if (!operand) return style;
   const { start, name, token } = style;
   return { type: 'command', start, end: operand.end, name, token, args: [operand] };
-}
-
-function readScripts(cursor: Cursor): Script[] {
-  const scripts: Script[] = [];
-  let seen = '';
-  for (
-    let token = peek(cursor);
-    token.role === 'script' || token.role === 'mark';
-    token = peek(cursor)
-  ) {
-    const place = token.name === '_' ? 'sub' : 'sup';
-    if (token.role === 'mark') {
-      scripts.push({ place, marker: null, value: takeAtom(cursor) });
-      seen = seen.replace('^', '');
-      continue;
-    }
-    if (scripts.length > 0 && startsPrescript(cursor)) break;
-    if (token.space > 0) seen = '';
-    if (seen !== '' && seen.includes(token.name)) {
-      const problem = `a second ${token.text} stands on the same base; add braces to group them`;
-      throw new LatexError('double-script', token.start, problem);
-    }
-    seen += token.name;
-    cursor.index++;
-    scripts.push({ place, marker: token.index, value: parseArgument(cursor, token) });
-  }
-  return scripts;
-}
-
-function scripted(base: Expression | null, scripts: Script[], start: number): Scripted {
-  const end = Math.max(base?.end ?? 0, scripts.at(-1)!.value.end);
-  return { type: 'scripted', start, end, base, scripts };
-}
-
-export function parseScripts(cursor: Cursor, base: Expression): Expression {
-  const { role } = peek(cursor);
-  return role === 'script' || role === 'mark'
-    ? scripted(base, readScripts(cursor), base.start)
-    : base;
-}
-
-/** Whether the braces at the cursor hold only the prescripts of what follows, as in `{^t}A`. */
-function bracesPrescripts(cursor: Cursor): boolean {
-  const { lexemes, index, end } = cursor;
-  const { partner, space } = peek(cursor);
-  const before = peek(cursor, -1);
-  return (
-    partner > index + 1 &&
-    skipScripts(lexemes, index + 1, partner) === partner &&
-    isBase(at(lexemes, partner + 1, end)) &&
-    (space > 0 || before.role === 'open' || !endsOperand(before))
-  );
 }
 
 function parseBracedPrescripts(cursor: Cursor): Expression {
@@ -359,15 +202,6 @@ function parseBracedPrescripts(cursor: Cursor): Expression {
     body: null,
   };
   return withPrescripts(cursor, scripts, start, carrier);
-}
-
-function readPrescripts(cursor: Cursor): Script[] {
-  const scripts: Script[] = [];
-  while (peek(cursor).role === 'script' || peek(cursor).role === 'mark') {
-    for (const script of readScripts(cursor))
-      scripts.push({ ...script, place: `pre${script.place === 'sub' ? 'sub' : 'sup'}` });
-  }
-  return scripts;
 }
 
 function parsePrescripts(cursor: Cursor, carrier?: Group): Expression {

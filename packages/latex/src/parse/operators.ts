@@ -9,7 +9,9 @@ import {
   skipD,
   sumEndsInDifferential,
 } from './differentials.ts';
-import { continuesProduct, parseFactor, parseGroup, parseScripts, parseUnit } from './factors.ts';
+import { continuesProduct, parseFactor } from './factors.ts';
+import { parseScripts } from './scripts.ts';
+import { parseGroup, parseUnit } from './units.ts';
 import {
   at,
   isSign,

@@ -1,6 +1,8 @@
 // Parses quantifiers and λ, with their variables and bodies.
 import { extendAtom, peek, takeAtom, type Cursor } from './cursor.ts';
-import { parseFactor, parseScripts, parseUnit } from './factors.ts';
+import { parseFactor } from './factors.ts';
+import { parseScripts } from './scripts.ts';
+import { parseUnit } from './units.ts';
 import { isListed } from './roles/items.ts';
 import {
   at,
