@@ -47,16 +47,18 @@ describe.for(others)('$engine gives what onnx-cpu gives', ({ engine, works, deta
     expect(Object.values(found.run.test)).toEqual(near(Object.values(expected.run.test), 2));
   });
 
-  test('in training STAR', async () => {
+  test('in pretraining and training STAR', async () => {
+    const pretraining = { contrast: 0.25, pretrainEpochs: 6, pretrainRate: 0.02 };
+    const own = { ...settings, ...pretraining, epochs: 2, learningRate: 0.002 };
     const [found, expected] = await onBoth((options) =>
       trainPairModel(
-        siameseModel('star', { tokens, train: task.train }, settings, options),
+        siameseModel('star', { tokens, train: task.train }, own, options),
         task,
-        settings,
+        own,
         options,
       ),
     );
-    const losses = ({ curve }) => curve.map(({ loss }) => loss);
+    const losses = ({ pretraining, curve }) => [...pretraining, ...curve].map(({ loss }) => loss);
     const answers = ({ scores }) => scores.test.map((score) => score > 0);
     expect(expected.curve.at(-1).devF1).toBeGreaterThan(0.95);
     expect(losses(found)).toEqual(near(losses(expected), 2));

@@ -112,16 +112,16 @@ test.each(Object.keys(siamese))('%s goes on from the scores of its bag of tokens
   const model = siameseModel(kind, { tokens, train: pairs }, { ...settings, pretrainEpochs: 1 });
   const bag = model.pretraining.model;
   const random = seededRandom('moved');
-  // Training moves only the weights that have a gradient.
+  // Weight decay shrinks even the weights that have no gradient.
   const gradients = await gradientsOf(bag, bag.start);
   const moved = Object.fromEntries(
     Object.entries(bag.start).map(([name, values]) => [
       name,
-      values.map((value, at) => (gradients[name][at] === 0 ? value : value + random() - 0.5)),
+      values.map((value, at) => (gradients[name][at] === 0 ? value / 4 : value + random() - 0.5)),
     ]),
   );
   const scores = await scoresOf(bag, moved);
-  const whole = await scoresOf(model, { ...model.start, ...moved });
+  const whole = await scoresOf(model, model.pretraining.startFrom(moved));
   expect(gap(whole, scores)).toBeLessThan(0.02 * (Math.max(...scores) - Math.min(...scores)));
 });
 

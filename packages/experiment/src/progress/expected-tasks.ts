@@ -2,6 +2,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUsersFault } from '@mathlens/core/errors';
+import {
+  pretrainEpochCost,
+  type SiameseSettings,
+  type TrainingSettings,
+} from '@mathlens/premises/names';
 import { openActivations } from '@mathlens/encoder/activations';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { forwardSeconds, probingCost, sampleSizes, type ModelShape } from '../plan/estimate.ts';
@@ -51,8 +56,13 @@ function probeSeconds(probes: number, width: number, experiment: Experiment): nu
 
 function trainingSeconds(settings: StageSettings['train'], { premises }: Experiment): number {
   const epoch = secondsPerEpoch[premises?.dataset ?? 'own'];
-  if ('training' in settings)
-    return settings.goal === 'ranking' ? epoch : epoch * settings.training.epochs;
+  if ('training' in settings) {
+    const { epochs, pretrainEpochs = 0 }: Partial<SiameseSettings> & TrainingSettings =
+      settings.training;
+    return settings.goal === 'ranking'
+      ? epoch
+      : epoch * (epochs + pretrainEpochs * pretrainEpochCost);
+  }
   const isBaseline = 'model' in settings && settings.model !== 'ranker';
   return epoch * epochsPerMethod[isBaseline ? 'baseline' : 'ranker'];
 }

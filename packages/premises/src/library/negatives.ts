@@ -50,20 +50,20 @@ function similarOffers({ statements, ordered }: Library): Offers {
  * Every citation as a positive pair, and `count` negative pairs for each: statements drawn at
  * random, or those nearest to the true premise by BM25. A negative is never the conjecture, one of
  * its premises or one that it already has, and in an ordered library it stands earlier. So a small
- * library may give fewer. `besides` has, for each conjecture, more statements that are not drawn.
+ * library may give fewer. `excluded` has, for each conjecture, more statements that are not drawn.
  */
 export function drawPairs(
   library: Library,
   kind: NegativeKind,
   count: number,
   seed = 0,
-  besides: Citations = [],
+  excluded: Citations = [],
 ): LabelledPair[] {
   const { citations, ordered } = library;
   const offers = kind === 'random' ? randomOffers(citations, seed) : similarOffers(library);
   const pairs: LabelledPair[] = [];
   for (const conjecture of conjecturesOf(citations)) {
-    const taken = new Set([conjecture, ...citations[conjecture]!, ...(besides[conjecture] ?? [])]);
+    const taken = new Set([conjecture, ...citations[conjecture]!, ...(excluded[conjecture] ?? [])]);
     const end = ordered ? conjecture : citations.length;
     const available = end + [...taken].filter((position) => position >= end).length;
     for (const premise of citations[conjecture]!) {

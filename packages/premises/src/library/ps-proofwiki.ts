@@ -57,21 +57,20 @@ async function readPart<T>(name: string, file: string, progress?: Progress): Pro
 }
 
 /** The manifest has no train file for settings with more negatives. */
-const mostWithTrainFile = 2;
+const mostPublishedNegatives = 2;
 
 /**
  * All settings share their train positives. A setting's similar negatives also include those of the
- * smaller settings, so these are kept and only the rest is drawn. Random ones do not.
+ * smaller settings, so those of `smaller`, the largest with a train file, are kept and only the rest
+ * is drawn. Random negatives are not nested, so all are drawn.
  */
-function trainPairsFrom(
-  { statements, train }: PairTask,
-  { negatives, count }: PairSetting,
-): LabelledPair[] {
+function trainPairsFrom(smaller: PairTask, { negatives, count }: PairSetting): LabelledPair[] {
+  const { statements, train } = smaller;
   const library = { statements, citations: citationsOf(train, statements.length) };
   if (negatives === 'random') return drawPairs(library, negatives, count);
   const known = statements.map((): number[] => []);
   for (const { conjecture, premise, label } of train) if (!label) known[conjecture]!.push(premise);
-  const drawn = drawPairs(library, negatives, count - mostWithTrainFile, 0, known);
+  const drawn = drawPairs(library, negatives, count - mostPublishedNegatives, 0, known);
   return distinctPairs([...train, ...drawn]);
 }
 
@@ -87,7 +86,7 @@ export async function readPsProofWiki(
   }
   const read = <T>(part: string): Promise<T> =>
     readPart('ps-proofwiki', `${negatives}/neg_${count}_${part}.json`, progress);
-  const hasTrain = count <= mostWithTrainFile;
+  const hasTrain = count <= mostPublishedNegatives;
   const task = publishedTask({
     statements: await read('statements'),
     train: hasTrain ? await read('train') : {},
@@ -95,7 +94,7 @@ export async function readPsProofWiki(
     test: await read('test'),
   });
   if (hasTrain) return { ...task, negatives };
-  const smaller = await readPsProofWiki({ negatives, count: mostWithTrainFile }, progress);
+  const smaller = await readPsProofWiki({ negatives, count: mostPublishedNegatives }, progress);
   const train = trainPairsFrom(smaller, { negatives, count });
   return { ...task, negatives, train, trainNegatives: 'drawn' };
 }

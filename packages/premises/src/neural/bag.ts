@@ -87,11 +87,14 @@ function* filledBatches(pairs: readonly LabelledPair[], size: number): Generator
   if (items.length > 0) yield { items, batchIndexOf };
 }
 
-/** Large batches give each true pair many rivals, but a small library has more need of steps. */
-function batchSizeFor(citations: Citations): number {
-  const [stepsInEpoch, least, most] = [32, 32, 1024];
-  const pairsInEpoch = 2 * citations.flat().length;
-  return Math.min(most, Math.max(least, Math.ceil(pairsInEpoch / stepsInEpoch)));
+/**
+ * Large batches give each true pair many rivals. But a small library has more need of steps, and a
+ * large vocabulary makes each row of counts long.
+ */
+function batchSizeFor(pairsInEpoch: number, entries: number): number {
+  const [stepsInEpoch, least, most, mostCounts] = [32, 32, 1024, 2 ** 24];
+  const size = Math.min(most, pairsInEpoch / stepsInEpoch, mostCounts / entries);
+  return Math.max(least, Math.ceil(size));
 }
 
 export interface BagData {
@@ -107,10 +110,11 @@ export function bagModel(
   { encoded, citations, start, digest }: BagData,
   options: EngineOptions,
 ): Trainable {
-  const { width } = model;
-  const size = batchSizeFor(citations);
+  const { width, maxPairs = Infinity } = model;
+  const entries = startsOf(model.vocabulary).at(-1)!;
+  const size = batchSizeFor(Math.min(2 * citations.flat().length, maxPairs), entries);
   const shapes = bagShapes(model);
-  const counts = { shape: [size, startsOf(model.vocabulary).at(-1)!] };
+  const counts = { shape: [size, entries] };
   const countTokens = tokenCounter(model, size);
   const loss = siameseLoss(model, size, citations);
   const dropout = dropoutPlan(model.dropout, width, { statements: size });

@@ -30,7 +30,12 @@ export interface PairModel extends Trainable {
   /** For each embedding table, the entry that each row stands for. */
   vocabularies: (string | number)[][];
   /** A cheaper model with some of the same parameters, which is trained first. */
-  pretraining?: { model: Trainable; settings: TrainingSettings };
+  pretraining?: {
+    model: Trainable;
+    settings: TrainingSettings;
+    /** The whole model's weights, from those that the cheaper one has learnt. */
+    startFrom(weights: Parameters): Parameters;
+  };
 }
 
 /** Cross-entropy. `signs` are 1 for a positive pair and −1 for a negative; `shares` weigh the pairs, and are 0 for padding. */

@@ -37,6 +37,9 @@ export interface SiameseSettings extends TrainingSettings {
   pretrainRate?: number;
 }
 
+/** What an epoch as a bag of tokens costs, as a share of one of the whole network. */
+export const pretrainEpochCost = 0.02;
+
 /** `paper` has the published sizes and training. `compact` is the quickest, and `standard` scores higher. */
 export const siameseSizes: Record<'compact' | 'standard' | 'paper', SiameseSettings> = {
   compact: {

@@ -6,7 +6,13 @@ import type * as tf from '@tensorflow/tfjs';
 import { statementsOf } from '../library/task.ts';
 import { packBatches, layoutInputs, type BatchLayout } from './batch-layout.ts';
 import type { Scorer } from './model.ts';
-import { pairLogits, parameterShapes, statementVectors, type Architecture } from './star.ts';
+import {
+  classifierShapes,
+  pairLogits,
+  parameterShapes,
+  statementVectors,
+  type Architecture,
+} from './star.ts';
 import type { Encoded } from './streams.ts';
 
 type ModelWithLayout = Architecture & { layout: BatchLayout };
@@ -63,7 +69,7 @@ export async function compileClassifier(
   const side = { shape: [pairsPerRun, width] };
   const { run, release } = await compilePrediction(
     {
-      shapes: parameterShapes(model),
+      shapes: classifierShapes(width),
       inputs: { a: side, b: side },
       compute: (p, { a, b }) => pairLogits(p, a!, b!),
     },

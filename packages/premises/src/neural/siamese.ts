@@ -3,6 +3,7 @@ import { InputError, type EngineOptions } from '@mathlens/compute';
 import { sha256 } from '@mathlens/core/files';
 import { inBatches } from '@mathlens/compute/packing';
 import { seededRandom } from '@mathlens/core/random';
+import type { Parameters } from '@mathlens/compute/training';
 import { citationsOf, type LabelledPair, statementsOf } from '../library/task.ts';
 import type { StatementToken } from '../library/tokens.ts';
 import { bagModel } from './bag.ts';
@@ -14,7 +15,7 @@ import type { SiameseModel, SiameseSettings } from './settings.ts';
 import { siameseLoss } from './siamese-loss.ts';
 import { compileEncoder, siameseScorer } from './siamese-scorer.ts';
 import { parameterShapes, statementVectors } from './star.ts';
-import { bagStartingWeights, startingWeights } from './starting-weights.ts';
+import { bagStartingWeights, startingWeights, withOpenForgetGates } from './starting-weights.ts';
 import { statementEncoder, streamsOf, vocabulariesOf } from './streams.ts';
 
 /** STAR or one of its variants, over a library's tokens. Only `train` shapes its vocabulary. */
@@ -66,6 +67,7 @@ export function siameseModel(
   const pretraining = pretrainEpochs > 0 && {
     model: bagModel(model, { encoded, citations, start, digest }, options),
     settings: { ...settings, epochs: pretrainEpochs, learningRate: pretrainRate },
+    startFrom: (weights: Parameters) => withOpenForgetGates({ ...start, ...weights }, model.hidden),
   };
   return {
     vocabularies,

@@ -22,6 +22,17 @@ export const lstmGates = ['input', 'forget', 'output', 'candidate'] as const;
 export type Gate = (typeof lstmGates)[number];
 
 /** A linear map's matrix is [in, out]. */
+const linearShapes = (name: string, from: number, to: number): Parameters<number[]> => ({
+  [`${name}.weight`]: [from, to],
+  [`${name}.bias`]: [to],
+});
+
+/** The parameters of `pairLogits`. */
+export const classifierShapes = (width: number): Parameters<number[]> => ({
+  ...linearShapes('pair', 4 * width, width),
+  ...linearShapes('answer', width, 1),
+});
+
 export function parameterShapes({
   streams,
   vocabulary,
@@ -29,23 +40,17 @@ export function parameterShapes({
   hidden,
 }: Architecture): Parameters<number[]> {
   const shapes: Parameters<number[]> = {};
-  const linear = (name: string, from: number, to: number): void => {
-    Object.assign(shapes, { [`${name}.weight`]: [from, to], [`${name}.bias`]: [to] });
-  };
   streams.forEach(({ name, attends, inputMatrix }, stream) => {
     shapes[`${name}.embedding`] = [vocabulary[stream]!, width];
     shapes[inputMatrix] = [width, 8 * hidden];
     if (!attends) return;
     for (const part of ['query', 'key', 'value', 'mix', 'inner', 'outer'])
-      linear(`${name}.${part}`, width, width);
+      Object.assign(shapes, linearShapes(`${name}.${part}`, width, width));
     for (const norm of [1, 2])
       for (const part of ['gain', 'bias']) shapes[`${name}.norm${norm}.${part}`] = [width];
   });
   Object.assign(shapes, { 'lstm.recurrent': [2, hidden, 4 * hidden], 'lstm.bias': [8 * hidden] });
-  linear('statement', 2 * hidden, width);
-  linear('pair', 4 * width, width);
-  linear('answer', width, 1);
-  return shapes;
+  return { ...shapes, ...linearShapes('statement', 2 * hidden, width), ...classifierShapes(width) };
 }
 
 export const linear = (p: Tensors, name: string, x: tf.Tensor): tf.Tensor =>

@@ -23,6 +23,17 @@ export function startingWeights(architecture: Architecture, seed: number): Param
   return Object.fromEntries(shapes.map(([name, shape]) => [name, start(name, shape)]));
 }
 
+/** Under this bias, a forget gate keeps 96% of a cell over 128 tokens. */
+const openForgetBias = 8;
+
+/** A bag of tokens has no use for the forget gates, so weight decay alone moves their biases. */
+export function withOpenForgetGates(weights: Parameters, hidden: number): Parameters {
+  const bias = weights['lstm.bias']!.map((value, column) =>
+    gateOf(column, hidden) === 'forget' ? openForgetBias : value,
+  );
+  return { ...weights, 'lstm.bias': bias };
+}
+
 /**
  * Weights under which the network is a bag of tokens. Attention and the feed-forward layers add
  * nothing to their residuals, and the LSTM has no recurrence and forgets next to nothing.
@@ -38,5 +49,5 @@ export function bagStartingWeights(architecture: Architecture, seed: number): Pa
     );
   }
   // Input gates that are mostly shut keep the sum of a statement's tokens within the range of tanh.
-  return { ...weights, 'lstm.bias': lstmBias(hidden, { input: -2, forget: 8 }) };
+  return { ...weights, 'lstm.bias': lstmBias(hidden, { input: -2, forget: openForgetBias }) };
 }

@@ -18,7 +18,7 @@ import type { LabelledPair, PairTask } from '../library/task.ts';
 import { readCheckpoint, writeCheckpoint, type EpochRecord, type Snapshot } from './checkpoint.ts';
 import type { PairModel, Trainable } from './model.ts';
 import { balancedEpoch } from './sampling.ts';
-import type { TrainingSettings } from './settings.ts';
+import { pretrainEpochCost, type TrainingSettings } from './settings.ts';
 
 type Splits = Pick<PairTask, 'train' | 'dev' | 'test'>;
 
@@ -163,9 +163,6 @@ async function trainEpochs(
   }
 }
 
-/** The share of the progress that goes to pretraining. */
-const pretrainingShare = 0.1;
-
 /**
  * Trains with a checkpoint after each epoch, resumes from one, and tests the best epoch on dev.
  * A run that resumes after its pretraining repeats that, and gets the same weights from it.
@@ -179,6 +176,8 @@ export async function trainPairModel(
   const { pretraining } = model;
   if (!pretraining) return trainEpochs(model, splits, settings, options);
   const { onProgress } = options;
+  const pretrainingWork = pretraining.settings.epochs * pretrainEpochCost;
+  const pretrainingShare = pretrainingWork / (pretrainingWork + settings.epochs);
   const first = await trainEpochs(
     pretraining.model,
     { ...splits, test: [] },
@@ -189,7 +188,7 @@ export async function trainPairModel(
       onProgress: (share) => onProgress?.(share * pretrainingShare),
     },
   );
-  const start = { ...model.start, ...first.weights };
+  const start = pretraining.startFrom(first.weights);
   const trained = await trainEpochs({ ...model, start }, splits, settings, {
     ...options,
     onProgress: (share) => onProgress?.(pretrainingShare + share * (1 - pretrainingShare)),

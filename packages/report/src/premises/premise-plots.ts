@@ -54,7 +54,7 @@ function pretrainingNote({ models }: PremiseResults, setting: string): string {
     return epochs ? [`${epochs} of ${model.name}`] : [];
   });
   if (pretrained.length === 0) return '';
-  return `The first epochs are pretraining as a bag of tokens: ${listed(pretrained)}. `;
+  return `The first epochs are pretraining as a bag of tokens: ${listed(pretrained)}. Only a later one is kept. `;
 }
 
 export function trainingCurves(results: PremiseResults, setting: string): Html | undefined {
