@@ -20,13 +20,14 @@ const hubVariables = [
 ];
 const cleared = Object.fromEntries(hubVariables.map((name) => [name, '']));
 
-/** Tests that run one file at a time, and may take long. */
-const patient = (name, pattern) => ({
+/** Tests that may take long. */
+const patient = (name, pattern, maxWorkers) => ({
   test: {
     name,
     include: [`packages/*/test/${pattern}`, `test/${pattern}`],
-    fileParallelism: false,
-    sequence: { groupOrder: 1 },
+    maxWorkers,
+    // Projects with different numbers of workers cannot run together.
+    sequence: { groupOrder: maxWorkers },
     testTimeout: 600_000,
     hookTimeout: 600_000,
   },
@@ -48,8 +49,9 @@ export default defineConfig({
           hookTimeout: 120_000,
         },
       },
-      patient('real', real),
-      patient('slow', slow),
+      // Most of these keep one core busy, and some hold a whole model.
+      patient('real', real, 2),
+      patient('slow', slow, 1),
     ],
   },
 });

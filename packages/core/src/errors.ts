@@ -19,3 +19,8 @@ export function errorMessage(error: unknown): string {
 export function isUsersFault(error: unknown): boolean {
   return error instanceof InputError || (error instanceof Error && 'syscall' in error);
 }
+
+/** Whether reading a stored file failed because it is not there, or is not what was written. */
+export function isMissingOrDamaged(error: unknown): boolean {
+  return error instanceof InputError || errorCode(error) === 'ENOENT';
+}

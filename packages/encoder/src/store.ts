@@ -2,7 +2,7 @@
 import { rm, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startsOf } from '@mathlens/compute/packing';
-import { errorCode, InputError } from '@mathlens/core/errors';
+import { InputError, isMissingOrDamaged } from '@mathlens/core/errors';
 import { cacheRoot, sha256, withLock } from '@mathlens/core/files';
 import { fromHalf, openTensors, writeTensors } from '@mathlens/core/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
@@ -48,7 +48,7 @@ export async function readVectors(key: string, layer: number): Promise<Vectors |
     if (!inPlace || metadata.sha256 !== sha256(new Uint8Array(content))) return undefined;
     return new (tensors.get('vectors')!.dtype === 'F32' ? Float32Array : Uint16Array)(content);
   } catch (error) {
-    if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
+    if (isMissingOrDamaged(error)) return undefined;
     throw error;
   }
 }

@@ -14,14 +14,8 @@ import {
   ranksOf,
 } from '../src/evaluation/metrics.ts';
 import { ridgeWeights } from '../src/ranker/neighbours.ts';
-import {
-  bm25,
-  cosines,
-  countTerms,
-  indexTerms,
-  vectorise,
-  vectorOf,
-} from '../src/ranker/terms/term-index.ts';
+import { bm25, cosines, indexTerms, vectorise, vectorOf } from '../src/ranker/terms/term-index.ts';
+import { countTerms } from '../src/ranker/terms/term-counts.ts';
 import { top } from '../src/ranker/top.ts';
 
 // Made by test/reference/premises_fixtures.py.

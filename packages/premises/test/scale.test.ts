@@ -10,7 +10,7 @@ import { coverageIn } from '../src/ranker/shared-work.ts';
 import { queryOf } from '../src/ranker/signal.ts';
 import { knownConjecture } from '../src/ranker/conjecture.ts';
 import { librarySpace } from '../src/ranker/space.ts';
-import { countTerms } from '../src/ranker/terms/term-index.ts';
+import { countTerms } from '../src/ranker/terms/term-counts.ts';
 import { eachView, statementTerms } from '../src/ranker/terms/terms.ts';
 import { teamOf } from '../src/ranker/team.ts';
 import { inParts, sharedArray } from '../src/ranker/threads.ts';

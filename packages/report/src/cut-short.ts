@@ -1,6 +1,6 @@
 // Warnings for training that stopped at its limit of epochs while it was still getting better.
 import type { ProbeRun } from '@mathlens/probe';
-import { listed } from './probing/captions.ts';
+import { listed } from './wording.ts';
 import { modelLabel } from './probing/probing-tables.ts';
 import type { PremiseResults } from './results/premise-results.ts';
 import type { LayerResult, ModelResult, ProbingResults } from './results/results.ts';

@@ -1,7 +1,8 @@
 // The notices and captions that the page and the terminal share.
 import { fewestFormulas } from '@mathlens/probe/scores';
 import { cutShortPremiseModels, cutShortProbes } from './cut-short.ts';
-import { arithmeticNotes, counted } from './probing/captions.ts';
+import { arithmeticNotes } from './probing/captions.ts';
+import { counted } from './wording.ts';
 import type { PremiseResults } from './results/premise-results.ts';
 import { isNaturalProofs, isPublished, settingLabel } from './premises/premise-tables.ts';
 import { unreadCount, type ModelResult, type ProbingResults } from './results/results.ts';

@@ -3,7 +3,7 @@ import { findingsOf } from './findings.ts';
 import { figure, tableText, type Table } from './html/table.ts';
 import { premiseNotices, probingNotices } from './notes.ts';
 import { hasPairs, pairsOf, settingLabel } from './premises/premise-tables.ts';
-import { counted } from './probing/captions.ts';
+import { counted, orBlank } from './wording.ts';
 import { chainName, metricNames, modelLabel } from './probing/probing-tables.ts';
 import type { PremiseResults } from './results/premise-results.ts';
 import { metrics, type ModelResult, type ProbingResults, type Results } from './results/results.ts';
@@ -16,8 +16,6 @@ export interface Summary {
   /** What the table's figures are, and then what a reader must know before trusting them. */
   notes: string[];
 }
-
-const orBlank = (value: number | undefined): string => (value === undefined ? '' : figure(value));
 
 const twinScore = ({ controls }: ModelResult): number | undefined =>
   controls?.against.find(({ name }) => name === 'untrained')?.scores.uuas?.value;

@@ -48,7 +48,7 @@ export function settingsOf(flags: LibrarySettings): LibrarySettings {
 }
 
 /** Counts each kind, and shows the first few. */
-export function printPassedOver(all: readonly PassedOver[], listsAll = false): void {
+function printPassedOver(all: readonly PassedOver[], listsAll = false): void {
   const groups = new Map<string, PassedOver[]>();
   for (const one of all) {
     if (!groups.has(one.reason)) groups.set(one.reason, []);

@@ -18,7 +18,7 @@ const redrawSeconds = 0.2;
 const now = (): number => performance.now() / 1000;
 
 /** Returns whether a line is new. An indented one, as of a stack trace, goes with the line above. */
-export function firstTimeFilter(said: Set<string>): (line: string) => boolean {
+function firstTimeFilter(said: Set<string>): (line: string) => boolean {
   let heading = '';
   return (line) => {
     // Node's warnings hold the id of each process.

@@ -11,7 +11,7 @@ export interface Screen {
 /** A line for each fifth of a run, but not for a short one, and never a silence that CI would end. */
 const log = { step: 0.2, leastSeconds: 10, mostSeconds: 300 };
 
-export function logScreen(stream: NodeJS.WritableStream): Screen {
+function logScreen(stream: NodeJS.WritableStream): Screen {
   let last: { share: number; at: number } | undefined;
   let hasWritten = false;
   return {
@@ -34,7 +34,7 @@ const [wrapOff, wrapOn] = ['\x1b[?7l', '\x1b[?7h'];
 const [textColumns, barColumns] = [36, 20];
 
 /** It leaves no mode of the terminal changed between two draws, so any end of the process is safe. */
-export async function barScreen(stream: NodeJS.WriteStream): Promise<Screen> {
+async function barScreen(stream: NodeJS.WriteStream): Promise<Screen> {
   const { SingleBar, Format, Presets } = (await import('cli-progress')).default;
   const bar = new SingleBar(
     {

@@ -32,7 +32,7 @@ export interface Graph {
   nodes: GraphNode[];
 }
 
-export function elementCount(shape: readonly number[]): number {
+function elementCount(shape: readonly number[]): number {
   return shape.reduce((count, size) => count * size, 1);
 }
 

@@ -7,13 +7,20 @@ import type { ModelFiles } from '../hub/model-files.ts';
 import { asLoadedBy, plainClass, readsAsUnnamed, tokenizerClass } from './tokenizer-classes.ts';
 import {
   vocabularyOf,
-  type AddedToken,
-  type Step,
-  type TemplateItem,
   type TokenizerDefinition,
   type TokenizerSettings,
 } from './tokenizer-format.ts';
 import { bareForms, readIds, type Roles } from './vocabularies.ts';
+import {
+  tokenSchema,
+  asToken,
+  specialTokens,
+  allAddedTokens,
+  startPieceOf,
+  maskTokenOf,
+  endsTemplate,
+  type Unnumbered,
+} from './special-tokens.ts';
 
 export interface TokenizerFiles {
   /** In the formats of `tokenizer.json` and `tokenizer_config.json`. */
@@ -32,14 +39,11 @@ export interface TokenizerFiles {
   markers?: readonly [before: string, after: string];
 }
 
-type Unnumbered = Omit<AddedToken, 'id'>;
-
 const olderFiles = ['special_tokens_map.json', 'added_tokens.json'] as const;
 
 const bareFileNames = [...new Set(bareForms.map(({ files }) => files[0]!))];
 
 const flag = z.boolean().nullish();
-const tokenSchema = z.looseObject({ content: z.string() });
 const settingsSchema = z.looseObject({
   tokenizer_class: z.string().nullish(),
   do_lower_case: flag,
@@ -67,58 +71,6 @@ async function readChecked<T>(path: string | undefined, schema: z.ZodType): Prom
   throw new InputError(`${path} cannot be used: ${[...issue.path, issue.message].join(': ')}.`);
 }
 
-/** A special token is stored as its text, or as an object with its flags. */
-function asToken(value: unknown): Unnumbered[] {
-  const { data } = tokenSchema.safeParse(typeof value === 'string' ? { content: value } : value);
-  return data ? [{ ...data, special: true }] : [];
-}
-
-const specialTokens = (settings: TokenizerSettings): Unnumbered[] =>
-  Object.entries(settings).flatMap(([key, value]) => {
-    if (key.endsWith('_token')) return asToken(value);
-    return key.endsWith('_special_tokens') ? Object.values(value ?? {}).flatMap(asToken) : [];
-  });
-
-/** The added tokens of all files. Where two describe one token, the newer kind of file is right. */
-function allAddedTokens(
-  definition: TokenizerDefinition,
-  settings: TokenizerSettings,
-  listed: AddedToken[] = [],
-): AddedToken[] {
-  const special = new Map(specialTokens(settings).map((token) => [token.content, token]));
-  const numbered: AddedToken[] = [
-    ...listed,
-    ...(definition.added_tokens ?? []),
-    ...Object.entries(settings.added_tokens_decoder ?? {}).map(([id, token]) => ({
-      ...token,
-      id: Number(id),
-    })),
-  ];
-  const vocabulary = vocabularyOf(definition);
-  const tokens = new Map(
-    numbered.map((token) => [
-      token.content,
-      { ...token, id: vocabulary.get(token.content) ?? token.id },
-    ]),
-  );
-  let last = [...vocabulary.values(), ...[...tokens.values()].map(({ id }) => id)].reduce(
-    (a, b) => Math.max(a, b),
-    -1,
-  );
-  for (const [content, token] of special)
-    if (!tokens.has(content))
-      tokens.set(content, { ...token, id: vocabulary.get(content) ?? ++last });
-  return [...tokens.values()].sort((a, b) => a.id - b.id);
-}
-
-function startPieceOf(settings: TokenizerSettings, tokens: AddedToken[]): number | undefined {
-  const [start] = [settings.bos_token, settings.eos_token].flatMap(asToken);
-  return tokens.find(({ content }) => content === start?.content)?.id;
-}
-
-const maskTokenOf = (settings: TokenizerSettings): string | undefined =>
-  asToken(settings.mask_token)[0]?.content;
-
 /** The id of the piece that hides another. Files that name none leave it to their class's default. */
 export function maskPieceOf({ definition, maskToken }: TokenizerFiles): number | undefined {
   const { added_tokens: added = [] } = definition as TokenizerDefinition;
@@ -126,25 +78,6 @@ export function maskPieceOf({ definition, maskToken }: TokenizerFiles): number |
   return (maskToken ? [maskToken] : ['[MASK]', '<mask>'])
     .map((text) => added.find(({ content }) => content === text)?.id ?? vocabulary.get(text))
     .find((id) => id !== undefined);
-}
-
-/** What `add_bos_token` and `add_eos_token` put around each text. */
-function endsTemplate(settings: TokenizerSettings, tokens: readonly AddedToken[]): Step {
-  const special_tokens: NonNullable<Step['special_tokens']> = {};
-  function itemsFor(role: string): TemplateItem[] {
-    const content = settings[`add_${role}`] && asToken(settings[role])[0]?.content;
-    const token = tokens.find((other) => other.content === content);
-    if (!token) return [];
-    special_tokens[role] = { ids: [token.id], tokens: [token.content] };
-    return [{ SpecialToken: { id: role } }];
-  }
-  const around = (id: string): TemplateItem[] => [
-    ...itemsFor('bos_token'),
-    { Sequence: { id } },
-    ...itemsFor('eos_token'),
-  ];
-  const single = around('A');
-  return { type: 'TemplateProcessing', single, pair: [...single, ...around('B')], special_tokens };
 }
 
 async function findAll(files: ModelFiles, names: string[]): Promise<string[] | undefined> {

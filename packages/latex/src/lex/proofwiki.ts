@@ -1,4 +1,4 @@
-import { readMacros, type Macros } from './macros.ts';
+import { readMacros, type Macros } from './definitions.ts';
 
 const operators = `Img Preimg Dom Cdm Rng Aut Inn Orb Stab Fix Gal Si Ci Ei Li Res Ln Log Arg Card
   Char Area Dic GF GL SL PV cl cis cosec vers hav erfc adj Syl Frob Int span curl grad Hom End`;

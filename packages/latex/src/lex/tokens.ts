@@ -2,7 +2,8 @@
 import { LatexError, limits } from '../errors.ts';
 import type { Lexeme, Token } from './lexeme.ts';
 import { lex } from './lexer.ts';
-import { expandMacros, type Macros } from './macros.ts';
+import { expandMacros } from './macros.ts';
+import type { Macros } from './definitions.ts';
 
 export interface ParseOptions {
   /** Macros from `readMacros`, or a preset. Definitions in the formula itself take precedence. */

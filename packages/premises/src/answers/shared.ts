@@ -3,7 +3,7 @@ import type { Macros } from '@mathlens/latex';
 import { stemmer } from 'stemmer';
 import { wordsOf } from '../library/tokens.ts';
 import type { Space } from '../ranker/space.ts';
-import { termIds } from '../ranker/terms/term-index.ts';
+import { termIds } from '../ranker/terms/term-counts.ts';
 import { commonSign, dots, isFillerWord, scaffolding } from './filler.ts';
 import { formOf, shapeOf, spelling } from './formula-form.ts';
 import type { Form, FormPart, FormSymbol } from './formula-form.ts';

@@ -1,6 +1,7 @@
 // Tells a text that the library has little to do with. The ranker's scores cannot: they add up to 1.
 import { stemmer } from 'stemmer';
-import { cosines, termIds, type TermIndex } from '../ranker/terms/term-index.ts';
+import { cosines, type TermIndex } from '../ranker/terms/term-index.ts';
+import { termIds } from '../ranker/terms/term-counts.ts';
 import { highest } from '../ranker/top.ts';
 import { contentWords } from './shared.ts';
 import type { Setting } from './why.ts';

@@ -7,7 +7,8 @@ import {
   type LabelledPair,
   type Library,
 } from './task.ts';
-import { bm25, countTerms, indexTerms, vectorOf } from '../ranker/terms/term-index.ts';
+import { bm25, indexTerms, vectorOf } from '../ranker/terms/term-index.ts';
+import { countTerms } from '../ranker/terms/term-counts.ts';
 import { tokenizeStatement } from './tokens.ts';
 import { top } from '../ranker/top.ts';
 

@@ -1,4 +1,4 @@
-import { errorCode, InputError } from '@mathlens/core/errors';
+import { isMissingOrDamaged } from '@mathlens/core/errors';
 import type { StoredFormat } from '@mathlens/core/stored';
 import type { Parameters, TrainingState } from '@mathlens/compute/training';
 import { readParameters, writeParameters } from './parameter-file.ts';
@@ -42,7 +42,7 @@ export async function readCheckpoint(path: string): Promise<Snapshot | undefined
     }
     return { ...about, state, best };
   } catch (error) {
-    if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
+    if (isMissingOrDamaged(error)) return undefined;
     throw error;
   }
 }

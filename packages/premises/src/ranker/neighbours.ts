@@ -1,6 +1,7 @@
 // A conjecture's nearest neighbours in the library, and the weights of their votes.
 import { intZeros, scattered, zeros } from './arrays.ts';
-import { sumOverCiters, type Graph } from './graph.ts';
+import type { Graph } from './graph.ts';
+import { sumOverCiters } from './graph-sums.ts';
 import { vectorOf, type SparseVector, type TermIndex } from './terms/term-index.ts';
 import { top } from './top.ts';
 

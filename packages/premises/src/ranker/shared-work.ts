@@ -1,6 +1,6 @@
 // What several signals compute about a conjecture. Work that takes time is done once for a query.
 import { zeros } from './arrays.ts';
-import { sumOverCiters } from './graph.ts';
+import { sumOverCiters } from './graph-sums.ts';
 import { centroid, cubedVotes, nearestConjectures, ridgeWeights } from './neighbours.ts';
 import { oncePerQuery, type OnDemand, type Query } from './signal.ts';
 import { cosines, coverage, coverageOfOne } from './terms/term-index.ts';

@@ -4,7 +4,8 @@ import { amongFirst, graphOf, type Graph } from './graph.ts';
 import type { Library, Statement } from '../library/task.ts';
 import { outlineOf, type Outline } from './outline.ts';
 import { eachView, type Views } from './terms/terms.ts';
-import { indexTerms, type TermCounts, type TermIndex } from './terms/term-index.ts';
+import { indexTerms, type TermIndex } from './terms/term-index.ts';
+import type { TermCounts } from './terms/term-counts.ts';
 import { inSharedMemory, threadsFor } from './threads.ts';
 
 /** All that a method may know: every statement with its terms, and the training citations. */

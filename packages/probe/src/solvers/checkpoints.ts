@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { engineVersion, graphDigest, type EngineOptions } from '@mathlens/compute';
-import { errorCode, InputError } from '@mathlens/core/errors';
+import { isMissingOrDamaged } from '@mathlens/core/errors';
 import { cacheRoot, sha256 } from '@mathlens/core/files';
 import { openTensors, writeTensors } from '@mathlens/core/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
@@ -80,7 +80,7 @@ async function readSnapshot(path: string): Promise<Snapshot | undefined> {
     } as Snapshot;
     return digestOf(snapshot) === metadata.sha256 ? snapshot : undefined;
   } catch (error) {
-    if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
+    if (isMissingOrDamaged(error)) return undefined;
     throw error;
   }
 }

@@ -2,7 +2,7 @@
 // part of that, and neither are the other seeds of a run.
 import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
-import { errorCode, InputError } from '@mathlens/core/errors';
+import { errorCode, isMissingOrDamaged } from '@mathlens/core/errors';
 import { cacheRoot, sha256 } from '@mathlens/core/files';
 import { openTensors, writeTensors } from '@mathlens/core/safetensors';
 import { checkFormat, type StoredFormat } from '@mathlens/core/stored';
@@ -25,7 +25,7 @@ async function readSolution(path: string): Promise<Solution | undefined> {
     if (digestOf(weights, history) !== metadata.sha256) return undefined;
     return { weights, ...JSON.parse(history) };
   } catch (error) {
-    if (error instanceof InputError || errorCode(error) === 'ENOENT') return undefined;
+    if (isMissingOrDamaged(error)) return undefined;
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 // What `premises evaluate` prints: the ranker beside the baselines, and what follows for an author.
 import type { Estimate, LibraryEvaluation, MethodEvaluation } from '@mathlens/premises';
 import { count, figure, tableText } from '../html/table.ts';
+import { interval } from '../wording.ts';
 
 const labels: Record<string, string> = {
   bm25: 'BM25',
@@ -12,8 +13,6 @@ const fewestForIntervals = 5;
 const roughBelow = 30;
 
 const bare = ({ value }: Estimate): string => figure(value);
-const interval = ({ value, low, high }: Estimate): string =>
-  `${figure(value)} (${figure(low)}–${figure(high)})`;
 const signed = (value: number): string => `${value < 0 ? '−' : '+'}${figure(Math.abs(value))}`;
 const margin = ({ value, low, high }: Estimate): string =>
   `${signed(value)} (${signed(low)} to ${signed(high)})`;

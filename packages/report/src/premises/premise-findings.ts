@@ -1,7 +1,7 @@
 // What an experiment in premise selection shows. Ranking the library, the harder task, comes first.
 import type { Estimate } from '@mathlens/premises';
 import { count, figure, highest, percent } from '../html/table.ts';
-import { listed } from '../probing/captions.ts';
+import { listed } from '../wording.ts';
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
 import type { Finding } from '../results/studies.ts';
 import { bestRanker, pairsOf } from './premise-tables.ts';

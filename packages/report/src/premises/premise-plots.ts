@@ -7,7 +7,7 @@ import { centredAxis, dotOf, plot, scoreAxis, strokeOf } from '../html/plots.ts'
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
 import { count } from '../html/table.ts';
 import { libraryNote, pairsNote } from '../notes.ts';
-import { listed } from '../probing/captions.ts';
+import { listed } from '../wording.ts';
 import { pairsOf } from './premise-tables.ts';
 
 interface Series {

@@ -2,6 +2,7 @@ import type { Estimate } from '@mathlens/premises';
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
 import { publishedF1, publishedStacks, publishedTransfer } from './published.ts';
 import { count, figure, highest, type Table } from '../html/table.ts';
+import { interval, orBlank } from '../wording.ts';
 
 export const isPublished = ({ library }: PremiseResults): boolean =>
   library.dataset === 'ps-proofwiki';
@@ -14,10 +15,6 @@ export const isNaturalProofs = ({ library }: PremiseResults): boolean =>
 
 export const hasPairs = ({ models }: PremiseResults): boolean =>
   models.some(({ pairs }) => pairs.length > 0);
-
-const interval = ({ value, low, high }: Estimate): string =>
-  `${figure(value)} (${figure(low)}–${figure(high)})`;
-const orBlank = (value: number | undefined): string => (value === undefined ? '' : figure(value));
 
 export function pairsOf(
   { pairs }: PremiseModelResult,

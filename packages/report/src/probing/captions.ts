@@ -2,18 +2,13 @@
 import { count } from '../html/table.ts';
 import type { ProbingResults } from '../results/results.ts';
 import { modelLabel } from './probing-tables.ts';
+import { listed } from '../wording.ts';
 
 export const uuasNote = 'UUAS is the share of operator-tree edges that a probe recovers.';
 export const metricsNote =
   'UUAS is the share of operator-tree edges that a probe recovers, and DSpr the rank correlation of its distances with the tree’s.';
 export const chainNote = 'The chain baseline links each token to the next.';
 export const intervalNote = 'Brackets hold 95% intervals over test formulas.';
-
-export const counted = (number: number, noun: string): string =>
-  `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
-
-export const listed = (items: readonly string[]): string =>
-  new Intl.ListFormat('en-GB', { type: 'conjunction' }).format(items);
 
 export const modelsOf = ({ models }: ProbingResults): string =>
   models.length > 3

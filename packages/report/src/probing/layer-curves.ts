@@ -13,7 +13,8 @@ import {
   type Stroke,
 } from '../html/plots.ts';
 import { metrics, type Metric, type ModelResult, type ProbingResults } from '../results/results.ts';
-import { bandNote, chainNote, listed, metricsNote, modelsOf, settingNote } from './captions.ts';
+import { bandNote, chainNote, metricsNote, modelsOf, settingNote } from './captions.ts';
+import { listed } from '../wording.ts';
 import { scoreCurve, twinEntry } from './curve-marks.ts';
 import { chainName, metricNames, modelLabel, probedLayers } from './probing-tables.ts';
 import { isOnArqmath, publishedFor } from './published-probing.ts';

@@ -9,7 +9,7 @@ import {
   type ProbingResults,
 } from '../results/results.ts';
 import type { Finding } from '../results/studies.ts';
-import { counted, listed } from './captions.ts';
+import { counted, listed } from '../wording.ts';
 import { controlWords } from './control-tables.ts';
 import { modelLabel } from './probing-tables.ts';
 import { controlTaskOf, isControlTask } from './selectivity.ts';

@@ -1,5 +1,5 @@
 import { zeros } from '../arrays.ts';
-import { bestCiter, meanOver } from '../graph.ts';
+import { bestCiter, meanOver } from '../graph-sums.ts';
 import {
   centroidSimilarity,
   leadingNeighbours,

@@ -1,4 +1,4 @@
-import { damped, sumOver, sumOverCiters, sumOverPremises, walk } from '../graph.ts';
+import { damped, sumOver, sumOverCiters, sumOverPremises, walk } from '../graph-sums.ts';
 import { likelyPremises } from '../shared-work.ts';
 import { defineSignal, mean, relative } from '../signal.ts';
 

@@ -1,5 +1,5 @@
 import { scattered, zeros } from '../arrays.ts';
-import { bestCiter, meanOver, sumOverCiters } from '../graph.ts';
+import { bestCiter, meanOver, sumOverCiters } from '../graph-sums.ts';
 import { nearestConjectures } from '../neighbours.ts';
 import { likelyPremises, withoutSelf } from '../shared-work.ts';
 import { defineSignal, relative } from '../signal.ts';

@@ -1,5 +1,5 @@
 import { scattered, supportOf, zeros } from '../arrays.ts';
-import { bestCiter, sumOver, sumOverCiters } from '../graph.ts';
+import { bestCiter, sumOver, sumOverCiters } from '../graph-sums.ts';
 import type { Runs } from '../outline.ts';
 import { similarity, textVotes } from '../shared-work.ts';
 import { defineSignal, relative, type Query } from '../signal.ts';

@@ -1,5 +1,6 @@
 import { scattered } from '../arrays.ts';
-import { damped, sumOver, sumOverCiters, sumOverPremises, without } from '../graph.ts';
+import { without } from '../graph.ts';
+import { damped, sumOver, sumOverCiters, sumOverPremises } from '../graph-sums.ts';
 import { defineSignal, relative } from '../signal.ts';
 
 /** The conjecture's own text refers to the statement, or to something connected with it. */

@@ -1,5 +1,5 @@
 import { scattered, zeros } from '../arrays.ts';
-import { sumOver, sumOverPremises } from '../graph.ts';
+import { sumOver, sumOverPremises } from '../graph-sums.ts';
 import { memoised } from '../memoised.ts';
 import { similarity } from '../shared-work.ts';
 import { defineSignal, type Query } from '../signal.ts';

@@ -1,5 +1,5 @@
 import { zeros } from '../arrays.ts';
-import { meanOver, sumOver, sumOverCiters } from '../graph.ts';
+import { meanOver, sumOver, sumOverCiters } from '../graph-sums.ts';
 import { similarity, withoutSelf } from '../shared-work.ts';
 import { defineSignal, relative, type Values } from '../signal.ts';
 import { cosines, coverage } from '../terms/term-index.ts';

@@ -1,5 +1,6 @@
 import { scattered } from '../arrays.ts';
-import { citersOf, meanOver, premisesOf, sumOver } from '../graph.ts';
+import { citersOf, premisesOf } from '../graph.ts';
+import { meanOver, sumOver } from '../graph-sums.ts';
 import { memoised } from '../memoised.ts';
 import { denseZeros, nearestConjectures } from '../neighbours.ts';
 import { withoutSelf } from '../shared-work.ts';

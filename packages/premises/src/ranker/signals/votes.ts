@@ -1,4 +1,4 @@
-import { bestCiter, maxOverCiters, meanOver } from '../graph.ts';
+import { bestCiter, maxOverCiters, meanOver } from '../graph-sums.ts';
 import { neighbourFit, neighbourVotes, similarity, textVotes } from '../shared-work.ts';
 import { defineSignal, mean, relative, relativeTo } from '../signal.ts';
 

@@ -10,7 +10,7 @@ import type { Ranker } from '../ranker.ts';
 import { withFoldersMapped, type EncoderRecord } from '../sentence-encoder.ts';
 import { spaceOf, type Space } from '../space.ts';
 import { fromVersion1, restoreRanker, storeRanker, type StoredRanker } from './stored-ranker.ts';
-import type { TermCounts } from '../terms/term-index.ts';
+import type { TermCounts } from '../terms/term-counts.ts';
 import { eachView, type Views } from '../terms/terms.ts';
 
 /** A trained ranker with its library. Only `statements` is meant to be read from outside. */

@@ -1,6 +1,6 @@
 // Reads a library's statements into term counts, a batch at a time and on several threads.
 import type { Library } from '../../library/task.ts';
-import { countTerms, joinCounts, type TermCounts } from './term-index.ts';
+import { countTerms, joinCounts, type TermCounts } from './term-counts.ts';
 import { eachView, termReader, type Views } from './terms.ts';
 import { inParts, threadsFor, type Job } from '../threads.ts';
 

@@ -1,5 +1,5 @@
 // A library's term counts after an edit, without reading the unchanged statements again.
-import type { TermCounts } from './term-index.ts';
+import type { TermCounts } from './term-counts.ts';
 
 /** A statement's row in one of the two tables. */
 export interface Row {

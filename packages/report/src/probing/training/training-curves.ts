@@ -13,7 +13,8 @@ import {
   type ProbingResults,
 } from '../../results/results.ts';
 import { hasSteps, stepsOf } from '../../results/steps.ts';
-import { bandNote, chainNote, listed, metricsNote, settingNote } from '../captions.ts';
+import { bandNote, chainNote, metricsNote, settingNote } from '../captions.ts';
+import { listed } from '../../wording.ts';
 import { scoreCurve, twinEntry } from '../curve-marks.ts';
 import { chainName, metricNames } from '../probing-tables.ts';
 import { bestStep, twinScore } from './training-tables.ts';

@@ -2,7 +2,7 @@
 import { percent } from '../../html/table.ts';
 import { bestLayerOf, type ModelResult, type ProbingResults } from '../../results/results.ts';
 import type { Finding } from '../../results/studies.ts';
-import { counted } from '../captions.ts';
+import { counted } from '../../wording.ts';
 import { modelLabel } from '../probing-tables.ts';
 import { gap, sideOf, verbs } from '../verdicts.ts';
 

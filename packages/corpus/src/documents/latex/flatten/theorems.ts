@@ -27,7 +27,7 @@ export const elegantTheorems: [string, Theorem][] = Object.entries({
 }).map(([kind, labelPrefix]) => [kind, { kind, arguments: 2, labelPrefix }]);
 
 /** `printed` is the heading that the environment prints. */
-export function theoremOf(environment: string, printed: string): Theorem {
+function theoremOf(environment: string, printed: string): Theorem {
   const words = printed
     .replace(/\\(?:text[a-z]{2}|emph|bf|it|sc|em|bfseries|protect|indent)\b|[{}]/g, '')
     .replace(/\\([a-z]+)name\b/, (macro, word) => (usualKind(word) ? word : macro))
