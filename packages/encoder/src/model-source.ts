@@ -5,7 +5,6 @@ import type { Arithmetic } from '@mathlens/compute/engines';
 import type { UntrainedSettings } from './architectures/untrained-bert.ts';
 import type { Pooling } from './formula.ts';
 import { locationName, type Location } from './hub/model-files.ts';
-import { randomWeights } from './weights/random-weights.ts';
 
 export interface ModelSettings {
   /** Another model's tokenizer, to be used in place of this one's. */
