@@ -5,6 +5,7 @@ import { readLibrary, sampleLibraryPath, trainIndex } from '../src/index.ts';
 import { recycling, scattered, zeros } from '../src/ranker/arrays.ts';
 import { countViews } from '../src/ranker/terms/count-views.ts';
 import * as graphs from '../src/ranker/graph.ts';
+import * as sums from '../src/ranker/graph-sums.ts';
 import { sampleConjectures } from '../src/ranker/trees/questions.ts';
 import { coverageIn } from '../src/ranker/shared-work.ts';
 import { queryOf } from '../src/ranker/signal.ts';
@@ -170,12 +171,12 @@ it('sparse, dense and single values agree to the last digit', () => {
   const few = scattered(everyone.length, everyone.filter((at) => at % 3).reverse(), Math.sin);
   const { graph } = space;
   for (const [sumAll, lists] of [
-    [graphs.sumOverCiters, graph.citers],
-    [graphs.sumOverPremises, graph.premises],
+    [sums.sumOverCiters, graph.citers],
+    [sums.sumOverPremises, graph.premises],
   ]) {
     const dense = [...sumAll(graph, few.slice())];
     expect([...sumAll(graph, few)]).toEqual(dense);
-    expect(everyone.map(graphs.sumOver(lists, few))).toEqual(dense);
+    expect(everyone.map(sums.sumOver(lists, few))).toEqual(dense);
   }
   const { one, all } = coverageIn(queryOf(space, knownConjecture(space, 40)), 'text');
   expect(everyone.map(one)).toEqual([...all()]);
