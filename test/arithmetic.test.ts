@@ -8,6 +8,7 @@ import { readResults } from '@mathlens/report';
 import { afterAll, expect, test, vi } from 'vitest';
 import { createProgram } from '../packages/cli/src/program.ts';
 import { checkExperiment } from '../packages/experiment/src/schema/experiment.ts';
+import { arithmeticNotes } from '../packages/report/src/probing/captions.ts';
 import { runDifferences } from '../packages/report/src/results/run-differences.ts';
 import { fixture, scratchFolder } from './scratch.ts';
 import { sampleFormulas } from './workspace.ts';
@@ -44,6 +45,16 @@ test('the results, the terminal and the report say that the model ran in int8', 
   expect(results.experiment.arithmetic).toBe('int8');
   for (const text of [terminal, readFileSync(join(out, 'report.html'), 'utf8')])
     expect(text).toContain('The dense layers of tiny-bert ran in int8.');
+});
+
+test('a caption lists the int8 models only if another ran in float32', () => {
+  const note = (...arithmetics) =>
+    arithmeticNotes({
+      models: arithmetics.map((arithmetic, at) => ({ model: { name: `m${at}`, arithmetic } })),
+    });
+  expect(note('int8', 'int8')).toEqual(['The dense layers of every model ran in int8.']);
+  expect(note('int8', undefined, 'int8')).toEqual(['The dense layers of m0 and m2 ran in int8.']);
+  expect(note(undefined)).toEqual([]);
 });
 
 test('compare names the arithmetic as a difference of method', () => {

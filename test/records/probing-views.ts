@@ -88,7 +88,7 @@ function controlsTable(results: ProbingResults): string {
 export const probingViews: Record<string, View<ExperimentRecord>> = {
   best: ofProbing((results) =>
     paragraphs(
-      markdownText(`Test scores at the layer that is best on dev. ${settingNote(results)}`),
+      'Test scores at the layer that is best on dev.',
       reportTable(bestTable(results)),
       ...probingNotices(results).map(markdownText),
     ),

@@ -22,7 +22,9 @@ export function dataNote({ corpus, sample: { sizes, settings } }: ProbingResults
 /** Names the models that did not run in float32, if any. */
 export function arithmeticNotes({ models }: ProbingResults): string[] {
   const names = models.filter(({ model }) => model.arithmetic).map(({ model }) => model.name);
-  return names.length > 0 ? [`The dense layers of ${listed(names)} ran in int8.`] : [];
+  if (names.length === 0) return [];
+  const which = names.length > 1 && names.length === models.length ? 'every model' : listed(names);
+  return [`The dense layers of ${which} ran in int8.`];
 }
 
 export function settingNote(results: ProbingResults): string {
