@@ -62,7 +62,7 @@ beforeAll(async () => {
 describe('through Nx, exactly these tasks rerun', { timeout: 400_000 }, () => {
   test('after comments, types, unused code, tests and docs, none, and deleted outputs come back', async () => {
     rmSync(join(folder, 'pipelines/own/out'), { recursive: true });
-    const addition = '// An edit.\ntype Added = 1;\nfunction unused() {}\n';
+    const addition = '// An edit.\ntype Added = 1;\nfunction addedAndNeverCalled() {}\n';
     for (const path of readdirSync(join(folder, 'packages'), { recursive: true }))
       if (/^[\w-]+\/src\/.*\.ts$/.test(path))
         appendFileSync(join(folder, 'packages', path), addition);
