@@ -5,7 +5,6 @@ import { heatMap } from '../html/heat-map.ts';
 import type { Html } from '../html/html.ts';
 import { centredAxis, dotOf, plot, scoreAxis, strokeOf } from '../html/plots.ts';
 import type { PremiseModelResult, PremiseResults } from '../results/premise-results.ts';
-import { count } from '../html/table.ts';
 import { libraryNote, pairsNote } from '../notes.ts';
 import { listed } from '../wording.ts';
 import { pairsOf } from './premise-tables.ts';
@@ -91,7 +90,8 @@ export function mathShareCurves(results: PremiseResults, setting: string): Html 
     bands.filter(({ rows }) => rows >= leastRows),
     {
       x: ({ from, to }) => (from + to) / 2,
-      text: ({ rows }) => `(${count(rows)})`,
+      // Ten bands leave room for four digits each, and no more.
+      text: ({ rows }) => String(rows),
       frameAnchor: 'top',
       dy: -12,
       fontSize: 11,
@@ -105,7 +105,7 @@ export function mathShareCurves(results: PremiseResults, setting: string): Html 
   };
   return figureHtml({
     name: 'math-share',
-    caption: `Test accuracy with ${setting} negatives, by the share of mathematics in the conjecture, in bands of 10%. In parentheses is the number of pairs behind a point. Bands with under ${leastRows} are left out. ${pairsNote(results)}`,
+    caption: `Test accuracy with ${setting} negatives, by the share of mathematics in the conjecture, in bands of 10%. Along the top is the number of pairs in each band. Bands with under ${leastRows} are left out. ${pairsNote(results)}`,
     panels: [lines(all, x, 'Test accuracy', counts)],
     legend: legendOf(all),
   });
