@@ -18,6 +18,6 @@ export {
 } from './evaluation/library-evaluation.ts';
 export { rankPremises, scorePairs, scoreSettings } from './evaluation/methods.ts';
 export type { Estimate } from './evaluation/metrics.ts';
-export type { ThreadOptions } from './ranker/threads.ts';
+export type { ThreadOptions } from './ranker/threads/threads.ts';
 export { methods, type Method } from './names.ts';
 export { tokenizeStatement, type StatementToken } from './library/tokens.ts';

@@ -6,7 +6,7 @@ import { conjecturesOf, type Library } from '../library/task.ts';
 import type { Method } from '../names.ts';
 import { baselineScores } from '../ranker/baselines.ts';
 import { rankerScores, trainRanker } from '../ranker/ranker.ts';
-import type { ThreadOptions } from '../ranker/threads.ts';
+import type { ThreadOptions } from '../ranker/threads/threads.ts';
 import { rankingEstimates, type RankingEstimates } from './evaluation.ts';
 import { holdOutDrawn, holdOutLatest } from './hold-out.ts';
 import { bootstrap, rankingMetrics, ranksOf, type Estimate } from './metrics.ts';

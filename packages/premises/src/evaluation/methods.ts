@@ -5,7 +5,7 @@ import { baselineScores } from '../ranker/baselines.ts';
 import type { Table } from '../ranker/trees/tree.ts';
 import { columnsFor } from '../ranker/columns.ts';
 import { evidenceFor } from '../ranker/evidence.ts';
-import type { ThreadOptions } from '../ranker/threads.ts';
+import type { ThreadOptions } from '../ranker/threads/threads.ts';
 import { rankWith, type PairScores, type PremiseRanks } from './evaluation.ts';
 import type { Method } from '../names.ts';
 import { drawPairs } from '../library/negatives.ts';

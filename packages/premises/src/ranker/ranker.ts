@@ -9,7 +9,7 @@ import { rankingExamples } from './trees/examples.ts';
 import { fitRanking } from './trees/fitting.ts';
 import { scoreAll } from './scoring.ts';
 import type { Space } from './space.ts';
-import type { ThreadOptions } from './threads.ts';
+import type { ThreadOptions } from './threads/threads.ts';
 
 export interface Ranker {
   /** What the blend sums, and what the trees number. They are those that it was trained with. */

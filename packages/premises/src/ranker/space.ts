@@ -6,7 +6,7 @@ import { outlineOf, type Outline } from './outline.ts';
 import { eachView, type Views } from './terms/terms.ts';
 import { indexTerms, type TermIndex } from './terms/term-index.ts';
 import type { TermCounts } from './terms/term-counts.ts';
-import { inSharedMemory, threadsFor } from './threads.ts';
+import { inSharedMemory, threadsFor } from './threads/threads.ts';
 
 /** All that a method may know: every statement with its terms, and the training citations. */
 export interface Space extends Library {

@@ -7,7 +7,7 @@ import type { PremiseIndex } from './storage/index-file.ts';
 import { trainRanker } from './ranker.ts';
 import { embedStatements, recordOf } from './sentence-encoder.ts';
 import { librarySpace } from './space.ts';
-import type { ThreadOptions } from './threads.ts';
+import type { ThreadOptions } from './threads/threads.ts';
 
 function indexOf(library: Library, progress?: Progress, options?: ThreadOptions): PremiseIndex {
   const space = librarySpace(library, options?.threads);

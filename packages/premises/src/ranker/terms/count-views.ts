@@ -2,7 +2,7 @@
 import type { Library } from '../../library/task.ts';
 import { countTerms, joinCounts, type TermCounts } from './term-counts.ts';
 import { eachView, termReader, type Views } from './terms.ts';
-import { inParts, threadsFor, type Job } from '../threads.ts';
+import { inParts, threadsFor, type Job } from '../threads/threads.ts';
 
 type Texts = Pick<Library, 'statements' | 'macros'>;
 

@@ -1,5 +1,5 @@
 // A table's columns as small whole numbers, over which the trees' histograms are summed.
-import { sharedArray } from '../threads.ts';
+import { sharedArray } from '../threads/threads.ts';
 import type { Table } from './tree.ts';
 
 export const binCount = 64;

@@ -1,6 +1,6 @@
 // Gradient-boosted decision trees on histograms.
 import { seededRandom, shuffled } from '@mathlens/core/random';
-import type { ThreadOptions } from '../threads.ts';
+import type { ThreadOptions } from '../threads/threads.ts';
 import { binCount, binsOf, binTable, type BinnedTable } from './bins.ts';
 import { derivativesOf } from './derivatives.ts';
 import type { Objective } from './losses.ts';

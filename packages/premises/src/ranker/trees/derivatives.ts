@@ -1,6 +1,6 @@
 // Keeps each row's odds, and the loss's derivatives at them, up to date as trees are added.
-import { teamOf } from '../team.ts';
-import { sharedArray, threadsFor, type ThreadOptions } from '../threads.ts';
+import { teamOf } from '../threads/team.ts';
+import { sharedArray, threadsFor, type ThreadOptions } from '../threads/threads.ts';
 import { binCount, type BinnedTable } from './bins.ts';
 import type { Tree } from './tree.ts';
 import { logisticLoss, rankingLoss, type Objective } from './losses.ts';

@@ -10,7 +10,7 @@ import { evidenceFor } from '../evidence.ts';
 import { askedInTraining, trainingQuestions, type TrainingQuestion } from './questions.ts';
 import { shortlist } from '../scoring.ts';
 import { packedSpace, threadsToAsk, type Space } from '../space.ts';
-import { inParts, type Job, type ThreadOptions } from '../threads.ts';
+import { inParts, type Job, type ThreadOptions } from '../threads/threads.ts';
 
 /** The premises of one question that nothing else cites. */
 export interface UncitedPremises {

@@ -5,7 +5,7 @@ import { boost, type BoostingSettings } from './boosting.ts';
 import type { Table, Tree } from './tree.ts';
 import type { RankingExamples } from './examples.ts';
 import { scoreTable } from '../scoring.ts';
-import { inSharedMemory, type ThreadOptions } from '../threads.ts';
+import { inSharedMemory, type ThreadOptions } from '../threads/threads.ts';
 
 /** Fewer examples get fewer and smaller trees, so a library with few citations stays near the blend. */
 function rankingSettings(questions: number): BoostingSettings {
