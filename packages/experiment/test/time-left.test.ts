@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { folderWith } from '../../../test/scratch.ts';
 import { expectedTasksIn, trackRun } from '../src/progress/index.ts';
 
 const task = (name, seconds, more = {}) => ({
@@ -101,4 +102,37 @@ test("a plan's tasks are weighed by their work", async () => {
   expect(seconds('probe-')).toBeGreaterThan(3 * seconds('parse'));
   expect(seconds('train-star-random')).toBeGreaterThan(3 * seconds('train-tf-idf'));
   expect(await expectedTasksIn('pipelines/absent')).toEqual([]);
+});
+
+test('a neural premise model is weighed by its size, its tokens and its pairs', async () => {
+  const miniLm = {
+    model_type: 'bert',
+    vocab_size: 30522,
+    hidden_size: 384,
+    intermediate_size: 1536,
+    num_hidden_layers: 6,
+    num_attention_heads: 12,
+    max_position_embeddings: 512,
+  };
+  const pair = { model: 'pair-classifier', encoder: './encoder' };
+  const models = [
+    { model: 'star', name: 'compact' },
+    { model: 'star', name: 'paper', size: 'paper', epochs: 3 },
+    { ...pair, name: 'whole' },
+    { ...pair, name: 'short', maxTokens: 64 },
+    { ...pair, name: 'few', maxPairs: 3000 },
+  ];
+  const premises = { dataset: 'ps-proofwiki', settings: ['random-1'], models };
+  const tasks = await expectedTasksIn(
+    folderWith({
+      'experiment.yaml': JSON.stringify({ version: 1, premises }),
+      'encoder/config.json': JSON.stringify(miniLm),
+    }),
+  );
+  const seconds = (model) => tasks.find(({ name }) => name === `train-${model}-random-1`).seconds;
+  expect(seconds('compact')).toBeLessThan(300);
+  expect(seconds('paper')).toBeGreaterThan(30 * seconds('compact'));
+  expect(seconds('whole')).toBeGreaterThan(3600);
+  expect(seconds('short')).toEqual(near(seconds('whole') / 2));
+  expect(seconds('few')).toEqual(near(seconds('whole') / 10));
 });

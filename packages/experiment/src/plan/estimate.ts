@@ -48,7 +48,7 @@ export interface ModelShape {
 }
 
 /** The operations of one block on one piece. */
-const blockOperations = ({ width, innerWidth }: ModelShape): number =>
+export const blockOperations = ({ width, innerWidth }: ModelShape): number =>
   2 * width * (4 * width + 2 * innerWidth);
 
 export const forwardSeconds = (formulas: number, shape: ModelShape): number =>

@@ -2,19 +2,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isUsersFault } from '@mathlens/core/errors';
-import {
-  pretrainEpochCost,
-  type SiameseSettings,
-  type TrainingSettings,
-} from '@mathlens/premises/names';
 import { openActivations } from '@mathlens/encoder/activations';
 import { openCheckpoint } from '@mathlens/encoder/model';
 import { forwardSeconds, probingCost, sampleSizes, type ModelShape } from '../plan/estimate.ts';
 import { locatedModel } from '../plan/model-location.ts';
 import { planExperiment } from '../plan/plan.ts';
-import type { ProbedSource, StageSettings, Task } from '../plan/task.ts';
+import type { ProbedSource, Task } from '../plan/task.ts';
 import { readExperimentIn } from '../schema/experiment.ts';
 import type { Experiment } from '../schema/schema.ts';
+import { trainingSeconds } from './training-time.ts';
 
 export interface ExpectedTask extends Pick<Task, 'name' | 'dependsOn'> {
   /** Tasks of one kind are taken to be off from their guesses by one factor. */
@@ -29,10 +25,6 @@ export interface ExpectedTask extends Pick<Task, 'name' | 'dependsOn'> {
 
 /** What any task takes to start, read and write. */
 export const leastSeconds = 0.5;
-
-/** A library's size is not known before it is read, so each has a guess. */
-const secondsPerEpoch = { 'sample-library': 0.3, 'ps-proofwiki': 30, stacks: 30, own: 3 };
-const epochsPerMethod = { ranker: 5, baseline: 1 };
 
 /** A file of activations has no blocks to run. A model that cannot be opened fails at once. */
 async function shapeOf(given: ProbedSource, base: string): Promise<ModelShape> {
@@ -52,19 +44,6 @@ function probeSeconds(probes: number, width: number, experiment: Experiment): nu
   // A fifth of the work does not depend on the rank.
   const rankShare = 0.2 + (0.8 * Math.min(experiment.probe.rank, width)) / width;
   return probingCost(probes, width, experiment).seconds * rankShare;
-}
-
-function trainingSeconds(settings: StageSettings['train'], { premises }: Experiment): number {
-  const epoch = secondsPerEpoch[premises?.dataset ?? 'own'];
-  if ('training' in settings) {
-    const { epochs, pretrainEpochs = 0 }: Partial<SiameseSettings> & TrainingSettings =
-      settings.training;
-    return settings.goal === 'ranking'
-      ? epoch
-      : epoch * (epochs + pretrainEpochs * pretrainEpochCost);
-  }
-  const isBaseline = 'model' in settings && settings.model !== 'ranker';
-  return epoch * epochsPerMethod[isBaseline ? 'baseline' : 'ranker'];
 }
 
 async function workSeconds(
@@ -94,7 +73,7 @@ async function workSeconds(
       return probeSeconds(probes, found.width, experiment) + forwardSeconds(formulas, found);
     }
     case 'train':
-      return trainingSeconds(task.settings, experiment);
+      return trainingSeconds(task.settings, experiment.premises?.dataset, shape);
     default:
       return 0;
   }
